@@ -1,0 +1,166 @@
+package bag
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unsafe"
+
+	"github.com/propbag/propbag/classdef"
+)
+
+// plan is what a struct type's fields and tags say, worked out once.
+type plan struct {
+	fields   []plannedField
+	err      error
+	builders sync.Map // declaration to func(*classdef.Builder)
+}
+
+type declaration struct {
+	parent *classdef.Class
+	name   string
+}
+
+type plannedField struct {
+	name       string
+	offset     uintptr
+	goType     reflect.Type
+	options    []classdef.Option
+	text       string
+	hasDefault bool
+}
+
+// in returns the field within a pointer to its struct. Going by address reaches
+// the unexported fields that were tagged.
+func (f *plannedField) in(pointer reflect.Value) reflect.Value {
+	return reflect.NewAt(f.goType, unsafe.Add(pointer.UnsafePointer(), f.offset)).Elem()
+}
+
+var plans sync.Map // reflect.Type to *plan
+
+func planFor(pointer any) (reflect.Value, *plan, error) {
+	v := reflect.ValueOf(pointer)
+	if v.Kind() != reflect.Pointer || v.Elem().Kind() != reflect.Struct {
+		return v, nil, fmt.Errorf("%T does not point to a struct", pointer)
+	}
+	stored, ok := plans.Load(v.Type())
+	if !ok {
+		p := new(plan)
+		p.err = p.add(v.Type().Elem(), "", 0, nil)
+		stored, _ = plans.LoadOrStore(v.Type(), p)
+	}
+	p, _ := stored.(*plan)
+	return v, p, p.err
+}
+
+func (p *plan) add(t reflect.Type, prefix string, offset uintptr, inherited []classdef.Option) error {
+	for field := range t.Fields() {
+		tag, tagged := field.Tag.Lookup("prop")
+		if tag == "-" || field.Type == reflect.TypeFor[Bag]() || !tagged && !field.IsExported() && !field.Anonymous {
+			continue
+		}
+		f := plannedField{offset: offset + field.Offset, goType: field.Type, options: slices.Clone(inherited)}
+		if err := f.readTag(tag); err != nil {
+			return fmt.Errorf("field %s of %v: %w", field.Name, t, err)
+		}
+		inner := prefix
+		if f.name != "" || !field.Anonymous {
+			inner += f.nameOr(field.Name) + "."
+		}
+		f.name = prefix + f.nameOr(field.Name)
+		switch _, ok := classdef.KindOf(field.Type); {
+		case ok && !tagged && (f.name == "name" || f.name == "template"):
+			// Every object has these already, and they can't be bound.
+		case ok:
+			f.options = append(f.options, classdef.As(field.Type))
+			p.fields = append(p.fields, f)
+		case field.Type.Kind() == reflect.Struct:
+			if err := p.add(field.Type, inner, f.offset, f.options); err != nil {
+				return err
+			}
+		case tagged:
+			return fmt.Errorf("field %s of %v: %v has no text form", field.Name, t, field.Type)
+		}
+	}
+	return nil
+}
+
+// nameOr returns the tag's name, or the field's in lower camel case: MaxHP
+// gives maxHP, and URLPath gives urlPath.
+func (f *plannedField) nameOr(field string) string {
+	if f.name != "" {
+		return f.name
+	}
+	runes := []rune(field)
+	for i := 0; i < len(runes) && unicode.IsUpper(runes[i]); i++ {
+		if i > 0 && i+1 < len(runes) && unicode.IsLower(runes[i+1]) {
+			break
+		}
+		runes[i] = unicode.ToLower(runes[i])
+	}
+	return string(runes)
+}
+
+func (f *plannedField) readTag(tag string) error {
+	f.name, tag, _ = strings.Cut(tag, ",")
+	for tag != "" {
+		end := strings.IndexAny(tag+",", "=,")
+		key, text, valued := strings.TrimSpace(tag[:end]), "", strings.HasPrefix(tag[end:], "=")
+		tag = tag[min(end+1, len(tag)):]
+		if rest, quoted := strings.CutPrefix(tag, "'"); valued && quoted {
+			var closed bool
+			if text, tag, closed = strings.Cut(rest+",", "',"); !closed {
+				return fmt.Errorf("the quote after %s= is never closed", key)
+			}
+			tag = strings.TrimSuffix(tag, ",")
+		} else if valued {
+			text, tag, _ = strings.Cut(tag, ",")
+		}
+		switch {
+		case key == "default":
+			f.text, f.hasDefault = text, true
+		case key == "uniform" && !valued:
+			f.options = append(f.options, classdef.Uniform())
+		case !valued:
+			f.options = append(f.options, classdef.Setting("flags", key))
+		default:
+			f.options = append(f.options, classdef.Setting(key, text))
+		}
+	}
+	return nil
+}
+
+// builder returns one function value for each declaration, so that
+// classdef.Define runs it only once.
+func (p *plan) builder(parent *classdef.Class, name string, first reflect.Value) func(*classdef.Builder) {
+	key := declaration{parent, name}
+	stored, ok := p.builders.Load(key)
+	if !ok {
+		defaults := p.defaults(name, first)
+		stored, _ = p.builders.LoadOrStore(key, func(d *classdef.Builder) {
+			for i, f := range p.fields {
+				d.Add(f.name, defaults[i], f.options...)
+			}
+		})
+	}
+	build, _ := stored.(func(*classdef.Builder))
+	return build
+}
+
+func (p *plan) defaults(class string, first reflect.Value) []string {
+	texts := make([]string, len(p.fields))
+	for i := range p.fields {
+		f := &p.fields[i]
+		if texts[i] = f.text; f.hasDefault {
+			continue
+		}
+		var err error
+		if texts[i], err = classdef.Format(f.in(first).Interface(), f.options...); err != nil {
+			panic(fmt.Sprintf("bag: class %q, property %q: %v", class, f.name, err))
+		}
+	}
+	return texts
+}

@@ -1,0 +1,176 @@
+package classdef
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/xmlsrc"
+)
+
+// Class is a named list of properties. It never changes.
+type Class struct {
+	name   string
+	parent *Class
+	all    []*Property    // inherited ones first
+	added  map[string]int // the names, former ones too, that the parent lacks
+	pos    diag.Position
+}
+
+// Name returns the class's name, which is its element's name in a level.
+func (c *Class) Name() string { return c.name }
+
+// Parent returns the class that c derives from, or nil.
+func (c *Class) Parent() *Class { return c.parent }
+
+// Pos returns the place of the class in its class file, if it came from one.
+func (c *Class) Pos() diag.Position { return c.pos }
+
+// Is reports whether c, or a class that it derives from, has that name.
+func (c *Class) Is(name string) bool {
+	for ; c != nil; c = c.parent {
+		if c.name == name {
+			return true
+		}
+	}
+	return false
+}
+
+// Properties yields the properties in declared order, the base class's first.
+func (c *Class) Properties() iter.Seq[*Property] { return slices.Values(c.all) }
+
+// Property returns the property of exactly that name or former name, or nil.
+func (c *Class) Property(name string) *Property {
+	if i := c.index(name); i >= 0 {
+		return c.all[i]
+	}
+	return nil
+}
+
+func (c *Class) index(name string) int {
+	for ; c != nil; c = c.parent {
+		if i, ok := c.added[name]; ok {
+			return i
+		}
+	}
+	return -1
+}
+
+func (c *Class) equal(d *Class) bool {
+	return c.name == d.name && c.parent == d.parent && slices.EqualFunc(c.all, d.all, (*Property).equal)
+}
+
+// Builder collects a class's properties. It is valid only inside the function
+// that was given it.
+type Builder struct {
+	class *Class
+	own   map[string]bool
+	err   error
+}
+
+// New makes a class that derives from parent, which may be nil, as may build.
+// Unlike [Define] it caches nothing, and returns a wrong declaration as an error.
+func New(parent *Class, name string, build func(*Builder)) (*Class, error) {
+	if strings.TrimSpace(name) == "" || xmlsrc.Storable(name) != nil {
+		return nil, fmt.Errorf("%s is no name for a class", report.Quote(name))
+	}
+	b := newBuilder(parent, name)
+	if build != nil {
+		build(b)
+	}
+	class := b.class
+	b.class = nil
+	if b.err != nil {
+		return nil, b.err
+	}
+	return class, nil
+}
+
+func newBuilder(parent *Class, name string) *Builder {
+	c := &Class{name: name, parent: parent, added: map[string]int{}}
+	if parent != nil {
+		c.all = slices.Clone(parent.all)
+	}
+	return &Builder{class: c, own: map[string]bool{}}
+}
+
+// Add declares a property with its default as text. Adding an inherited one
+// changes its default, and keeps its place and the options that aren't given.
+// "name" and "template" belong to every object and can't be declared.
+func (b *Builder) Add(name, defaultText string, options ...Option) {
+	p := b.start(name)
+	p.text, p.pos = defaultText, caller()
+	for _, o := range options {
+		o.apply(p)
+	}
+	err := b.finish(p)
+	if err == nil {
+		if err = p.Check(p.text); err != nil {
+			err = fmt.Errorf("its default %w", err)
+		}
+	}
+	if err != nil {
+		b.err = errors.Join(b.err, b.blame(name, err))
+	}
+}
+
+// caller returns the place that called Add.
+func caller() diag.Position {
+	_, file, line, _ := runtime.Caller(2)
+	return diag.Position{File: file, Line: line}
+}
+
+func (b *Builder) blame(property string, err error) error {
+	return fmt.Errorf("class %s, property %s: %w", report.Quote(b.class.name), report.Quote(property), err)
+}
+
+// start returns a fresh declaration, or a copy of the inherited one.
+func (b *Builder) start(name string) *Property {
+	if inherited := b.class.Property(name); inherited != nil && inherited.name == name {
+		p := *inherited
+		return &p
+	}
+	return newProperty(name)
+}
+
+var errReserved = errors.New("\"name\" and \"template\" belong to every object and can't be declared")
+
+func (b *Builder) finish(p *Property) error {
+	if p.kind == Untyped && p.bounded() {
+		p.kind = Float
+	}
+	if err := p.validate(); err != nil {
+		return err
+	}
+	if b.own[p.name] {
+		return errors.New("it is declared twice")
+	}
+	c, place := b.class, len(b.class.all)
+	if inherited := c.Property(p.name); inherited != nil && inherited.name == p.name {
+		place = c.index(p.name)
+	}
+	spellings := append([]string{p.name}, p.former...)
+	for _, name := range spellings {
+		if folded := names.Fold(name); folded == "name" || folded == "template" {
+			return errReserved
+		}
+		if i := c.index(name); i >= 0 && i != place {
+			return fmt.Errorf("%s already stands for property %s", report.Quote(name), report.Quote(c.all[i].name))
+		}
+	}
+	for _, name := range spellings {
+		c.added[name] = place
+	}
+	if b.own[p.name] = true; place == len(c.all) {
+		c.all = append(c.all, p)
+	} else {
+		c.all[place] = p
+	}
+	return nil
+}

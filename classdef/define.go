@@ -1,0 +1,80 @@
+package classdef
+
+import (
+	"reflect"
+	"sync"
+	"unsafe"
+)
+
+type lineage struct {
+	parent *Class
+	name   string
+}
+
+// site is one place in the program that declares a class.
+type site struct {
+	lineage
+	code uintptr
+}
+
+type definition struct {
+	// closure identifies the function value that was run. Holding it keeps its
+	// address from being reused by one that has captured other values.
+	closure unsafe.Pointer
+	class   func() *Class
+}
+
+var defined = struct {
+	sync.RWMutex
+	sites    map[site]definition
+	variants map[lineage][]*Class
+}{sites: map[site]definition{}, variants: map[lineage][]*Class{}}
+
+// Define returns the class that build declares, and caches it for the life of
+// the process. Equal declarations of one name and parent share a class, and
+// different ones never do. It panics on a wrong declaration.
+//
+// A builder that captures no variables runs once, however many goroutines ask
+// at the same time. One that does capture some may declare something else each
+// time, so it runs on each call.
+func Define(parent *Class, name string, build func(*Builder)) *Class {
+	key := site{lineage{parent, name}, reflect.ValueOf(build).Pointer()}
+	closure := *(*unsafe.Pointer)(unsafe.Pointer(&build))
+	defined.RLock()
+	d, known := defined.sites[key]
+	defined.RUnlock()
+	if !known {
+		d = claim(key, closure, build)
+	}
+	if d.closure == closure {
+		return d.class()
+	}
+	return intern(key.lineage, build)
+}
+
+func claim(key site, closure unsafe.Pointer, build func(*Builder)) definition {
+	defined.Lock()
+	defer defined.Unlock()
+	d, known := defined.sites[key]
+	if !known {
+		d = definition{closure, sync.OnceValue(func() *Class { return intern(key.lineage, build) })}
+		defined.sites[key] = d
+	}
+	return d
+}
+
+func intern(key lineage, build func(*Builder)) *Class {
+	class, err := New(key.parent, key.name, build)
+	if err != nil {
+		panic("classdef: " + err.Error())
+	}
+	defined.Lock()
+	defer defined.Unlock()
+	for _, known := range defined.variants[key] {
+		if known.equal(class) {
+			return known
+		}
+	}
+	defined.variants[key] = append(defined.variants[key], class)
+	return class
+}

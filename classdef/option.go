@@ -1,0 +1,133 @@
+package classdef
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/report"
+)
+
+// An Option adds to a property's declaration. A [Kind] and [Flags] are options.
+type Option interface{ apply(*Property) }
+
+type optionFunc func(*Property)
+
+func (f optionFunc) apply(p *Property) { f(p) }
+
+// Range bounds a number, each number of a vector or colour, or a duration in
+// seconds. Use an infinity for no bound. It makes an untyped property a [Float].
+func Range(low, high float64) Option {
+	return optionFunc(func(p *Property) { p.low, p.high = low, high })
+}
+
+// Step gives an editor's slider its increment. It refuses no value.
+func Step(step float64) Option { return optionFunc(func(p *Property) { p.step = step }) }
+
+// Choices makes the property an [Enum] of these members. Files store a member's
+// name; read as an integer, a member that is not itself a number gives its index.
+func Choices(members ...string) Option {
+	return optionFunc(func(p *Property) { p.kind, p.choices = Enum, slices.Clone(members) })
+}
+
+// Doc describes the property to designers.
+func Doc(text string) Option { return optionFunc(func(p *Property) { p.doc = text }) }
+
+// Was gives the property's former names, so that older files keep their values.
+func Was(former ...string) Option {
+	return optionFunc(func(p *Property) { p.former = slices.Concat(p.former, former) })
+}
+
+// Uniform lets a single number stand for all of a vector's, as for a scale.
+func Uniform() Option { return optionFunc(func(p *Property) { p.uniform = true }) }
+
+// Decimals makes Set write floating-point numbers with so many decimals.
+func Decimals(n int) Option {
+	return optionFunc(func(p *Property) {
+		if p.decimals = n; n < 0 || n > 64 {
+			p.invalid = fmt.Errorf("%d is no number of decimals", n)
+		}
+	})
+}
+
+// At gives the place of a declaration that was read from a file of your own.
+func At(pos diag.Position) Option { return optionFunc(func(p *Property) { p.pos = pos }) }
+
+// As makes the property take exactly the values of a Go type, such as int8 or
+// one with MarshalText and UnmarshalText, and gives it the nearest kind.
+func As(t reflect.Type) Option {
+	return optionFunc(func(p *Property) {
+		kind, ok := KindOf(t)
+		if !ok {
+			p.invalid = fmt.Errorf("%v has no text form", t)
+			return
+		}
+		if p.goType = t; p.kind == Untyped {
+			p.kind = kind
+		}
+		if (p.kind == Int || p.kind == Uint) && kind == p.kind && t.Bits() < 64 && !p.bounded() {
+			// The bounds let a tool that has only the class file refuse what the game would.
+			span := math.Ldexp(1, t.Bits())
+			if p.low = 0; kind == Int {
+				p.low = -span / 2
+			}
+			p.high = p.low + span - 1
+		}
+	})
+}
+
+// Setting is an option by the name and text that a class file gives it: type,
+// min, max, step, choices, was, doc, flags, uniform or decimals.
+func Setting(name, text string) Option {
+	return optionFunc(func(p *Property) {
+		if err := p.set(name, text); err != nil && p.invalid == nil {
+			p.invalid = err
+		}
+	})
+}
+
+var settingNames = []string{"type", "min", "max", "step", "choices", "was", "doc", "flags", "uniform", "decimals"}
+
+func (p *Property) set(name, text string) error {
+	var err error
+	switch strings.ToLower(name) {
+	case "type":
+		var kind Kind
+		kind, err = parseKind(text)
+		kind.apply(p)
+	case "min":
+		p.low, err = parseFloat(text, 64)
+	case "max":
+		p.high, err = parseFloat(text, 64)
+	case "step":
+		p.step, err = parseFloat(text, 64)
+	case "choices":
+		if p.choices, err = splitList(text); p.kind == Untyped || p.kind == String || p.goType != nil {
+			p.kind = Enum
+		}
+	case "was":
+		p.former, err = splitList(text)
+	case "doc":
+		p.doc = text
+	case "flags":
+		var flags Flags
+		flags, err = parseFlags(text)
+		flags.apply(p)
+	case "uniform":
+		p.uniform, err = parseBool(text)
+	case "decimals":
+		var n int
+		if n, err = Parse[int](text); err == nil {
+			Decimals(n).apply(p)
+		}
+	default:
+		return fmt.Errorf("unknown setting %s%s", report.Quote(name), diag.DidYouMean(name, slices.Values(settingNames)))
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}

@@ -1,0 +1,206 @@
+package classdef
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/xmlsrc"
+)
+
+// Property is the declaration of one property. It never changes.
+type Property struct {
+	settings
+	choices []string
+	former  []string
+	pos     diag.Position
+	// invalid is an option's complaint, which the builder reports.
+	invalid error
+}
+
+// settings is the comparable part of a declaration.
+type settings struct {
+	name, text, doc string
+	kind            Kind
+	flags           Flags
+	uniform         bool
+	low, high, step float64
+	decimals        int // negative for the shortest form
+	goType          reflect.Type
+	form            *textForm
+}
+
+func newProperty(name string) *Property {
+	return &Property{settings: settings{name: name, low: math.Inf(-1), high: math.Inf(1), decimals: -1}}
+}
+
+// untyped converts where no declaration applies.
+var untyped = newProperty("")
+
+// Name returns the property's name.
+func (p *Property) Name() string { return p.name }
+
+// Default returns the class's value, as text.
+func (p *Property) Default() string { return p.text }
+
+// Kind returns the declared kind.
+func (p *Property) Kind() Kind { return p.kind }
+
+// Flags returns the declared flags.
+func (p *Property) Flags() Flags { return p.flags }
+
+// Doc returns the description for designers.
+func (p *Property) Doc() string { return p.doc }
+
+// Range returns the least and the greatest number allowed, each infinite where
+// there is no bound.
+func (p *Property) Range() (low, high float64) { return p.low, p.high }
+
+// Step returns the increment for an editor's slider, or 0.
+func (p *Property) Step() float64 { return p.step }
+
+// Choices returns the members of an enum.
+func (p *Property) Choices() []string { return slices.Clone(p.choices) }
+
+// FormerNames returns the names under which older files hold the property.
+func (p *Property) FormerNames() []string { return slices.Clone(p.former) }
+
+// Pos returns the place of the declaration, in a class file or in Go source.
+func (p *Property) Pos() diag.Position { return p.pos }
+
+func (p *Property) equal(q *Property) bool {
+	return p.settings == q.settings && slices.Equal(p.choices, q.choices) && slices.Equal(p.former, q.former)
+}
+
+func (p *Property) bounded() bool { return !math.IsInf(p.low, -1) || !math.IsInf(p.high, 1) }
+
+// validate checks a finished declaration, but for its default.
+func (p *Property) validate() error {
+	switch {
+	case p.invalid != nil:
+		return p.invalid
+	case strings.TrimSpace(p.name) == "":
+		return errors.New("it has no name")
+	case int(p.kind) >= len(kindNames):
+		return fmt.Errorf("%v is no kind", p.kind)
+	case !(p.low <= p.high):
+		return fmt.Errorf("its range from %v to %v is empty", p.low, p.high)
+	case !(p.step >= 0) || math.IsInf(p.step, 0):
+		return fmt.Errorf("its step is %v", p.step)
+	case p.bounded() && !p.kind.numeric():
+		return fmt.Errorf("a %v has no range", p.kind)
+	case (p.kind == Enum) != (len(p.choices) > 0):
+		return errors.New("an enum needs choices, and only an enum has them")
+	case p.flags&ServerAuthority != 0 && p.flags&ClientAuthority != 0:
+		return errors.New("the server and a client can't both have authority")
+	}
+	return errors.Join(xmlsrc.Storable(p.name), xmlsrc.Storable(p.text))
+}
+
+func (p *Property) choice(text string) (string, error) {
+	if c, ok := names.Match(text, slices.Values(p.choices)); ok {
+		return c, nil
+	}
+	hint := diag.DidYouMean(text, slices.Values(p.choices))
+	if hint == "" {
+		hint = ": " + report.Quote(strings.Join(p.choices, ", "))
+	}
+	return "", bad(text, "is not one of the choices"+hint)
+}
+
+// Check returns a [*ValueError] unless text fits the property's kind, range
+// and choices exactly.
+func (p *Property) Check(text string) error {
+	if p.goType != nil {
+		if err := p.decode(text, reflect.New(p.goType).Elem()); err != nil {
+			return err
+		}
+	}
+	if p.form != nil {
+		return nil // the form has its own grammar, and has just read the text
+	}
+	var buf [4]float64
+	numbers, err := p.numbers(text, buf[:0])
+	if err != nil {
+		return err
+	}
+	for _, n := range numbers {
+		if n < p.low {
+			return inexact(text, "is below the minimum of "+formatFloat(p.low, 64, false))
+		} else if n > p.high {
+			return inexact(text, "is above the maximum of "+formatFloat(p.high, 64, false))
+		}
+	}
+	return nil
+}
+
+// numbers reads text as the declared kind, and returns the numbers in it.
+func (p *Property) numbers(text string, buf []float64) ([]float64, error) {
+	var err error
+	switch p.kind {
+	case Bool:
+		_, err = parseBool(text)
+	case Int:
+		n, err := parseInt(text, 64)
+		return append(buf, float64(n)), err
+	case Uint:
+		n, err := parseUint(text, 64)
+		return append(buf, float64(n)), err
+	case Float:
+		n, err := parseFloat(text, 64)
+		return append(buf, n), err
+	case Vec2, Vec3, Vec4:
+		buf = buf[:2+p.kind-Vec2]
+		return buf, parseVector(text, buf, p.uniform)
+	case Color:
+		c, err := parseColor(text)
+		return append(buf, c[:]...), err
+	case Duration:
+		d, err := parseDuration(text)
+		return append(buf, d.Seconds()), err
+	case Enum:
+		_, err = p.choice(text)
+	case List:
+		_, err = splitList(text)
+	default:
+	}
+	return nil, err
+}
+
+// Same reports whether two texts are one value of the property's kind, as "1"
+// and "1.0" are for a number.
+func (p *Property) Same(a, b string) bool {
+	if a == b || p == nil {
+		return a == b
+	}
+	switch p.kind {
+	case Bool:
+		return sameAs(a, b, parseBool)
+	case Int:
+		return sameAs(a, b, Parse[int64])
+	case Uint:
+		return sameAs(a, b, Parse[uint64])
+	case Enum:
+		return sameAs(a, b, p.choice)
+	case List:
+		x, errX := splitList(a)
+		y, errY := splitList(b)
+		return errX == nil && errY == nil && slices.Equal(x, y)
+	default:
+		x, errX := p.numbers(a, make([]float64, 0, 4))
+		y, errY := p.numbers(b, make([]float64, 0, 4))
+		return p.kind.numeric() && errX == nil && errY == nil && slices.Equal(x, y)
+	}
+}
+
+func sameAs[T comparable](a, b string, parse func(string) (T, error)) bool {
+	x, errX := parse(a)
+	y, errY := parse(b)
+	return errX == nil && errY == nil && x == y
+}

@@ -1,0 +1,106 @@
+// Package report gathers the diagnostics of one pass over a game's files.
+package report
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/propbag/propbag/diag"
+)
+
+// most is how many diagnostics of one code a pass keeps.
+const most = 500
+
+// Collector gathers a bounded number of diagnostics and counts the rest. The
+// zero value is ready for use.
+type Collector struct {
+	// Strict turns warnings into errors.
+	Strict  bool
+	list    diag.List
+	counts  map[diag.Code]int
+	omitted int
+	worst   diag.Diagnostic // the gravest of those omitted
+}
+
+// Admit counts a diagnostic and reports whether there is room to Append it, so
+// that a caller need not word what would be omitted.
+func (c *Collector) Admit(severity diag.Severity, code diag.Code) bool {
+	if c.counts == nil {
+		c.counts = map[diag.Code]int{}
+	}
+	if c.counts[code]++; c.counts[code] <= most {
+		return true
+	}
+	c.omitted++
+	if severity = c.raise(severity); severity >= c.worst.Severity {
+		c.worst = diag.Diagnostic{Severity: severity, Code: code}
+	}
+	return false
+}
+
+func (c *Collector) raise(s diag.Severity) diag.Severity {
+	if c.Strict && s == diag.Warning {
+		return diag.Error
+	}
+	return s
+}
+
+// Append keeps a diagnostic that was admitted.
+func (c *Collector) Append(d diag.Diagnostic) {
+	d.Severity = c.raise(d.Severity)
+	c.list = append(c.list, d)
+}
+
+// Add admits and appends diagnostics.
+func (c *Collector) Add(list ...diag.Diagnostic) {
+	for _, d := range list {
+		if c.Admit(d.Severity, d.Code) {
+			c.Append(d)
+		}
+	}
+}
+
+// Addf adds a diagnostic with a formatted message.
+func (c *Collector) Addf(pos diag.Position, severity diag.Severity, code diag.Code, format string, args ...any) {
+	if c.Admit(severity, code) {
+		c.Append(diag.Diagnostic{Pos: pos, Severity: severity, Code: code, Message: fmt.Sprintf(format, args...)})
+	}
+}
+
+// AddError adds the diagnostics in err, or else err itself as one about file.
+func (c *Collector) AddError(file string, err error) {
+	if list, ok := errors.AsType[diag.List](err); ok {
+		c.Add(list...)
+		return
+	}
+	c.Addf(diag.Position{File: file}, diag.Error, diag.Unreadable, "%v", err)
+}
+
+// List returns what was gathered, and last the count of what was omitted.
+func (c *Collector) List() diag.List {
+	if c.omitted == 0 {
+		return c.list
+	}
+	last := c.worst
+	last.Pos.File = c.list[len(c.list)-1].Pos.File
+	last.Message = fmt.Sprintf("%d more problems of the kinds above are not shown", c.omitted)
+	return append(c.list[:len(c.list):len(c.list)], last)
+}
+
+// Errorf returns an error that is a list of one diagnostic.
+func Errorf(pos diag.Position, code diag.Code, format string, args ...any) error {
+	return diag.List{{Pos: pos, Severity: diag.Error, Code: code, Message: fmt.Sprintf(format, args...)}}
+}
+
+// Quote quotes a user's text for a message, clipped to a readable length.
+func Quote(text string) string {
+	const longest = 80
+	n := 0
+	for i := range text {
+		if n++; n > longest {
+			return strconv.Quote(text[:i]) + "..."
+		}
+	}
+	return strconv.Quote(text)
+}

@@ -1,0 +1,214 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/xmlsrc"
+)
+
+// field is a Go variable that is bound to a property. It goes by name, since a
+// reload numbers the slots anew.
+type field struct {
+	name     string
+	variable reflect.Value
+}
+
+// mirror is a conversion to a type that is known only at run time.
+type mirror struct {
+	result reflect.Value
+	err    error
+}
+
+// Bind binds a property to an addressable variable, which takes its value.
+func (r *Record) Bind(name string, variable reflect.Value) error {
+	slot, err := r.Slot(name)
+	if err != nil {
+		return err
+	}
+	if slot < firstDeclared {
+		return r.Blame(name, errors.New("it can't be bound, since the level must see each change of it"))
+	}
+	e := r.extra()
+	if r.field(slot) == nil {
+		e.fields = append(e.fields, field{name: r.Table().Name(slot)})
+		r.flags |= bound
+	}
+	f := r.field(slot)
+	f.variable = variable
+	r.push(f)
+	if host := r.Table().Host; host != nil {
+		host.Enliven()
+	}
+	return nil
+}
+
+// Unbind stores a bound variable's value, and forgets the variable.
+func (r *Record) Unbind(name string) error {
+	slot, err := r.Slot(name)
+	if err != nil {
+		return err
+	}
+	f := r.field(slot)
+	if f == nil {
+		return r.Blame(name, errors.New("it is not bound"))
+	}
+	if _, err := r.sync(slot, f); err != nil {
+		return r.Blame(name, err)
+	}
+	e, spelled := r.extra(), f.name
+	if e.fields = slices.DeleteFunc(e.fields, func(f field) bool { return f.name == spelled }); len(e.fields) == 0 {
+		r.flags &^= bound
+	}
+	return nil
+}
+
+func (r *Record) field(slot Slot) *field {
+	if r.flags&bound == 0 {
+		return nil
+	}
+	fields, name := r.extra().fields, r.Table().Name(slot)
+	for i := range fields {
+		if fields[i].name == name {
+			return &fields[i]
+		}
+	}
+	return nil
+}
+
+// mirror returns a slot's stored text as a value of type t, which is shared.
+func (r *Record) mirror(slot Slot, t reflect.Type) *mirror {
+	c, text := r.resolve(slot)
+	if c == nil {
+		return &mirror{result: reflect.Zero(t)}
+	}
+	head := c.Load()
+	for v := head; v != nil; v = v.next {
+		if m, ok := v.parsed.(*mirror); ok && m.result.Type() == t {
+			return m
+		}
+	}
+	fresh, pointer := &converted[mirror]{value: value{text: text}}, reflect.New(t)
+	fresh.result = mirror{pointer.Elem(), r.Table().Property(slot).Decode(text, pointer.Interface())}
+	fresh.parsed = &fresh.result
+	fresh.publish(c, head)
+	return &fresh.result
+}
+
+// Decode stores a slot's effective value in an addressable variable.
+func (r *Record) Decode(slot Slot, variable reflect.Value) error {
+	if r.flags&bound == 0 {
+		return r.decodeStored(slot, variable)
+	}
+	text, _ := r.Text(slot)
+	return r.Table().Property(slot).Decode(text, variable.Addr().Interface())
+}
+
+func (r *Record) decodeStored(slot Slot, variable reflect.Value) error {
+	m := r.mirror(slot, variable.Type())
+	if text, has := r.Stored(slot); has && !flat(variable.Type()) {
+		return r.Table().Property(slot).Decode(text, variable.Addr().Interface())
+	}
+	variable.Set(m.result)
+	return m.err
+}
+
+// Differs returns a variable's text, and whether as a typed value it differs
+// from what is stored for a slot.
+func (r *Record) Differs(slot Slot, variable reflect.Value) (text string, differs bool, err error) {
+	stored := r.mirror(slot, variable.Type()).result
+	if flat(variable.Type()) && stored.Equal(variable) {
+		return "", false, nil
+	}
+	p := r.Table().Property(slot)
+	if text, err = p.Encode(variable.Interface()); err == nil {
+		err = xmlsrc.Storable(text)
+	}
+	if err != nil {
+		return "", false, err
+	}
+	canonical, err := p.Encode(stored.Interface())
+	return text, err != nil || text != canonical, nil
+}
+
+func (r *Record) drift(slot Slot, f *field) (string, bool, error) { return r.Differs(slot, f.variable) }
+
+// drifted reports whether the game has changed a slot's bound variable.
+func (r *Record) drifted(slot Slot) bool {
+	f := r.field(slot)
+	if f == nil {
+		return false
+	}
+	_, differs, err := r.drift(slot, f)
+	return differs || err != nil
+}
+
+func (r *Record) push(f *field) {
+	slot, ok := r.Table().Lookup(f.name)
+	if !ok {
+		return
+	}
+	if err := r.decodeStored(slot, f.variable); err != nil {
+		r.warn(f.name, causeOf(err), diag.Warning, diag.BadValue, func() string { return r.Blame(f.name, err).Error() })
+	}
+}
+
+// Push writes every bound variable from its property.
+func (r *Record) Push() { r.pushNamed(nil) }
+
+// pushNamed writes the variables of those properties, or with nil of all.
+func (r *Record) pushNamed(changed []string) {
+	if r.flags&bound == 0 {
+		return
+	}
+	fields := r.extra().fields
+	for i := range fields {
+		if changed == nil || slices.Contains(changed, fields[i].name) {
+			r.push(&fields[i])
+		}
+	}
+}
+
+// Sync turns what the game has written into bound variables into overrides. It
+// runs no hook, since no value that can be read changes.
+func (r *Record) Sync() error {
+	if r.flags&bound == 0 {
+		return nil
+	}
+	var (
+		changed []string
+		failed  error
+	)
+	t, fields := r.Table(), r.extra().fields
+	for i := range fields {
+		slot, ok := t.Lookup(fields[i].name)
+		if !ok {
+			continue
+		}
+		differs, err := r.sync(slot, &fields[i])
+		if err != nil && t.Flags(slot)&(classdef.ReadOnly|classdef.Transient) == 0 {
+			failed = errors.Join(failed, fmt.Errorf("bound field of %w", r.Blame(fields[i].name, err)))
+		} else if differs {
+			changed = append(changed, fields[i].name)
+		}
+	}
+	if len(changed) > 0 && t.Host != nil && r.node != nil {
+		t.Host.Changed(r, changed)
+	}
+	return failed
+}
+
+func (r *Record) sync(slot Slot, f *field) (bool, error) {
+	text, differs, err := r.drift(slot, f)
+	if differs {
+		r.journal(slot, Given(text))
+	}
+	return differs, err
+}
+
+// Lively reports whether a reset has more to do for the object than restore its overrides.
+func (r *Record) Lively() bool { return r.flags&(hooked|bound) != 0 }

@@ -1,0 +1,128 @@
+package store
+
+import "slices"
+
+type hook interface{ LoadProperties() }
+
+// extra holds what few objects need, so that the others don't pay for it.
+type extra struct {
+	self        any
+	batches     int
+	changed     []string
+	fields      []field
+	temporaries []*temporary
+}
+
+func (r *Record) extra() *extra {
+	e, ok := r.self.(*extra)
+	if !ok {
+		e = &extra{self: r.self}
+		r.self = e
+	}
+	return e
+}
+
+// Self returns the outermost object, or nil if none was attached.
+func (r *Record) Self() any {
+	if e, ok := r.self.(*extra); ok {
+		return e.self
+	}
+	return r.self
+}
+
+// Attach records the outermost object, without running its hook.
+func (r *Record) Attach(self any) {
+	if e, ok := r.self.(*extra); ok {
+		e.self = self
+	} else {
+		r.self = self
+	}
+	r.flags &^= hooked
+	if _, ok := self.(hook); ok {
+		r.flags |= hooked
+	}
+}
+
+// Busy reports whether the object's hook is running.
+func (r *Record) Busy() bool { return r.flags&inHook != 0 }
+
+// Load runs the hook with every property counted as changed.
+func (r *Record) Load() { r.runHook(allChanged) }
+
+func (r *Record) runHook(mode uint8) {
+	if r.flags&(hooked|inHook) != hooked {
+		return
+	}
+	r.flags |= inHook | mode
+	defer func() { r.flags &^= inHook | allChanged }()
+	if h, ok := r.Self().(hook); ok {
+		h.LoadProperties()
+	}
+}
+
+// Notify acts on changed effective values: it writes their bound fields, and
+// then, unless a batch is open, runs the hook and tells the level.
+func (r *Record) Notify(changed ...string) {
+	if len(changed) == 0 {
+		return
+	}
+	r.pushNamed(changed)
+	if e, ok := r.self.(*extra); ok && e.batches > 0 {
+		e.changed = append(e.changed, changed...)
+		return
+	}
+	r.announce(changed)
+}
+
+func (r *Record) announce(changed []string) {
+	if r.flags&(hooked|inHook) == hooked {
+		e := r.extra()
+		e.changed = changed
+		defer func() { e.changed = nil }()
+		r.runHook(0)
+		e.changed = nil
+	}
+	if host := r.Table().Host; host != nil && r.node != nil {
+		host.Changed(r, changed)
+	}
+}
+
+// Batch runs change, and gives notice of all that it changed at once.
+func (r *Record) Batch(change func()) {
+	r.Hold()
+	defer r.Release()
+	change()
+}
+
+// Hold starts a batch.
+func (r *Record) Hold() { r.extra().batches++ }
+
+// Release ends a batch.
+func (r *Record) Release() {
+	e := r.extra()
+	if e.batches--; e.batches > 0 || len(e.changed) == 0 || r.Busy() {
+		return
+	}
+	seen := make(map[string]bool, len(e.changed))
+	changed := slices.DeleteFunc(e.changed, func(name string) bool {
+		repeated := seen[name]
+		seen[name] = true
+		return repeated
+	})
+	e.changed = nil
+	r.announce(changed)
+}
+
+// Changed reports, inside the hook, whether a property is among those that changed.
+func (r *Record) Changed(name string) bool {
+	if r.temporary(name) == nil {
+		slot, err := r.Slot(name)
+		if err == nil {
+			name = r.Table().Name(slot)
+		} else if !r.Table().Open {
+			Get[string](r, name) // warns of the typo
+		}
+	}
+	e, _ := r.self.(*extra)
+	return r.flags&allChanged != 0 || r.Busy() && e != nil && slices.Contains(e.changed, name)
+}

@@ -1,0 +1,154 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"sync/atomic"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/internal/report"
+)
+
+// ErrUnknown is matched by the error for a property that an object lacks.
+var ErrUnknown = errors.New("unknown property")
+
+// unknownError words its suggestion only when asked, since most are repeats
+// that are never shown.
+type unknownError struct {
+	class, name string
+	candidates  iter.Seq[string]
+}
+
+func (e *unknownError) Error() string {
+	return fmt.Sprintf("%s has no property %s%s", diag.Printable(e.class), report.Quote(e.name), diag.DidYouMean(e.name, e.candidates))
+}
+
+func (*unknownError) Unwrap() error { return ErrUnknown }
+
+// Unknown returns the error for a name that the table's class lacks.
+func (t *Table) Unknown(name string) error { return &unknownError{t.Class.Name(), name, t.Names()} }
+
+// Blame puts the class and the property before an error.
+func (r *Record) Blame(name string, err error) error {
+	if errors.Is(err, ErrUnknown) {
+		return err
+	}
+	return fmt.Errorf("%s: %w", diag.Printable(r.Table().Class.Name()+"."+name), err)
+}
+
+func (r *Record) has(slot Slot) bool {
+	_, ok := r.Stored(slot)
+	return ok || r.Table().Declares(slot) || r.Own(slot).State == Masked
+}
+
+// Slot finds a property that the object has, by its name, a former one, or
+// either in another letter case.
+func (r *Record) Slot(name string) (Slot, error) {
+	t := r.Table()
+	slot, exact := t.Find(name)
+	if exact && r.has(slot) {
+		return slot, nil
+	}
+	slot, ok := t.Alias(name)
+	if !ok || t.Open && slot < firstDeclared {
+		undeclared := func(yield func(string) bool) {
+			for _, s := range r.undeclared() {
+				if !yield(t.Name(s)) {
+					return
+				}
+			}
+		}
+		if spelled, found := names.Match(name, undeclared); found {
+			slot, ok = t.Find(spelled)
+		}
+	}
+	if !ok {
+		return 0, t.Unknown(name)
+	}
+	severity, code, message := t.Misspelled(name, slot)
+	r.warn(name, "spelling", severity, code, message)
+	return slot, nil
+}
+
+// Misspelled describes a name that stands for a slot without being its name.
+func (t *Table) Misspelled(name string, slot Slot) (diag.Severity, diag.Code, func() string) {
+	if names.Alike(name, t.Name(slot)) {
+		return diag.Note, diag.Spelling, func() string {
+			return fmt.Sprintf("property %s is taken as %s", report.Quote(name), report.Quote(t.Name(slot)))
+		}
+	}
+	return diag.Note, diag.FormerName, func() string {
+		return fmt.Sprintf("%s is a former name of property %s", report.Quote(name), report.Quote(t.Name(slot)))
+	}
+}
+
+// undeclared returns the slots beyond the declared ones that the object has.
+func (r *Record) undeclared() []Slot {
+	var slots []Slot
+	for _, entries := range [][]entry{r.entries(), r.Shape().inherited} {
+		for i := range entries {
+			if slot := entries[i].slot; !r.Table().Declares(slot) {
+				slots = append(slots, slot)
+			}
+		}
+	}
+	slices.Sort(slots)
+	return slices.Compact(slots)
+}
+
+// Slots yields each slot that has a value, in order.
+func (r *Record) Slots() iter.Seq[Slot] {
+	return func(yield func(Slot) bool) {
+		visit := func(slot Slot) bool {
+			_, ok := r.Stored(slot)
+			return !ok || yield(slot)
+		}
+		for slot := range r.Table().declared {
+			if !visit(slot) {
+				return
+			}
+		}
+		for _, slot := range r.undeclared() {
+			if !visit(slot) {
+				return
+			}
+		}
+	}
+}
+
+// Unhosted reports for objects outside any level.
+var Unhosted atomic.Pointer[diag.Reporter]
+
+func (r *Record) warn(name, why string, severity diag.Severity, code diag.Code, message func() string) {
+	t := r.Table()
+	var reporter *diag.Reporter
+	if t.Host != nil {
+		reporter = t.Host.Reporter()
+	} else if reporter = Unhosted.Load(); reporter == nil {
+		Unhosted.CompareAndSwap(nil, diag.NewReporter(nil))
+		reporter = Unhosted.Load()
+	}
+	reporter.Once(t.Class.Name(), name, why, func() diag.Diagnostic {
+		return diag.Diagnostic{Pos: r.Where(name), Severity: severity, Code: code, Message: message()}
+	})
+}
+
+// Where returns the place of a property's effective value, or else the object's.
+func (r *Record) Where(name string) diag.Position {
+	t := r.Table()
+	if slot, ok := t.Lookup(name); ok {
+		for _, o := range r.Origins(slot) {
+			if o.Wins && o.Pos.File != "" {
+				return o.Pos
+			}
+		}
+	}
+	if t.Host == nil || r.node == nil {
+		return diag.Position{}
+	}
+	_, object := t.Host.Locate(r, NameSlot)
+	return object
+}

@@ -1,0 +1,246 @@
+package store
+
+import (
+	"iter"
+	"math/bits"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/propbag/propbag/classdef"
+)
+
+// value is a text and, at most, one conversion of it. Further conversions are
+// chained. It never changes once a cell holds it.
+type value struct {
+	text   string
+	parsed any // *T, *flawed[T] or *mirror
+	next   *value
+}
+
+type cell = atomic.Pointer[value]
+
+// masked is the value of an entry in the state [Masked].
+var masked = new(value)
+
+type entry struct {
+	slot Slot
+	// offset is where the text starts in the table's source, if cell is empty.
+	// It ends at the next quote like the one before it.
+	offset uint32
+	cell   cell
+}
+
+func search(entries []entry, slot Slot) (int, bool) {
+	if len(entries) > 16 {
+		return bisect(entries, slot)
+	}
+	for i := range entries {
+		if s := entries[i].slot; s >= slot {
+			return i, s == slot
+		}
+	}
+	return len(entries), false
+}
+
+func bisect(entries []entry, slot Slot) (int, bool) {
+	low, high := 0, len(entries)
+	for low < high {
+		if mid := (low + high) / 2; entries[mid].slot < slot {
+			low = mid + 1
+		} else {
+			high = mid
+		}
+	}
+	return low, low < len(entries) && entries[low].slot == slot
+}
+
+// Record is one object's properties. Its fields are unexported so that a type
+// defined from it shows none.
+type Record struct {
+	_     [0]sync.Mutex // lets go vet catch a copy, which would share its overrides
+	shape *Shape
+	// first and count are a slice of entries, without the 14 bytes that a slice
+	// header would add to every object.
+	first *entry
+	self  any // the outermost object, or an *extra that holds it
+	node  *Node
+	count uint16
+	flags uint8
+	// marks and start belong to the node, and fill what would be padding here.
+	marks Mark
+	start uint32
+}
+
+const (
+	shared     = 1 << iota // another record has the same entries
+	roomy                  // the entries' capacity is their count rounded up to a power of two
+	hooked                 // the outermost object has LoadProperties
+	inHook                 // which is running
+	allChanged             // and is to take every property as changed
+	bound                  // there are bound fields
+)
+
+var classless = sync.OnceValue(func() *Shape { return tableOf(classdef.Define(nil, "object", nil)).plain })
+
+// Init makes the record's class derive from the one it had, if any.
+func (r *Record) Init(name string, build func(*classdef.Builder)) {
+	var parent *classdef.Class
+	if r.shape != nil {
+		if r.shape.Table.Host != nil || r.count > 0 || r.shape.own.State != Absent {
+			panic("bag: Init of " + name + " comes after the object was set or put in a level")
+		}
+		parent = r.shape.Table.Class
+	}
+	r.shape = tableOf(classdef.Define(parent, name, build)).plain
+	r.Push()
+}
+
+// Shape returns the record's shape. A record that was never given a class has
+// one without properties.
+func (r *Record) Shape() *Shape {
+	if r.shape == nil {
+		return classless()
+	}
+	return r.shape
+}
+
+// Table returns the table of the record's class.
+func (r *Record) Table() *Table { return r.Shape().Table }
+
+// Node returns the record's place in a level, or nil.
+func (r *Record) Node() *Node { return r.node }
+
+func (r *Record) entries() []entry { return unsafe.Slice(r.first, r.count) }
+
+func (r *Record) override(e *entry) Override {
+	switch v := e.cell.Load(); v {
+	case nil:
+		source := r.shape.Table.Source
+		rest := source[e.offset:]
+		return Given(rest[:strings.IndexByte(rest, source[e.offset-1])])
+	case masked:
+		return Override{State: Masked}
+	default:
+		return Given(v.text)
+	}
+}
+
+// Own returns the object's own override of a slot.
+func (r *Record) Own(slot Slot) Override {
+	if slot == TemplateSlot {
+		return r.Shape().own
+	}
+	entries := r.entries()
+	if i, ok := search(entries, slot); ok {
+		return r.override(&entries[i])
+	}
+	return Override{}
+}
+
+// Overrides yields the object's own overrides by slot.
+func (r *Record) Overrides() iter.Seq2[Slot, Override] {
+	return func(yield func(Slot, Override) bool) {
+		entries, template := r.entries(), r.Shape().own
+		for i := 0; i <= len(entries); i++ {
+			if template.State != Absent && (i == len(entries) || entries[i].slot > TemplateSlot) {
+				if !yield(TemplateSlot, template) {
+					return
+				}
+				template.State = Absent
+			}
+			if i < len(entries) && !yield(entries[i].slot, r.override(&entries[i])) {
+				return
+			}
+		}
+	}
+}
+
+// resolve is the one resolver: it returns the cell and the text of the layer
+// that answers for a slot, or nil. It ignores bound fields.
+func (r *Record) resolve(slot Slot) (*cell, string) {
+	shape, entries := r.Shape(), r.entries()
+	if i, ok := search(entries, slot); ok {
+		if o := r.override(&entries[i]); o.State == Present {
+			return &entries[i].cell, o.Text
+		}
+		if shape.Base != nil {
+			shape = shape.bare
+		}
+	}
+	c := shape.cell(slot)
+	if v := c.Load(); v != nil {
+		return c, v.text
+	}
+	return nil, ""
+}
+
+// Stored returns a slot's effective text, without a look at bound fields.
+func (r *Record) Stored(slot Slot) (string, bool) {
+	c, text := r.resolve(slot)
+	return text, c != nil
+}
+
+// Put changes an override and tells nobody.
+func (r *Record) Put(slot Slot, o Override) {
+	if slot == TemplateSlot {
+		r.shape = r.Table().Shape(o, r.Shape().Base)
+		return
+	}
+	r.shape = r.Shape()
+	entries := r.entries()
+	i, found := search(entries, slot)
+	switch {
+	case !found && o.State == Absent:
+		return
+	case !found:
+		entries = r.writable(len(entries) + 1)
+		copy(entries[i+1:], entries[i:])
+		entries[i].slot = slot
+	default:
+		entries = r.writable(len(entries))
+	}
+	switch o.State {
+	case Absent:
+		copy(entries[i:], entries[i+1:])
+		clear(entries[len(entries)-1:])
+		r.count--
+	case Masked:
+		entries[i].cell.Store(masked)
+	default:
+		entries[i].cell.Store(&value{text: o.Text})
+	}
+}
+
+// writable returns entries of that count which only this record has.
+func (r *Record) writable(count int) []entry {
+	room := int(r.count)
+	if r.flags&roomy != 0 && room > 0 {
+		room = 1 << bits.Len(uint(room-1))
+	}
+	if count > room || r.flags&shared != 0 {
+		fresh := make([]entry, 1<<bits.Len(uint(count-1)))
+		copy(fresh, r.entries())
+		r.first, r.flags = &fresh[0], r.flags&^shared|roomy
+	}
+	r.count = uint16(count)
+	return r.entries()
+}
+
+// Reshape gives a record that has no overrides its shape.
+func (r *Record) Reshape(s *Shape) { r.shape, r.first, r.count = s, nil, 0 }
+
+// Adopt takes another record's shape and overrides. They share them until one
+// of the two changes.
+func (r *Record) Adopt(from *Record) {
+	from.flags |= shared
+	r.shape, r.first, r.count, r.flags = from.shape, from.first, from.count, r.flags|shared
+}
+
+// Snapshot returns a record with the same values that belongs to no object.
+func (r *Record) Snapshot() *Record {
+	s := new(Record)
+	s.Adopt(r)
+	return s
+}

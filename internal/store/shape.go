@@ -1,0 +1,252 @@
+package store
+
+import (
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/templates"
+)
+
+// State says whether a layer has a property.
+type State uint8
+
+// The states of an [Override].
+const (
+	Absent  State = iota
+	Present       // the layer gives a text
+	Masked        // the layer hides the prefab's value, so that the template or the class answers
+)
+
+// Override is what one layer says about one property.
+type Override struct {
+	Text  string
+	State State
+}
+
+// Given returns a present override.
+func Given(text string) Override { return Override{text, Present} }
+
+// Setting is an override with its slot.
+type Setting struct {
+	Slot Slot
+	Override
+}
+
+// Source is a kind of layer.
+type Source uint8
+
+// The kinds of layer, in rising precedence.
+const (
+	FromClass Source = iota
+	FromTemplate
+	FromPrefab
+	FromObject
+	FromTemporary
+)
+
+// Layer holds values that lie between an object's template and its overrides,
+// such as those of its element in a prefab. Its slots are of one table.
+type Layer struct {
+	Source Source
+	Label  string
+	Values []Setting
+	Below  *Layer
+	Place  interface {
+		Locate(t *Table, slot Slot) diag.Position
+	}
+}
+
+// Get returns what this layer alone says about a slot.
+func (l *Layer) Get(slot Slot) Override {
+	for _, s := range l.Values {
+		if s.Slot == slot {
+			return s.Override
+		}
+	}
+	return Override{}
+}
+
+// Shape is what objects of one class, template and prefab element share.
+type Shape struct {
+	Table *Table
+	// mask has bit slot%64 set for each slot of inherited.
+	mask      uint64
+	inherited []entry
+	shapeKey
+	// Template is nil if there is none, or if the one named is missing.
+	Template *templates.Template
+	// bare is the shape without Base, which answers for masked properties.
+	bare *Shape
+}
+
+type shapeKey struct {
+	// own is the object's override of its template, which needs no entry of its own.
+	own   Override
+	Base  *Layer
+	given *templates.Template // outside a level, where names mean nothing
+}
+
+// Plain returns the shape with no template and no layers.
+func (t *Table) Plain() *Shape { return t.plain }
+
+// Shape returns the shape with that template override and those layers.
+func (t *Table) Shape(template Override, base *Layer) *Shape {
+	return t.shape(shapeKey{own: template, Base: base})
+}
+
+func (t *Table) shape(k shapeKey) *Shape {
+	if k == (shapeKey{}) {
+		return t.plain
+	}
+	if t.Host == nil {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		const most = 1024 // the table lives for ever, and must not hold every template ever loaded
+		if len(t.shapes) > most {
+			clear(t.shapes)
+		}
+	}
+	s := t.shapes[k]
+	if s == nil {
+		if t.shapes == nil {
+			t.shapes = map[shapeKey]*Shape{}
+		}
+		s = &Shape{Table: t, shapeKey: k}
+		s.resolve()
+		t.shapes[k] = s
+	}
+	return s
+}
+
+// Inherited returns the number of values that the shape holds.
+func (s *Shape) Inherited() int { return len(s.inherited) }
+
+// BaseText returns the value that the layers give a slot.
+func (s *Shape) BaseText(slot Slot) (string, bool) {
+	for l := s.Base; l != nil; l = l.Below {
+		if o := l.Get(slot); o.State != Absent {
+			return o.Text, o.State == Present
+		}
+	}
+	return "", false
+}
+
+// TemplateName returns the effective text of the template property.
+func (s *Shape) TemplateName() (string, bool) {
+	if s.own.State == Absent {
+		return s.BaseText(TemplateSlot)
+	}
+	return s.own.Text, s.own.State == Present
+}
+
+// resolve flattens the template and the layers into inherited.
+func (s *Shape) resolve() {
+	t := s.Table
+	texts := map[Slot]string{}
+	name, named := s.TemplateName()
+	if s.Template = s.given; named && t.Host != nil {
+		s.Template = t.Host.Templates().Find(name)
+	}
+	for slot, v := range t.templateValues(s.Template, true) {
+		texts[slot] = v.Text
+	}
+	seen := map[Slot]bool{TemplateSlot: true}
+	for l := s.Base; l != nil; l = l.Below {
+		for _, v := range l.Values {
+			if !seen[v.Slot] && v.State == Present {
+				texts[v.Slot] = v.Text
+			}
+			seen[v.Slot] = true
+		}
+	}
+	if named {
+		texts[TemplateSlot] = name
+	}
+	s.mask, s.inherited = 0, make([]entry, len(texts))
+	for i, slot := range slices.Sorted(maps.Keys(texts)) {
+		s.mask |= 1 << (slot % 64)
+		s.inherited[i].slot = slot
+		s.inherited[i].cell.Store(&value{text: texts[slot]})
+	}
+	if s.bare = t.plain; s.Base != nil && named {
+		s.bare = t.Shape(Given(name), nil)
+	}
+}
+
+// templateValues yields the template's keys that the class has. Where two stand
+// for one slot, the one that comes later wins.
+func (t *Table) templateValues(template *templates.Template, grow bool) iter.Seq2[Slot, templates.Value] {
+	return func(yield func(Slot, templates.Value) bool) {
+		if template == nil {
+			return
+		}
+		exact := map[Slot]string{}
+		for v := range template.Values() {
+			slot, ok := t.Lookup(v.Key)
+			if !ok && t.Open && grow {
+				slot, ok = t.Add(v.Key), true
+			}
+			if !ok || slot < firstDeclared || !t.Open && !t.Declares(slot) {
+				continue
+			}
+			// Within one template, the property's own name beats another spelling.
+			if v.Key == t.Name(slot) {
+				exact[slot] = v.Template
+			} else if exact[slot] == v.Template {
+				continue
+			}
+			if !yield(slot, v) {
+				return
+			}
+		}
+	}
+}
+
+// cell returns the inherited or default value of a slot, which may be empty.
+func (s *Shape) cell(slot Slot) *cell {
+	if s.mask&(1<<(slot%64)) != 0 {
+		if i, ok := search(s.inherited, slot); ok {
+			return &s.inherited[i].cell
+		}
+	}
+	return &s.Table.keys[slot].fallback
+}
+
+// Refresh resolves the table's shapes again, after their templates or layers
+// have changed. For each shape that differs it adds a copy of what it was.
+func (t *Table) Refresh(before map[*Shape]*Shape) {
+	old := map[*Shape]*Shape{t.plain: t.plain}
+	for _, s := range t.shapes {
+		copied := *s
+		old[s] = &copied
+	}
+	for s := range old {
+		if s != t.plain {
+			s.resolve()
+		}
+	}
+	for s, was := range old {
+		bare := s.bare
+		if s != t.plain {
+			was.bare = old[was.bare]
+		}
+		if !sameValues(s, was) || s.Template == nil != (was.Template == nil) || bare != nil && !sameValues(bare, was.bare) {
+			before[s] = was
+		}
+	}
+}
+
+func sameValues(a, b *Shape) bool {
+	if len(a.inherited) != len(b.inherited) {
+		return false
+	}
+	for i := range a.inherited {
+		x, y := &a.inherited[i], &b.inherited[i]
+		if x.slot != y.slot || x.cell.Load().text != y.cell.Load().text {
+			return false
+		}
+	}
+	return true
+}

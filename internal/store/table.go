@@ -1,0 +1,168 @@
+package store
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/templates"
+)
+
+// Slot is a property's number in a [Table].
+type Slot uint32
+
+// Every table starts with these two, which have no default.
+const (
+	NameSlot Slot = iota
+	TemplateSlot
+	firstDeclared
+)
+
+// Host is the level that a table's objects live in.
+type Host interface {
+	Templates() *templates.Set
+	Reporter() *diag.Reporter
+	// Locate returns the place of an override in its file, if it is still as
+	// loaded, and the place of the object.
+	Locate(r *Record, slot Slot) (value, object diag.Position)
+	// Storing and Stored surround each change of an override.
+	Storing(r *Record)
+	Stored(r *Record, slot Slot)
+	// Changed follows a change of effective values, and the hook.
+	Changed(r *Record, properties []string)
+	// Enliven says that an object now has bound fields or temporary properties.
+	Enliven()
+	// Refer returns the text by which one object refers to another.
+	Refer(from, to *Record) (string, error)
+}
+
+// Table numbers a class's properties: name and template, the declared ones, and
+// then every undeclared name that its objects use.
+type Table struct {
+	index Index
+	keys  []key
+	// Source is the text that the objects' offsets point into.
+	Source string
+	Class  *classdef.Class
+	// Open is true if objects take any key.
+	Open bool
+	// Host is nil outside a level.
+	Host Host
+
+	declared Slot
+	aliases  func() *names.Index[Slot]
+	mu       sync.Mutex // guards shapes where there is no host
+	shapes   map[shapeKey]*Shape
+	plain    *Shape
+}
+
+type key struct {
+	fallback cell // the class default, if there is one
+	property *classdef.Property
+	// verbatim is true if any text is valid, so that reading it needs no check.
+	verbatim bool
+}
+
+// NewTable returns a table with only the declared properties.
+func NewTable(class *classdef.Class, open bool, host Host, source string) *Table {
+	t := &Table{Class: class, Open: open, Host: host, Source: source}
+	t.Add("name")
+	t.Add("template")
+	for p := range class.Properties() {
+		k := &t.keys[t.Add(p.Name())]
+		k.property, k.verbatim = p, p.Kind() == classdef.Untyped || p.Kind() == classdef.Ref
+		k.fallback.Store(&value{text: p.Default()})
+	}
+	t.declared = Slot(len(t.keys))
+	t.aliases = sync.OnceValue(t.indexAliases)
+	t.plain = &Shape{Table: t}
+	return t
+}
+
+func (t *Table) indexAliases() *names.Index[Slot] {
+	aliases := new(names.Index[Slot])
+	for slot := range t.declared {
+		aliases.Put(t.Name(slot), slot)
+		if p := t.Property(slot); p != nil {
+			for _, former := range p.FormerNames() {
+				aliases.Put(former, slot)
+			}
+		}
+	}
+	return aliases
+}
+
+// Add gives a new name a slot.
+func (t *Table) Add(name string) Slot {
+	t.keys = append(t.keys, key{verbatim: true})
+	return t.index.Add(strings.Clone(name))
+}
+
+// Find returns the slot of exactly that name.
+func (t *Table) Find(name string) (Slot, bool) { return t.index.Find(name) }
+
+// Alias returns the declared slot that a name stands for: as itself, as a
+// former name, or in another letter case.
+func (t *Table) Alias(name string) (Slot, bool) { return t.aliases().Get(name) }
+
+// Intern returns the slot for a name in a file, and adds one if need be. A
+// class that nobody declared has no spelling to correct.
+func (t *Table) Intern(name string) Slot {
+	if slot, ok := t.Lookup(name); ok {
+		return slot
+	}
+	return t.Add(name)
+}
+
+// Lookup is [Table.Intern] without the adding.
+func (t *Table) Lookup(name string) (Slot, bool) {
+	if slot, ok := t.Find(name); ok || t.Open && t.declared == firstDeclared {
+		return slot, ok
+	}
+	return t.Alias(name)
+}
+
+// Len returns the number of slots.
+func (t *Table) Len() int { return len(t.keys) }
+
+// Name returns a slot's name.
+func (t *Table) Name(slot Slot) string { return t.index.names[slot] }
+
+// Property returns a slot's declaration, or nil.
+func (t *Table) Property(slot Slot) *classdef.Property { return t.keys[slot].property }
+
+// Flags returns a slot's declared flags.
+func (t *Table) Flags(slot Slot) classdef.Flags {
+	if p := t.Property(slot); p != nil {
+		return p.Flags()
+	}
+	return 0
+}
+
+// Declares reports whether every object of the class may have the slot.
+func (t *Table) Declares(slot Slot) bool { return slot < t.declared }
+
+// Names yields the names that a typo may have meant.
+func (t *Table) Names() iter.Seq[string] {
+	if t.Open {
+		const most = 4096 // bounds the cost of a suggestion
+		return slices.Values(t.index.names[:min(len(t.keys), most)])
+	}
+	return slices.Values(t.index.names[:t.declared])
+}
+
+var unhosted sync.Map // *classdef.Class to *Table
+
+// tableOf returns the table that objects outside any level share.
+func tableOf(class *classdef.Class) *Table {
+	stored, ok := unhosted.Load(class)
+	if !ok {
+		stored, _ = unhosted.LoadOrStore(class, NewTable(class, false, nil, ""))
+	}
+	t, _ := stored.(*Table)
+	return t
+}

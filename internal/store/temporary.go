@@ -1,0 +1,105 @@
+package store
+
+import (
+	"errors"
+	"iter"
+	"slices"
+
+	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/internal/names"
+)
+
+type temporary struct {
+	property *classdef.Property
+	cell     cell
+}
+
+func (r *Record) temporary(name string) *temporary {
+	e, ok := r.self.(*extra)
+	if !ok {
+		return nil
+	}
+	for _, t := range e.temporaries {
+		if names.Alike(t.property.Name(), name) {
+			return t
+		}
+	}
+	return nil
+}
+
+// Temporaries yields each temporary property with its text.
+func (r *Record) Temporaries() iter.Seq2[*classdef.Property, string] {
+	return func(yield func(*classdef.Property, string) bool) {
+		if e, ok := r.self.(*extra); ok {
+			for _, t := range e.temporaries {
+				if !yield(t.property, t.cell.Load().text) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Temporary returns the declaration of a temporary property, or nil.
+func (r *Record) Temporary(name string) *classdef.Property {
+	if t := r.temporary(name); t != nil {
+		return t.property
+	}
+	return nil
+}
+
+// AddTemporary adds a property to this object alone.
+func (r *Record) AddTemporary(p *classdef.Property) error {
+	taken := r.temporary(p.Name()) != nil
+	for slot := range r.Slots() {
+		taken = taken || names.Alike(r.Table().Name(slot), p.Name())
+	}
+	if _, declared := r.Table().Alias(p.Name()); declared || taken {
+		return r.Blame(p.Name(), errors.New("the object has that property already"))
+	}
+	t := &temporary{property: p}
+	t.cell.Store(&value{text: p.Default()})
+	e := r.extra()
+	e.temporaries = append(e.temporaries, t)
+	if host := r.Table().Host; host != nil && r.node != nil {
+		host.Enliven()
+		host.Changed(r, []string{p.Name()})
+	}
+	return nil
+}
+
+// ReleaseTemporary removes a temporary property.
+func (r *Record) ReleaseTemporary(name string) error {
+	t := r.temporary(name)
+	if t == nil {
+		return r.Blame(name, errors.New("it is not a temporary property"))
+	}
+	e := r.extra()
+	e.temporaries = slices.DeleteFunc(slices.Clone(e.temporaries), func(other *temporary) bool { return other == t })
+	if host := r.Table().Host; host != nil && r.node != nil {
+		host.Changed(r, []string{t.property.Name()})
+	}
+	return nil
+}
+
+// DropTemporaries removes all temporary properties.
+func (r *Record) DropTemporaries() {
+	if e, ok := r.self.(*extra); ok {
+		e.temporaries = nil
+	}
+}
+
+func (r *Record) setTemporary(t *temporary, v any) error {
+	text, err := r.encode(t.property, v)
+	if r.Busy() {
+		err = ErrInHook
+	}
+	if err != nil {
+		return r.Blame(t.property.Name(), err)
+	}
+	if text != t.cell.Load().text {
+		t.cell.Store(&value{text: text})
+		r.Notify(t.property.Name())
+	}
+	return nil
+}

@@ -1,0 +1,225 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/xmlsrc"
+	"github.com/propbag/propbag/templates"
+)
+
+// ErrInHook refuses a change to an object whose hook is running.
+var ErrInHook = errors.New("an object can't be changed from its own LoadProperties")
+
+// Set validates and stores a value. An object is given as its *Record.
+func (r *Record) Set(name string, v any) error {
+	if t := r.temporary(name); t != nil {
+		return r.setTemporary(t, v)
+	}
+	slot, text, err := r.Prepare(name, v)
+	if err != nil {
+		return err
+	}
+	if template, ok := v.(*templates.Template); ok && r.Table().Host == nil {
+		was := r.Shape()
+		r.shape = was.Table.shape(shapeKey{own: Given(text), given: template})
+		r.Notify(r.Reshaped(was)...)
+		return nil
+	}
+	r.Change(slot, Given(text))
+	return nil
+}
+
+// Prepare returns the slot and the text that Set would store, or why it would not.
+func (r *Record) Prepare(name string, v any) (Slot, string, error) {
+	t := r.Table()
+	if r.flags&inHook != 0 {
+		return 0, "", r.Blame(name, ErrInHook)
+	}
+	slot, err := r.Slot(name)
+	fresh := err != nil
+	if fresh && !t.Open {
+		r.warn(name, "unknown", diag.Warning, diag.UnknownProperty, err.Error)
+		return 0, "", err
+	}
+	var text string
+	switch {
+	case fresh:
+		if text, err = r.encode(nil, v); err == nil {
+			slot, err = r.newKey(name)
+		}
+	case slot == TemplateSlot:
+		text, err = r.templateName(v)
+	default:
+		text, err = r.encode(t.Property(slot), v)
+	}
+	if err == nil && r.count >= xmlsrc.MaxAttrs-1 && r.Own(slot).State == Absent {
+		err = fmt.Errorf("the object has the limit of %d values", xmlsrc.MaxAttrs)
+	}
+	if err != nil {
+		return 0, "", r.Blame(name, err)
+	}
+	return slot, text, nil
+}
+
+func (r *Record) encode(p *classdef.Property, v any) (text string, err error) {
+	if target, ok := v.(*Record); !ok {
+		text, err = p.Encode(v)
+	} else if host := r.Table().Host; host != nil {
+		text, err = host.Refer(r, target)
+	} else {
+		err = errors.New("only an object in a level can refer to another")
+	}
+	if err == nil {
+		err = xmlsrc.Storable(text)
+	}
+	if err == nil && p != nil {
+		err = p.Check(text)
+	}
+	return text, err
+}
+
+func (r *Record) newKey(name string) (Slot, error) {
+	t := r.Table()
+	if strings.TrimSpace(name) == "" || xmlsrc.Storable(name) != nil {
+		return 0, fmt.Errorf("%s is no name for a property", report.Quote(name))
+	}
+	if slot, used := t.Find(name); used {
+		return slot, nil
+	}
+	if hint := diag.DidYouMean(name, t.Names()); hint != "" {
+		r.warn(name, "new", diag.Warning, diag.UnknownProperty, func() string {
+			return fmt.Sprintf("no other %s has a property %s%s", t.Class.Name(), report.Quote(name), hint)
+		})
+	}
+	return t.Add(name), nil
+}
+
+func (r *Record) templateName(v any) (string, error) {
+	host := r.Table().Host
+	if template, ok := v.(*templates.Template); ok {
+		if template == nil {
+			return "", errors.New("the template is nil")
+		} else if host == nil {
+			return template.Name(), nil
+		}
+		v = template.Name()
+	}
+	name, err := r.encode(nil, v)
+	switch {
+	case err != nil || name == "":
+	case host == nil:
+		err = errors.New("outside a level a name finds no template; give the *templates.Template")
+	case host.Templates().Find(name) == nil:
+		err = fmt.Errorf("unknown template %s%s", report.Quote(name), diag.DidYouMean(name, host.Templates().Names()))
+	}
+	return name, err
+}
+
+// Unset removes an override, or where there is none hides a prefab's value.
+func (r *Record) Unset(name string) error {
+	if r.flags&inHook != 0 {
+		return r.Blame(name, ErrInHook)
+	}
+	if t := r.temporary(name); t != nil {
+		return r.setTemporary(t, t.property.Default())
+	}
+	slot, err := r.Slot(name)
+	if err != nil {
+		r.warn(name, "unknown", diag.Warning, diag.UnknownProperty, err.Error)
+		return err
+	}
+	r.Change(slot, r.Cleared(slot))
+	return nil
+}
+
+// Cleared returns the override that Unset leaves in a slot.
+func (r *Record) Cleared(slot Slot) Override {
+	own := r.Own(slot)
+	if own.State == Present || r.drifted(slot) {
+		return Override{}
+	}
+	if _, inherited := r.Shape().BaseText(slot); inherited && r.node != nil && r.node.Is(Inner) {
+		return Override{State: Masked}
+	}
+	return own
+}
+
+// Change stores an override, and tells the level and the hook.
+func (r *Record) Change(slot Slot, o Override) { r.Notify(r.Store(slot, o)...) }
+
+// Store is [Record.Change] without the notice, and returns what that would name.
+func (r *Record) Store(slot Slot, o Override) []string {
+	was := r.Shape()
+	before, had := r.Text(slot)
+	if r.Own(slot) != o {
+		r.journal(slot, o)
+	}
+	if slot == TemplateSlot && r.Shape() != was {
+		return r.Reshaped(was)
+	}
+	if text, has := r.Stored(slot); has != had || text != before {
+		return []string{was.Table.Name(slot)}
+	}
+	return nil
+}
+
+func (r *Record) journal(slot Slot, o Override) {
+	host := r.Table().Host
+	if host == nil || r.node == nil {
+		r.Put(slot, o)
+		return
+	}
+	host.Storing(r)
+	r.Put(slot, o)
+	host.Stored(r, slot)
+}
+
+// CopyFrom replaces the record's template and overrides with another's. Values
+// from that one's prefab become overrides.
+func (r *Record) CopyFrom(src *Record) error {
+	from := src.Table()
+	if r.shape == nil {
+		if r.shape = NewTable(from.Class, true, nil, "").plain; !from.Open {
+			r.shape = tableOf(from.Class).plain
+		}
+	}
+	t := r.Table()
+	if t.Class != from.Class && (!t.Open || t.Class.Name() != from.Class.Name()) {
+		return fmt.Errorf("cannot clone a %s into a %s", from.Class.Name(), t.Class.Name())
+	}
+	if r.flags&inHook != 0 {
+		return ErrInHook
+	}
+	if t.Host == nil && !t.Open && len(src.undeclared()) > 0 {
+		t = NewTable(t.Class, false, nil, "") // the shared table must not learn one object's stray names
+		for slot := r.Table().declared; int(slot) < r.Table().Len(); slot++ {
+			t.Add(r.Table().Name(slot))
+		}
+		r.shape = t.shape(r.shape.shapeKey)
+	}
+	want := map[Slot]Override{}
+	for slot := range r.Overrides() {
+		want[slot] = Override{}
+	}
+	for slot := range src.Slots() {
+		if text, _ := src.Text(slot); src.Source(slot) >= FromPrefab {
+			want[t.Intern(from.Name(slot))] = Given(text)
+		}
+	}
+	r.Batch(func() {
+		for slot := range Slot(t.Len()) {
+			o, wanted := want[slot]
+			if template := src.Shape().Template; slot == TemplateSlot && t.Host == nil && template != nil {
+				_ = r.Set("template", template) // refused only in a hook, which was ruled out
+			} else if wanted || r.drifted(slot) {
+				r.Change(slot, o)
+			}
+		}
+	})
+	return nil
+}
