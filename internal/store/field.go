@@ -68,12 +68,9 @@ func (r *Record) Unbind(name string) error {
 }
 
 func (r *Record) field(slot Slot) *field {
-	if r.flags&bound == 0 {
-		return nil
-	}
-	fields, name := r.extra().fields, r.Table().Name(slot)
+	fields := r.fields()
 	for i := range fields {
-		if fields[i].name == name {
+		if fields[i].name == r.Table().Name(slot) {
 			return &fields[i]
 		}
 	}
@@ -157,20 +154,29 @@ func (r *Record) push(f *field) {
 	}
 }
 
-// Push writes every bound variable from its property.
-func (r *Record) Push() { r.pushNamed(nil) }
-
-// pushNamed writes the variables of those properties, or with nil of all.
-func (r *Record) pushNamed(changed []string) {
-	if r.flags&bound == 0 {
-		return
-	}
-	fields := r.extra().fields
+// PushAll writes every bound variable from its property.
+func (r *Record) PushAll() {
+	fields := r.fields()
 	for i := range fields {
-		if changed == nil || slices.Contains(changed, fields[i].name) {
+		r.push(&fields[i])
+	}
+}
+
+// Push writes the variables that are bound to those properties.
+func (r *Record) Push(changed []string) {
+	fields := r.fields()
+	for i := range fields {
+		if slices.Contains(changed, fields[i].name) {
 			r.push(&fields[i])
 		}
 	}
+}
+
+func (r *Record) fields() []field {
+	if r.flags&bound == 0 {
+		return nil
+	}
+	return r.extra().fields
 }
 
 // Sync turns what the game has written into bound variables into overrides. It

@@ -66,7 +66,7 @@ func (r *Record) Notify(changed ...string) {
 	if len(changed) == 0 {
 		return
 	}
-	r.pushNamed(changed)
+	r.Push(changed)
 	if e, ok := r.self.(*extra); ok && e.batches > 0 {
 		e.changed = append(e.changed, changed...)
 		return
@@ -89,16 +89,12 @@ func (r *Record) announce(changed []string) {
 
 // Batch runs change, and gives notice of all that it changed at once.
 func (r *Record) Batch(change func()) {
-	r.Hold()
-	defer r.Release()
+	r.extra().batches++
+	defer r.endBatch()
 	change()
 }
 
-// Hold starts a batch.
-func (r *Record) Hold() { r.extra().batches++ }
-
-// Release ends a batch.
-func (r *Record) Release() {
+func (r *Record) endBatch() {
 	e := r.extra()
 	if e.batches--; e.batches > 0 || len(e.changed) == 0 || r.Busy() {
 		return

@@ -53,7 +53,7 @@ func (r *Record) Slot(name string) (Slot, error) {
 		return slot, nil
 	}
 	slot, ok := t.Alias(name)
-	if !ok || t.Open && slot < firstDeclared {
+	if !ok || t.Literal {
 		undeclared := func(yield func(string) bool) {
 			for _, s := range r.undeclared() {
 				if !yield(t.Name(s)) {

@@ -42,6 +42,12 @@ func (n *Node) Hold(r *Record) {
 	n.Rec, r.node = r, n
 }
 
+// Release makes the node's record an object of no level.
+func (n *Node) Release() { n.Rec.node = nil }
+
+// Released reports whether the node no longer stands for an object.
+func (n *Node) Released() bool { return n.Rec.node != n }
+
 // Is reports whether the node has any of the marks.
 func (n *Node) Is(m Mark) bool { return n.Rec.marks&m != 0 }
 

@@ -94,7 +94,7 @@ func (r *Record) Init(name string, build func(*classdef.Builder)) {
 		parent = r.shape.Table.Class
 	}
 	r.shape = tableOf(classdef.Define(parent, name, build)).plain
-	r.Push()
+	r.PushAll()
 }
 
 // Shape returns the record's shape. A record that was never given a class has
@@ -231,6 +231,13 @@ func (r *Record) writable(count int) []entry {
 // Reshape gives a record that has no overrides its shape.
 func (r *Record) Reshape(s *Shape) { r.shape, r.first, r.count = s, nil, 0 }
 
+// Over returns a snapshot of the record's overrides over another shape of its table.
+func (r *Record) Over(s *Shape) *Record {
+	snapshot := r.Snapshot()
+	snapshot.shape = s
+	return snapshot
+}
+
 // Adopt takes another record's shape and overrides. They share them until one
 // of the two changes.
 func (r *Record) Adopt(from *Record) {
@@ -244,3 +251,6 @@ func (r *Record) Snapshot() *Record {
 	s.Adopt(r)
 	return s
 }
+
+// HasClass reports whether the record was given a class.
+func (r *Record) HasClass() bool { return r.shape != nil }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -28,9 +29,8 @@ type Override struct {
 // Given returns a present override.
 func Given(text string) Override { return Override{text, Present} }
 
-// Setting is an override with its slot.
-type Setting struct {
-	Slot Slot
+type setting struct {
+	slot Slot
 	Override
 }
 
@@ -51,7 +51,7 @@ const (
 type Layer struct {
 	Source Source
 	Label  string
-	Values []Setting
+	values []setting
 	Below  *Layer
 	Place  interface {
 		Locate(t *Table, slot Slot) diag.Position
@@ -60,12 +60,23 @@ type Layer struct {
 
 // Get returns what this layer alone says about a slot.
 func (l *Layer) Get(slot Slot) Override {
-	for _, s := range l.Values {
-		if s.Slot == slot {
-			return s.Override
-		}
+	if i, ok := l.search(slot); ok {
+		return l.values[i].Override
 	}
 	return Override{}
+}
+
+// Put changes the layer. Shapes that have it already need [Table.Refresh].
+func (l *Layer) Put(slot Slot, o Override) {
+	if i, ok := l.search(slot); ok {
+		l.values[i].Override = o
+	} else {
+		l.values = slices.Insert(l.values, i, setting{slot, o})
+	}
+}
+
+func (l *Layer) search(slot Slot) (int, bool) {
+	return slices.BinarySearchFunc(l.values, slot, func(s setting, slot Slot) int { return cmp.Compare(s.slot, slot) })
 }
 
 // Shape is what objects of one class, template and prefab element share.
@@ -154,11 +165,11 @@ func (s *Shape) resolve() {
 	}
 	seen := map[Slot]bool{TemplateSlot: true}
 	for l := s.Base; l != nil; l = l.Below {
-		for _, v := range l.Values {
-			if !seen[v.Slot] && v.State == Present {
-				texts[v.Slot] = v.Text
+		for _, v := range l.values {
+			if !seen[v.slot] && v.State == Present {
+				texts[v.slot] = v.Text
 			}
-			seen[v.Slot] = true
+			seen[v.slot] = seen[v.slot] || v.State != Absent
 		}
 	}
 	if named {
@@ -228,11 +239,11 @@ func (t *Table) Refresh(before map[*Shape]*Shape) {
 		}
 	}
 	for s, was := range old {
-		bare := s.bare
-		if s != t.plain {
-			was.bare = old[was.bare]
+		if s == t.plain {
+			continue
 		}
-		if !sameValues(s, was) || s.Template == nil != (was.Template == nil) || bare != nil && !sameValues(bare, was.bare) {
+		was.bare = old[was.bare]
+		if !sameValues(s, was) || (s.Template == nil) != (was.Template == nil) || !sameValues(s.bare, was.bare) {
 			before[s] = was
 		}
 	}
@@ -250,3 +261,6 @@ func sameValues(a, b *Shape) bool {
 	}
 	return true
 }
+
+// Shapes yields the shapes that have a template or layers, in no order.
+func (t *Table) Shapes() iter.Seq[*Shape] { return maps.Values(t.shapes) }

@@ -50,6 +50,9 @@ type Table struct {
 	Class  *classdef.Class
 	// Open is true if objects take any key.
 	Open bool
+	// Literal is true if names in files are taken letter for letter, as they are
+	// where nobody has declared how to spell them.
+	Literal bool
 	// Host is nil outside a level.
 	Host Host
 
@@ -109,8 +112,7 @@ func (t *Table) Find(name string) (Slot, bool) { return t.index.Find(name) }
 // former name, or in another letter case.
 func (t *Table) Alias(name string) (Slot, bool) { return t.aliases().Get(name) }
 
-// Intern returns the slot for a name in a file, and adds one if need be. A
-// class that nobody declared has no spelling to correct.
+// Intern returns the slot for a name in a file, and adds one if need be.
 func (t *Table) Intern(name string) Slot {
 	if slot, ok := t.Lookup(name); ok {
 		return slot
@@ -120,7 +122,7 @@ func (t *Table) Intern(name string) Slot {
 
 // Lookup is [Table.Intern] without the adding.
 func (t *Table) Lookup(name string) (Slot, bool) {
-	if slot, ok := t.Find(name); ok || t.Open && t.declared == firstDeclared {
+	if slot, ok := t.Find(name); ok || t.Literal {
 		return slot, ok
 	}
 	return t.Alias(name)

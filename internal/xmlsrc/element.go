@@ -185,3 +185,6 @@ func (e *Element) Settings(problems *report.Collector) []Setting {
 	}
 	return list
 }
+
+// Spelling returns the element's name as the file has it.
+func (e *Element) Spelling() string { return e.File.Text[e.Start+1 : skipName(e.File.Text, e.Start+1)] }

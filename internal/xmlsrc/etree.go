@@ -73,3 +73,44 @@ func Finish(doc *etree.Document) (string, error) {
 	doc.IndentWithSettings(&etree.IndentSettings{UseTabs: true, PreserveLeafWhitespace: true})
 	return doc.WriteToString()
 }
+
+// ToDocument builds a well-formed file in etree. Going by our scanner keeps what
+// etree's reader would refuse, such as a bare ampersand.
+func ToDocument(f *textfile.File) (*etree.Document, error) {
+	doc := NewDocument()
+	s, at, end := NewScanner(f, nil), &doc.Element, 0
+	s.MaxDepth = len(f.Text)
+	for token := s.Next(); token != Done; token = s.Next() {
+		if s.Start > end {
+			at.CreateText(lineEnds.Replace(f.Text[end:s.Start]))
+		}
+		raw := lineEnds.Replace(f.Text[s.Start:s.End])
+		switch end = s.End; token {
+		case Open:
+			at = at.CreateElement(s.Name)
+			for _, a := range s.Attrs {
+				at.CreateAttr(f.Text[a.Start:a.NameEnd], a.Value(f.Text))
+			}
+		case Close:
+			at = at.Parent()
+		case Text:
+			at.CreateText(Unescape(raw))
+		case CDATA:
+			at.CreateCData(raw[len("<![CDATA[") : len(raw)-len("]]>")])
+		case Comment:
+			at.CreateComment(raw[len("<!--") : len(raw)-len("-->")])
+		default:
+			addMarkup(at, raw)
+		}
+	}
+	return doc, s.Err()
+}
+
+// addMarkup leaves out the declaration, whose encoding no longer holds.
+func addMarkup(parent *etree.Element, raw string) {
+	if raw[1] == '!' {
+		parent.CreateDirective(raw[2 : len(raw)-1])
+	} else if end := skipName(raw, 2); !strings.EqualFold(raw[2:end], "xml") {
+		parent.CreateProcInst(raw[2:end], strings.TrimSpace(raw[end:len(raw)-2]))
+	}
+}

@@ -1,0 +1,114 @@
+// Package address reads and writes the addresses of objects and properties.
+package address
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/propbag/propbag/internal/report"
+)
+
+// Step is a name, or a class with a place among siblings of that class.
+type Step struct {
+	Text string
+	// Index counts from 1, and is 0 if none is given.
+	Index int
+}
+
+// Address is a parsed address.
+type Address struct {
+	// Absolute is true of a path that starts with "/" and the root's class.
+	Absolute bool
+	Steps    []Step
+	// Property is all that follows the first unquoted dot.
+	Property string
+}
+
+const reserved = `./[]"`
+
+// Parse reads an address. In a quoted name, a quote is written twice.
+func Parse(text string) (Address, error) {
+	var a Address
+	fail := func(cause string) (Address, error) {
+		return Address{}, fmt.Errorf("bad address %s: %s", report.Quote(text), cause)
+	}
+	rest := text
+	rest, a.Absolute = strings.CutPrefix(rest, "/")
+	for {
+		var (
+			step Step
+			ok   bool
+		)
+		if step.Text, rest, ok = cutName(rest); !ok {
+			return fail("a quote is never closed")
+		} else if step.Text == "" {
+			return fail("a name or class is missing")
+		}
+		if after, indexed := strings.CutPrefix(rest, "["); indexed {
+			var digits string
+			digits, rest, ok = strings.Cut(after, "]")
+			if step.Index, _ = strconv.Atoi(digits); !ok || step.Index < 1 {
+				return fail("a place is a number from 1 in square brackets")
+			}
+		}
+		a.Steps = append(a.Steps, step)
+		switch {
+		case rest == "":
+			return a, nil
+		case rest == ".":
+			return fail("no property follows the dot")
+		case rest[0] == '.':
+			a.Property = rest[1:]
+			return a, nil
+		case rest[0] != '/':
+			return fail(fmt.Sprintf("unexpected %q; put a name that holds any of %s in double quotes", rest[:1], reserved))
+		}
+		rest = rest[1:]
+	}
+}
+
+func cutName(s string) (name, rest string, ok bool) {
+	if !strings.HasPrefix(s, `"`) {
+		end := strings.IndexAny(s, reserved)
+		if end < 0 {
+			end = len(s)
+		}
+		return s[:end], s[end:], true
+	}
+	for i := 1; i < len(s); i++ {
+		if strings.HasPrefix(s[i:], `""`) {
+			i++
+		} else if s[i] == '"' {
+			return strings.ReplaceAll(s[1:i], `""`, `"`), s[i+1:], true
+		}
+	}
+	return "", "", false
+}
+
+// String spells the step, quoted if it must be.
+func (s Step) String() string {
+	text := s.Text
+	if strings.ContainsAny(text, reserved) {
+		text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+	}
+	if s.Index > 0 {
+		text += "[" + strconv.Itoa(s.Index) + "]"
+	}
+	return text
+}
+
+// String spells the address so that [Parse] reads it back.
+func (a Address) String() string {
+	var b strings.Builder
+	for i, s := range a.Steps {
+		if i > 0 || a.Absolute {
+			b.WriteByte('/')
+		}
+		b.WriteString(s.String())
+	}
+	if a.Property != "" {
+		b.WriteString("." + a.Property)
+	}
+	return b.String()
+}

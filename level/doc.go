@@ -1,0 +1,31 @@
+// Package level loads, edits, saves and resets trees of objects, with no code
+// for any class.
+//
+// In a level file an element is an object, its name is the class, and its
+// attributes override the class's defaults and the template's values. A save
+// changes only the bytes of what was changed.
+//
+// # Two states
+//
+// The blueprint is what was loaded. The current state is that plus whatever play
+// has changed. Methods of [Level] and of its objects read and change the current
+// state, and [Level.Reset] returns it to the blueprint. A designer's change is an
+// [Edit], which goes into both, and [Blueprint.Save] writes it without the play.
+//
+// # By task
+//
+//   - Give a class a Go type: [Register], [Registry], [On].
+//   - Get a level: [Load], [Open], [Read], [FromElement], [New].
+//   - Reach objects: [Level.Find], [Level.All], [Level.Children], [Ref].
+//   - Play: [Level.Set], [Level.Spawn], [Level.Remove], [Level.Reset], [Level.Commit].
+//   - Save: [Level.Save], [Level.WriteTo], [Level.Export], [Level.SaveGame].
+//   - Edit, with undo: [Level.Blueprint].
+//   - Follow changes: [Level.OnChange], [Level.Reload], [Level.Update].
+//   - Find mistakes: [Level.Diagnostics], [Level.Check], [Options.Strict].
+//   - Read other formats: [Format].
+//
+// # Goroutines
+//
+// Any number of goroutines may read a level at once. Writing needs the level to
+// itself. A save counts as writing if any object has bound fields.
+package level

@@ -1,0 +1,143 @@
+package level
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/internal/address"
+	"github.com/propbag/propbag/internal/report"
+)
+
+// Errors that errors.Is finds.
+var (
+	// ErrNotFound is an address that fits no object, or an object that is not in the level.
+	ErrNotFound = errors.New("no such object")
+	// ErrAmbiguous is an address that fits several objects.
+	ErrAmbiguous = errors.New("ambiguous address")
+	// ErrReadOnly is a change by address, or an edit, of a read-only property.
+	ErrReadOnly = errors.New("the property is read-only")
+)
+
+// Find returns the one object at an address:
+//
+//	crate1                      by name
+//	left/lamp                   by a name below another
+//	/level/group[1]/crate[2]    by class and place among siblings of that class
+//	"door.old"                  quoted, since it holds one of . / [ ] "
+func (l *Level) Find(at string) (Object, error) {
+	found, err := l.scene.findObjects(at)
+	if err == nil {
+		err = l.scene.single(at, found)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return objectOf(found[0]), nil
+}
+
+// FindAll returns every object at an address, in document order. Finding none
+// is an error. A path's step without a place fits all siblings of that class.
+func (l *Level) FindAll(at string) ([]Object, error) {
+	found, err := l.scene.findObjects(at)
+	var objects []Object
+	for _, n := range l.scene.inOrder(found) {
+		objects = append(objects, objectOf(n))
+	}
+	return objects, err
+}
+
+// SplitAddress parts an address such as "crate1.density" at its first unquoted dot.
+func SplitAddress(at string) (object, property string, err error) {
+	a, err := parseProperty(at)
+	if err != nil {
+		return "", "", err
+	}
+	return at[:len(at)-len(a.Property)-1], a.Property, nil
+}
+
+func parseProperty(at string) (address.Address, error) {
+	a, err := address.Parse(at)
+	if err == nil && a.Property == "" {
+		err = fmt.Errorf("address %s names no property; write it as OBJECT.PROPERTY", report.Quote(at))
+	}
+	return a, err
+}
+
+// Get returns the effective text at an address such as "crate1.density".
+func (l *Level) Get(at string) (string, error) {
+	n, property, err := l.scene.findProperty(at)
+	if err != nil {
+		return "", err
+	}
+	return n.Rec.TextOf(property)
+}
+
+// Set is bag.Bag.Set by address. It serves scripts, so it refuses a read-only property.
+func (l *Level) Set(at string, value any) error {
+	n, property, err := l.scene.findWritable(at)
+	if err != nil {
+		return err
+	}
+	return objectOf(n).Properties().Set(property, value)
+}
+
+// Unset is bag.Bag.Unset by address, and refuses what [Level.Set] does.
+func (l *Level) Unset(at string) error {
+	n, property, err := l.scene.findWritable(at)
+	if err != nil {
+		return err
+	}
+	return n.Rec.Unset(property)
+}
+
+func (s *scene) findWritable(at string) (*node, string, error) {
+	n, property, err := s.findProperty(at)
+	if err == nil {
+		err = writable(n, property)
+	}
+	return n, property, err
+}
+
+func writable(n *node, property string) error {
+	p := n.Rec.Temporary(property)
+	if slot, ok := n.Rec.Table().Alias(property); ok {
+		p = n.Rec.Table().Property(slot)
+	}
+	if p != nil && p.Flags()&classdef.ReadOnly != 0 {
+		return n.Rec.Blame(property, ErrReadOnly)
+	}
+	return nil
+}
+
+func (s *scene) findProperty(at string) (*node, string, error) {
+	a, err := parseProperty(at)
+	if err != nil {
+		return nil, "", err
+	}
+	found, err := s.find(a)
+	if err == nil {
+		err = s.single(at[:len(at)-len(a.Property)-1], found)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	return found[0], a.Property, nil
+}
+
+func (s *scene) findObjects(at string) ([]*node, error) {
+	a, err := address.Parse(at)
+	if err == nil && a.Property != "" {
+		err = fmt.Errorf("%w: %s names a property; put a name that holds a dot in double quotes", ErrNotFound, report.Quote(at))
+	}
+	var found []*node
+	if err == nil {
+		found, err = s.find(a)
+	}
+	if err != nil {
+		if found = s.named(s.root, at); len(found) > 0 { // a name that should have been quoted
+			return found, nil
+		}
+	}
+	return found, err
+}

@@ -1,0 +1,112 @@
+package level
+
+import (
+	"iter"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/store"
+	"github.com/propbag/propbag/internal/xmlsrc"
+)
+
+// Root returns the object that all others are below.
+func (l *Level) Root() Object { return objectOf(l.scene.root) }
+
+// All yields every object in document order, the root first. The loop may spawn
+// and remove objects; it meets those that are spawned ahead of it.
+func (l *Level) All() iter.Seq[Object] {
+	return func(yield func(Object) bool) {
+		l.walkers.Add(1)
+		defer l.walkers.Add(-1)
+		s := l.scene
+		for n := s.root; n != nil && s == l.scene; {
+			if !n.Is(notCurrent) {
+				serial := s.serial
+				if !yield(objectOf(n)) {
+					return
+				}
+				for p := n; s.serial != serial && p != nil; p = p.Parent {
+					if p.Is(notCurrent) {
+						n = p
+					}
+				}
+			}
+			if n.First != nil && !n.Is(notCurrent) {
+				n = n.First
+			} else {
+				n = n.After(s.root)
+			}
+		}
+	}
+}
+
+// Children yields an object's children in order, on the terms of [Level.All].
+func (l *Level) Children(o Object) iter.Seq[Object] {
+	return func(yield func(Object) bool) {
+		l.walkers.Add(1)
+		defer l.walkers.Add(-1)
+		if parent := l.member(o); parent != nil {
+			for n := range parent.Children(notCurrent) {
+				if !yield(objectOf(n)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Parent returns the object above o. It is nil for the root, and for an object
+// that is not in the level.
+func (l *Level) Parent(o Object) Object {
+	if n, err := l.nodeOf(o); err == nil && n.Parent != nil {
+		return objectOf(n.Parent)
+	}
+	return nil
+}
+
+// Path returns an object's address by class and place, such as
+// "/level/group[1]/crate[2]", or "" if it is not in the level.
+func (l *Level) Path(o Object) string {
+	n, err := l.nodeOf(o)
+	if err != nil {
+		return ""
+	}
+	return l.scene.path(n)
+}
+
+// Info is what a level knows of an object beyond its properties.
+type Info struct {
+	// Pos is the place of its element, in the level or in a prefab. It is empty
+	// for an object that was added after the load.
+	Pos diag.Position
+	// Open is true if it takes properties that its class doesn't declare.
+	Open bool
+	// InPrefab is true if a prefab brought it.
+	InPrefab bool
+	// Spawned is true if play added it, so that it is not in the blueprint.
+	Spawned bool
+}
+
+// Info describes an object. It is zero for one that is not in the level.
+func (l *Level) Info(o Object) Info {
+	n := l.member(o)
+	if n == nil {
+		return Info{}
+	}
+	return Info{Pos: l.scene.elementOf(n).start(), Open: n.Rec.Table().Open, InPrefab: n.Is(store.Inner), Spawned: !in(n, store.Spawned)}
+}
+
+// Text returns the text inside an object's element. Around child elements it is
+// joined and trimmed.
+func (l *Level) Text(o Object) string {
+	if n := l.member(o); n != nil {
+		return l.scene.text(n)
+	}
+	return ""
+}
+
+func (s *scene) text(n *node) string {
+	if p := s.elementOf(n); p.file != nil {
+		return xmlsrc.ElementAt(p.file.File, p.tags[0], 0).Text
+	}
+	return s.copies[n].text
+}
