@@ -1,0 +1,67 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"go.uber.org/zap"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/level"
+)
+
+// loadFlags are the flags of every command that loads a level.
+type loadFlags struct {
+	classes   string
+	templates []string
+	mounts    []string
+	strict    bool
+}
+
+// loading adds the load flags to a command.
+func (a *app) loading(cmd *cobra.Command) *cobra.Command {
+	flags := cmd.Flags()
+	flags.StringVar(&a.classes, "classes", "", "read classes from `FILE` (default: the nearest classes.xml)")
+	flags.StringArrayVar(&a.templates, "templates", nil, "read templates from `FILE`; repeatable (default: the nearest templates.xml)")
+	flags.StringArrayVar(&a.mounts, "mount", nil, "find prefabs under PREFIX/ in DIR, given as `PREFIX=DIR`; repeatable")
+	flags.BoolVar(&a.strict, "strict", false, "check every value, and make each warning an error")
+	return cmd
+}
+
+// options returns what the load flags ask for. Diagnostics are not logged; the
+// tool prints them itself.
+func (a *app) options() (level.Options, error) {
+	options := level.Options{
+		Logger: zap.NewNop(), Registry: new(level.Registry), Strict: a.strict,
+		ClassFile: a.classes, TemplateFiles: a.templates, Mounts: map[string]string{},
+	}
+	for _, mount := range a.mounts {
+		prefix, folder, _ := strings.Cut(mount, "=")
+		if prefix == "" || folder == "" {
+			return options, usageError("--mount takes PREFIX=DIR, not %q", mount)
+		}
+		options.Mounts[prefix] = folder
+	}
+	return options, nil
+}
+
+// withLevel opens a level, calls use, and prints the diagnostics of both.
+func (a *app) withLevel(path string, use func(*level.Level) error) error {
+	options, err := a.options()
+	if err != nil {
+		return err
+	}
+	lvl, err := level.Open(path, options)
+	if err != nil {
+		return err
+	}
+	loaded := lvl.Diagnostics()
+	a.report(loaded)
+	err = use(lvl)
+	if all := lvl.Diagnostics(); len(all) > len(loaded) {
+		// A refused Set both warns and fails, and once is enough.
+		a.report(slices.DeleteFunc(all[len(loaded):], func(d diag.Diagnostic) bool { return err != nil && d.Message == err.Error() }))
+	}
+	return err
+}
