@@ -1,0 +1,120 @@
+package inspector
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/propbag/propbag/level"
+)
+
+// Options configure an [Inspector]. The zero value suits most games.
+type Options struct {
+	// Hosts are names or addresses, without a port, by which a browser may reach
+	// the inspector besides loopback and the address given to [Inspector.Listen].
+	Hosts []string
+	// Patience is how long a request waits for [Inspector.Poll] before it is told
+	// that the game isn't polling. Zero means two seconds.
+	Patience time.Duration
+}
+
+// Inspector serves one level. Its methods are safe for concurrent use, except
+// that [Inspector.Poll] and [Inspector.Close] need the level to themselves.
+type Inspector struct {
+	token    string
+	patience time.Duration
+	queue    *queue
+	session  *session
+
+	mu      sync.Mutex
+	hosts   []string
+	servers []*http.Server
+	closed  bool
+	// reloadErr is what Reloaded was last told.
+	reloadErr error
+}
+
+// New returns an inspector of a level, with a random token. It doesn't touch the
+// level, and serves nothing until [Inspector.Listen] is called or it is mounted.
+func New(lvl *level.Level, options Options) *Inspector {
+	return &Inspector{
+		token:    rand.Text(),
+		patience: cmp.Or(options.Patience, 2*time.Second),
+		queue:    newQueue(),
+		session:  &session{level: lvl},
+		hosts:    slices.Clone(options.Hosts),
+	}
+}
+
+// Listen serves the inspector in the background, and returns the URL of its page,
+// token included. Address is "host:port". Without a host, as in ":7070", it is
+// loopback, and an empty address also picks a free port.
+//
+// The traffic is not encrypted, so name another host only on a trusted network.
+func (in *Inspector) Listen(address string) (url string, err error) {
+	host, port, err := net.SplitHostPort(cmp.Or(address, ":0"))
+	if err != nil {
+		return "", fmt.Errorf("inspector: want host:port or :port: %w", err)
+	}
+	host = cmp.Or(host, "127.0.0.1")
+	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
+	if err != nil {
+		return "", fmt.Errorf("inspector: %w", err)
+	}
+	if net.ParseIP(host).IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	_, port, _ = net.SplitHostPort(listener.Addr().String()) // a TCP address has a port
+
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if in.closed {
+		return "", errors.Join(errClosed, listener.Close())
+	}
+	server := &http.Server{Handler: in, ReadTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10}
+	in.hosts, in.servers = append(in.hosts, host), append(in.servers, server)
+	go func() { _ = server.Serve(listener) }() // it ends with Close
+	return "http://" + net.JoinHostPort(host, port) + in.Path(), nil
+}
+
+// Path returns the path of the page, which is the token between slashes. In a
+// server of your own, mount the inspector there or with [http.StripPrefix] below
+// any prefix.
+func (in *Inspector) Path() string { return "/" + in.token + "/" }
+
+// Poll answers the requests that are waiting, and never waits for one. Call it
+// once a frame, where the game could change the level itself.
+func (in *Inspector) Poll() { in.queue.drain() }
+
+// Ready receives a value when [Inspector.Poll] has something to do. It serves a
+// program that has no frames.
+func (in *Inspector) Ready() <-chan struct{} { return in.queue.ready }
+
+// Reloaded tells the inspector how the game's last [level.Level.Reload] went, so
+// that the page can say why a changed file has not been taken in. Nil clears that.
+func (in *Inspector) Reloaded(err error) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.reloadErr = err
+}
+
+// Close stops listening, refuses all further requests and lets go of the level.
+// Unsaved edits stay in the level's blueprint.
+func (in *Inspector) Close() error {
+	in.queue.close()
+	in.session.detach()
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	var err error
+	for _, server := range in.servers {
+		err = errors.Join(err, server.Close())
+	}
+	in.closed, in.servers = true, nil
+	return err
+}

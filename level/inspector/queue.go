@@ -1,0 +1,99 @@
+package inspector
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+)
+
+var (
+	errClosed     = errors.New("the inspector is closed")
+	errNotPolling = errors.New("the game isn't polling the inspector; it may be paused, loading or stopped in a debugger")
+)
+
+// queue hands work from the server's goroutines to the game's.
+type queue struct {
+	ready  chan struct{}
+	closed chan struct{}
+	close  func()
+
+	mu      sync.Mutex
+	waiting []*job
+}
+
+type job struct {
+	work func()
+	done chan struct{}
+}
+
+func newQueue() *queue {
+	q := &queue{ready: make(chan struct{}, 1), closed: make(chan struct{})}
+	q.close = sync.OnceFunc(func() { close(q.closed) })
+	return q
+}
+
+// do has the game run work. After an error the work has not run, and never will.
+func (q *queue) do(ctx context.Context, patience time.Duration, work func()) error {
+	j := &job{work, make(chan struct{})}
+	if !q.add(j) {
+		return errClosed
+	}
+	var err error
+	select {
+	case <-j.done:
+		return nil
+	case <-q.closed:
+		err = errClosed
+	case <-ctx.Done():
+		err = ctx.Err()
+	case <-time.After(patience):
+		err = errNotPolling
+	}
+	if q.withdraw(j) {
+		return err
+	}
+	<-j.done
+	return nil
+}
+
+func (q *queue) add(j *job) bool {
+	select {
+	case <-q.closed:
+		return false
+	default:
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.waiting = append(q.waiting, j)
+	select {
+	case q.ready <- struct{}{}:
+	default:
+	}
+	return true
+}
+
+// withdraw reports false if the game has already taken the job.
+func (q *queue) withdraw(j *job) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	i := slices.Index(q.waiting, j)
+	if i >= 0 {
+		q.waiting = slices.Delete(q.waiting, i, i+1)
+	}
+	return i >= 0
+}
+
+// drain runs the jobs that wait now. Later ones wait for the next frame, so that
+// a busy client can't hold the game.
+func (q *queue) drain() {
+	q.mu.Lock()
+	jobs := q.waiting
+	q.waiting = nil
+	q.mu.Unlock()
+	for _, j := range jobs {
+		j.work()
+		close(j.done)
+	}
+}
