@@ -38,7 +38,7 @@ func (e *Edit) run(change func(*Edit) error) (err error) {
 }
 
 func (e *Edit) do(s step) {
-	s.apply(e.news, true)
+	apply([]step{s}, e.news, true)
 	e.steps = append(e.steps, s)
 }
 

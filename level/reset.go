@@ -52,7 +52,7 @@ func (l *Level) rewind(w *news) {
 			n.Rec.PushAll()
 		}
 	}
-	l.network.restart()
+	l.network.rewound()
 }
 
 func bySerial(nodes map[*node]int) []*node {
@@ -109,6 +109,7 @@ func (l *Level) Commit() error {
 		}
 	}
 	s.journal, s.spawned, s.removed = map[*node]*store.Record{}, map[*node]int{}, map[*node]int{}
+	s.identities = nil
 	l.blueprint.forget()
 	l.network.restart()
 	s.sweep()

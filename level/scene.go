@@ -42,6 +42,8 @@ type scene struct {
 
 	names nameIndex
 	ranks rankIndex
+	// identities is a cache by parent, which any change to the blueprint empties.
+	identities map[*node]*siblings
 	play
 	edits
 }

@@ -40,10 +40,7 @@ func (l *Level) create(parent Object, class string, values Values) (p, n *node, 
 			return nil, nil, err
 		}
 	}
-	if _, known := s.declaredAs(class); !known && s.schema.ofGame && s.byClass[class] == nil && !s.schema.builtinClasses[strings.ToLower(class)] {
-		return nil, nil, errors.New(s.unknownClass(class))
-	}
-	k, err := s.kindFor(class)
+	k, err := s.spawnable(class)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -62,6 +59,16 @@ func (l *Level) create(parent Object, class string, values Values) (p, n *node, 
 		return nil, nil, err
 	}
 	return p, n, s.fits(n, p, true)
+}
+
+// spawnable returns a class unless it can only be a typo: the game declares
+// classes, but not this one, and no file has it either.
+func (s *scene) spawnable(class string) (*kind, error) {
+	_, known := s.declaredAs(class)
+	if !known && s.schema.ofGame && s.byClass[class] == nil && !s.schema.builtinClasses[strings.ToLower(class)] {
+		return nil, errors.New(s.unknownClass(class))
+	}
+	return s.kindFor(class)
 }
 
 // complete expands a new node's prefab, if it is an instance that names one.
@@ -141,7 +148,7 @@ func (s *scene) mark(n *node, m store.Mark, on bool) {
 	if on && n.Is(store.Spawned) && n.Is(store.Removed) {
 		s.trash = append(s.trash, n)
 	}
-	s.level.network.marked(n, m, on)
+	s.level.network.marked(n, m)
 }
 
 // sweep unlinks what can never return, unless an iterator might be on it.
@@ -159,6 +166,7 @@ func (s *scene) sweep() {
 			s.names.unfile(n)
 			s.level.network.forget(n.Rec)
 			delete(s.ranks.parents, n)
+			delete(s.identities, n)
 			delete(s.journal, n)
 			delete(s.spawned, n)
 			delete(s.removed, n)

@@ -13,6 +13,7 @@ type step interface {
 }
 
 func apply(steps []step, w *news, forward bool) {
+	w.level.scene.identities = nil
 	for i := range steps {
 		if !forward {
 			i = len(steps) - 1 - i

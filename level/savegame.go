@@ -1,0 +1,111 @@
+package level
+
+import (
+	"io"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/atomicfile"
+	"github.com/propbag/propbag/internal/store"
+	"github.com/propbag/propbag/internal/textfile"
+)
+
+const saveGameTag = "savegame"
+
+// title is what a save game or an update knows its level by: the root's name, or
+// else the file's without its extensions.
+func (l *Level) title() string {
+	if name, _ := l.scene.blueprintOf(l.scene.root).Stored(store.NameSlot); name != "" {
+		return name
+	}
+	name := strings.TrimSuffix(strings.TrimSuffix(path.Base(filepath.ToSlash(l.path)), ".mp3"), ".gz")
+	return diag.Printable(strings.TrimSuffix(name, path.Ext(name)))
+}
+
+// SaveGame writes what play has changed: the current state minus the blueprint,
+// less transient, read-only and temporary properties.
+func (l *Level) SaveGame(w io.Writer) error {
+	s := l.scene
+	if err := s.sync(); err != nil {
+		return err
+	}
+	tree := s.deltaTree()
+	for _, n := range s.inOrder(s.playedWith()) {
+		if values := s.playedValues(n, func(t *store.Table, slot store.Slot) bool { return t.Flags(slot)&unsaved == 0 }); n.Is(store.Removed) {
+			tree.of(n).removed = true
+		} else if len(values) > 0 || n.Is(store.Spawned) {
+			d := tree.of(n)
+			d.values, d.spawn = values, n.Is(store.Spawned)
+		}
+	}
+	text, err := tree.of(s.root).encode(saveGameTag, true, "level", l.title())
+	if err == nil {
+		_, err = io.WriteString(w, text)
+	}
+	return err
+}
+
+// SaveGameTo is [Level.SaveGame] to a file, which it replaces atomically.
+func (l *Level) SaveGameTo(path string) error {
+	var text strings.Builder
+	if err := l.SaveGame(&text); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, text.String())
+}
+
+// playedWith returns the nodes that may differ from the blueprint, spawned ones
+// first and in order. It leaves out those below a removed one.
+func (s *scene) playedWith() []*node {
+	nodes := bySerial(s.spawned)
+	for _, top := range nodes {
+		if top.Is(store.Instance) {
+			nodes = slices.AppendSeq(nodes, top.Walk(store.Spawned))
+		}
+	}
+	nodes = slices.AppendSeq(append(nodes, bySerial(s.removed)...), maps.Keys(s.journal))
+	return slices.DeleteFunc(distinct(nodes), func(n *node) bool {
+		return n.Is(store.Deleted) || n.Is(store.Spawned) && n.Is(store.Removed) || !in(n.Parent, notCurrent)
+	})
+}
+
+// playedValues returns those wanted overrides in which a node differs from the blueprint.
+func (s *scene) playedValues(n *node, wanted func(*store.Table, store.Slot) bool) []deltaValue {
+	var values []deltaValue
+	t := n.Rec.Table()
+	for slot, o := range played(n.Rec, s.origin(n)) {
+		if wanted(t, slot) || n.Is(store.Spawned) && n.Is(store.Instance) && t.Name(slot) == fileProperty {
+			values = append(values, deltaValue{t.Name(slot), o})
+		}
+	}
+	return values
+}
+
+// Restore resets the level and applies a save game; hooks run once, as for
+// [Level.Reset]. The level may have been patched since: what no longer fits is
+// skipped, and returned and logged as warnings. A save game that is damaged, too
+// new or of another level is an error, and changes nothing.
+func (l *Level) Restore(r io.Reader) (diag.List, error) {
+	const what = "save game"
+	if l.blueprint.editing {
+		return nil, errEditing
+	}
+	raw, err := textfile.ReadAll(what, r, 0, l.options.Limits.Bytes)
+	if err != nil {
+		return nil, err
+	}
+	_, root, err := l.decodeDelta(raw, saveGameTag, what)
+	if err != nil {
+		return nil, err
+	}
+	a := applier{scene: l.scene, news: l.news()}
+	l.rewind(a.news)
+	a.object(l.scene.root, root, false)
+	a.news.restart()
+	l.log(a.problems.List())
+	return a.problems.List(), nil
+}
