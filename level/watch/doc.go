@@ -1,0 +1,15 @@
+// Package watch reloads a level when its files change on disk.
+//
+// A [Watcher] listens in the background, but touches the level only in
+// [Watcher.Poll], which the game calls from its own loop. The work is done by
+// [level.Level.Reload], so objects keep their identity and their play state, and a
+// broken file leaves the last good data.
+//
+// It follows the level, its prefabs, templates and classes, and files that are
+// missing as yet, through symbolic links too. It waits until an editor has
+// finished, whether that saves in place, in several writes or by renaming. The
+// level's own saves cause no reload.
+//
+// Where the system sends no notice, as on a network drive or when a whole folder
+// is swapped, a change is found within a few seconds by the file's size and time.
+package watch
