@@ -1,8 +1,8 @@
 package diag
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -16,13 +16,17 @@ type Position struct {
 
 // String returns file:line:column, less the parts that are unknown.
 func (p Position) String() string {
-	switch {
-	case p.Line == 0:
+	if p.Line == 0 {
 		return p.File
-	case p.Column == 0:
-		return fmt.Sprintf("%s:%d", p.File, p.Line)
 	}
-	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
+	place := strconv.Itoa(p.Line)
+	if p.Column != 0 {
+		place += ":" + strconv.Itoa(p.Column)
+	}
+	if p.File == "" {
+		return place
+	}
+	return p.File + ":" + place
 }
 
 // Severity says how grave a diagnostic is.

@@ -18,12 +18,14 @@ func Printable(text string) string {
 		return text
 	}
 	var b strings.Builder
-	for _, r := range text {
-		if unprintable(r) {
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		if unprintable(r) || r == utf8.RuneError && size == 1 {
+			b.WriteString(strings.Trim(strconv.QuoteToASCII(text[:size]), `"`))
 		} else {
 			b.WriteRune(r)
 		}
+		text = text[size:]
 	}
 	return b.String()
 }

@@ -39,7 +39,8 @@ func NewReporter(logger *zap.Logger) *Reporter {
 }
 
 // Once logs and keeps the diagnostic that describe returns, unless it has done
-// so for this class, property and cause. Repeats don't call describe.
+// so for this class, property and cause. Repeats don't call describe. After
+// 5,000 different ones it says so and stops.
 func (r *Reporter) Once(class, property, why string, describe func() Diagnostic) {
 	key := cause{class, property, why}
 	r.mu.Lock()
@@ -47,6 +48,7 @@ func (r *Reporter) Once(class, property, why string, describe func() Diagnostic)
 	if fresh {
 		r.seen[key] = true
 	}
+	last := len(r.seen) == mostReports
 	r.mu.Unlock()
 	if !fresh {
 		return
@@ -57,6 +59,9 @@ func (r *Reporter) Once(class, property, why string, describe func() Diagnostic)
 	r.list = append(r.list, d)
 	r.mu.Unlock()
 	r.Log(d)
+	if last {
+		r.Log(Diagnostic{Severity: Warning, Code: Limit, Message: "too many different warnings; further ones are not reported"})
+	}
 }
 
 // List returns what [Reporter.Once] has kept.

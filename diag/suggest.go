@@ -3,14 +3,19 @@ package diag
 import (
 	"fmt"
 	"iter"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
 
-// longestTypo bounds the quadratic cost of comparing two names.
-const longestTypo = 80
+// Comparing two names costs the product of their lengths. These bound the cost
+// of one comparison, and of all that one suggestion makes.
+const (
+	longestTypo = 80
+	mostWork    = 1 << 20
+)
 
 // Suggest returns the candidate that name is most likely a typo of, or "".
 // Of equally close candidates the first in sort order wins.
@@ -21,16 +26,32 @@ func Suggest(name string, candidates iter.Seq[string]) string {
 	}
 	length := utf8.RuneCountInString(typed)
 	best, least := "", min(max(length/3, 1), 3, length-1)
+	has, work := letters(typed), 0
 	for c := range candidates {
 		if gap := utf8.RuneCountInString(c) - length; c == name || gap > least || -gap > least {
 			continue
 		}
-		d := distance(typed, strings.ToLower(c))
+		lower := strings.ToLower(c)
+		if bits.OnesCount64(has^letters(lower)) > 2*least {
+			continue // a slip removes one letter and adds one, at most
+		}
+		if work += length * length; work > mostWork {
+			break
+		}
+		d := distance(typed, lower)
 		if d < least || d == least && (best == "" || c < best) {
 			best, least = c, d
 		}
 	}
 	return best
+}
+
+// letters returns a name's characters as a set, in which some share a bit.
+func letters(name string) (set uint64) {
+	for _, r := range name {
+		set |= 1 << (r % 61)
+	}
+	return set
 }
 
 // DidYouMean returns `; did you mean "x"?` for the end of a message, or "" if

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/propbag/propbag/internal/report"
 )
@@ -48,7 +49,8 @@ func Parse(text string) (Address, error) {
 		if after, indexed := strings.CutPrefix(rest, "["); indexed {
 			var digits string
 			digits, rest, ok = strings.Cut(after, "]")
-			if step.Index, _ = strconv.Atoi(digits); !ok || step.Index < 1 {
+			index, err := strconv.ParseUint(digits, 10, 31)
+			if step.Index = int(index); !ok || err != nil || index < 1 {
 				return fail("a place is a number from 1 in square brackets")
 			}
 		}
@@ -62,7 +64,8 @@ func Parse(text string) (Address, error) {
 			a.Property = rest[1:]
 			return a, nil
 		case rest[0] != '/':
-			return fail(fmt.Sprintf("unexpected %q; put a name that holds any of %s in double quotes", rest[:1], reserved))
+			_, size := utf8.DecodeRuneInString(rest)
+			return fail(fmt.Sprintf("unexpected %q; put a name that holds any of %s in double quotes", rest[:size], reserved))
 		}
 		rest = rest[1:]
 	}

@@ -5,12 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/propbag/propbag/diag"
 )
 
-// most is how many diagnostics of one code a pass keeps.
+// most is how many diagnostics of one sort a pass keeps.
 const most = 500
+
+// sort includes the severity, so that warnings never crowd out the error that
+// ended a load.
+type sort struct {
+	severity diag.Severity
+	code     diag.Code
+}
 
 // Collector gathers a bounded number of diagnostics and counts the rest. The
 // zero value is ready for use.
@@ -18,7 +26,7 @@ type Collector struct {
 	// Strict turns warnings into errors.
 	Strict  bool
 	list    diag.List
-	counts  map[diag.Code]int
+	counts  map[sort]int
 	omitted int
 	worst   diag.Diagnostic // the gravest of those omitted
 }
@@ -27,9 +35,10 @@ type Collector struct {
 // that a caller need not word what would be omitted.
 func (c *Collector) Admit(severity diag.Severity, code diag.Code) bool {
 	if c.counts == nil {
-		c.counts = map[diag.Code]int{}
+		c.counts = map[sort]int{}
 	}
-	if c.counts[code]++; c.counts[code] <= most {
+	key := sort{severity, code}
+	if c.counts[key]++; c.counts[key] <= most {
 		return true
 	}
 	c.omitted++
@@ -83,8 +92,12 @@ func (c *Collector) List() diag.List {
 		return c.list
 	}
 	last := c.worst
-	last.Pos.File = c.list[len(c.list)-1].Pos.File
-	last.Message = fmt.Sprintf("%d more problems of the kinds above are not shown", c.omitted)
+	if len(c.list) > 0 {
+		last.Pos.File = c.list[len(c.list)-1].Pos.File
+	}
+	if last.Message = "1 more problem of the kinds above is not shown"; c.omitted > 1 {
+		last.Message = fmt.Sprintf("%d more problems of the kinds above are not shown", c.omitted)
+	}
 	return append(c.list[:len(c.list):len(c.list)], last)
 }
 
@@ -95,12 +108,28 @@ func Errorf(pos diag.Position, code diag.Code, format string, args ...any) error
 
 // Quote quotes a user's text for a message, clipped to a readable length.
 func Quote(text string) string {
+	kept, more := clip(text)
+	return strconv.Quote(kept) + more
+}
+
+// Chain spells the names in a cycle, each clipped, as "a -> b -> a".
+func Chain(names []string) string {
+	var b strings.Builder
+	for _, name := range names {
+		kept, more := clip(name)
+		b.WriteString(kept + more + " -> ")
+	}
+	kept, more := clip(names[0])
+	return b.String() + kept + more
+}
+
+func clip(text string) (kept, more string) {
 	const longest = 80
 	n := 0
 	for i := range text {
 		if n++; n > longest {
-			return strconv.Quote(text[:i]) + "..."
+			return text[:i], "..."
 		}
 	}
-	return strconv.Quote(text)
+	return text, ""
 }
