@@ -3,18 +3,22 @@
 package atomicfile
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"time"
 )
 
 // ErrChanged is returned when the file is not what the caller last saw.
 var ErrChanged = errors.New("the file was changed by someone else since it was read")
+
+// patience is how long a save waits for the lock, whose holder may be suspended.
+var patience = 30 * time.Second
+
+var errLocked = errors.New("another program has held the lock for too long")
 
 // Write creates or replaces a file. It keeps the file's mode and follows a
 // symbolic link.
@@ -34,6 +38,8 @@ func write(path, data string, old *string) error {
 	}
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err // the temporary file's name would only mislead
+	} else if cause, ok := errors.AsType[*os.LinkError](err); ok {
+		err = cause.Err
 	}
 	return &fs.PathError{Op: "save", Path: path, Err: err}
 }
@@ -41,11 +47,13 @@ func write(path, data string, old *string) error {
 // follow resolves symbolic links, even to a file that doesn't exist yet.
 func follow(path string) (string, error) {
 	for range 64 {
-		folder, err := filepath.EvalSymlinks(filepath.Dir(path))
+		// Dir and Join would cancel ".." against a name that may be a link.
+		folder, base := filepath.Split(path)
+		folder, err := filepath.EvalSymlinks(folder + ".")
 		if err != nil {
 			return "", err
 		}
-		path = filepath.Join(folder, filepath.Base(path))
+		path = filepath.Join(folder, base)
 		if info, err := os.Lstat(path); err != nil || info.Mode()&fs.ModeSymlink == 0 {
 			return path, nil //nolint:nilerr // a file that is absent is about to be created
 		}
@@ -53,7 +61,7 @@ func follow(path string) (string, error) {
 			return "", err
 		}
 		if !filepath.IsAbs(path) {
-			path = filepath.Join(folder, path)
+			path = folder + string(filepath.Separator) + path
 		}
 	}
 	return "", errors.New("too many symbolic links")
@@ -69,14 +77,15 @@ func replace(path, data string, old *string) (err error) {
 		return err
 	case !info.Mode().IsRegular():
 		return errors.New("not a regular file")
-	case info.Mode().Perm()&0o222 == 0:
+	case info.Mode().Perm()&0o222 == 0 || !mayWrite(path):
 		return fmt.Errorf("the file is read-only: %w", fs.ErrPermission)
 	}
-	name := filepath.Join(filepath.Dir(path), ".propbag-"+strings.ToLower(rand.Text()[:10])+".tmp")
-	temp, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	sweep(path)
+	temp, err := createTemp(path, info)
 	if err != nil {
 		return err
 	}
+	name := temp.Name()
 	defer func() {
 		if err != nil {
 			_ = os.Remove(name)
@@ -97,12 +106,15 @@ func replace(path, data string, old *string) (err error) {
 func fill(temp *os.File, like fs.FileInfo, data string) error {
 	if like != nil {
 		keepOwner(temp, like)
-		if err := temp.Chmod(like.Mode().Perm()); err != nil {
-			return err
-		}
 	}
 	if _, err := temp.WriteString(data); err != nil {
 		return err
+	}
+	// Some file systems give every file one mode, and refuse to be told it.
+	if info, err := temp.Stat(); like != nil && (err != nil || info.Mode() != like.Mode()) {
+		if err := temp.Chmod(like.Mode()); err != nil {
+			return err
+		}
 	}
 	return temp.Sync()
 }

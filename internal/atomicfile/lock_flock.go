@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 )
 
 // locked runs do under a lock on path's folder. Unlike the file, the folder
@@ -19,8 +20,13 @@ func locked(path string, do func() error) error {
 	}
 	defer func() { _ = folder.Close() }()
 	// Some network file systems have no locks; the check of the content still guards those.
-	for errors.Is(syscall.Flock(int(folder.Fd()), syscall.LOCK_EX), syscall.EINTR) {
-		continue
+	for deadline := time.Now().Add(patience); ; time.Sleep(2 * time.Millisecond) {
+		err := syscall.Flock(int(folder.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+		if !errors.Is(err, syscall.EWOULDBLOCK) && !errors.Is(err, syscall.EINTR) {
+			break
+		} else if time.Now().After(deadline) {
+			return errLocked
+		}
 	}
 	if err := do(); err != nil {
 		return err
@@ -29,9 +35,16 @@ func locked(path string, do func() error) error {
 	return nil
 }
 
-// keepOwner gives f the owner of the file that it replaces, if we are allowed to.
+// mayWrite keeps a rename from getting round the file's own permissions.
+func mayWrite(path string) bool {
+	const writeOK = 2
+	return !errors.Is(syscall.Access(path, writeOK), syscall.EACCES)
+}
+
+// keepOwner gives f the owner of the file that it replaces, or failing that its
+// group, if we are allowed to.
 func keepOwner(f *os.File, like fs.FileInfo) {
-	if stat, ok := like.Sys().(*syscall.Stat_t); ok {
-		_ = f.Chown(int(stat.Uid), int(stat.Gid))
+	if stat, ok := like.Sys().(*syscall.Stat_t); ok && f.Chown(int(stat.Uid), int(stat.Gid)) != nil {
+		_ = f.Chown(-1, int(stat.Gid))
 	}
 }

@@ -17,4 +17,6 @@ func locked(_ string, do func() error) error {
 	return do()
 }
 
+func mayWrite(string) bool { return true }
+
 func keepOwner(*os.File, fs.FileInfo) {}

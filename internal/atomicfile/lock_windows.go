@@ -16,18 +16,25 @@ func locked(path string, do func() error) error {
 	if err != nil {
 		return err
 	}
-	for deadline := time.Now().Add(5 * time.Second); ; time.Sleep(10 * time.Millisecond) {
+	for start := time.Now(); ; time.Sleep(10 * time.Millisecond) {
 		handle, err := windows.CreateFile(name, windows.GENERIC_WRITE, 0, nil, windows.OPEN_ALWAYS, windows.FILE_FLAG_DELETE_ON_CLOSE, 0)
 		if err == nil {
 			defer func() { _ = windows.CloseHandle(handle) }()
 			return do()
 		}
-		// Access is denied while the last holder's delete is pending.
-		busy := errors.Is(err, windows.ERROR_SHARING_VIOLATION) || errors.Is(err, windows.ERROR_ACCESS_DENIED)
-		if !busy || time.Now().After(deadline) {
+		switch waited := time.Since(start); {
+		case errors.Is(err, windows.ERROR_SHARING_VIOLATION):
+			if waited > patience {
+				return errLocked
+			}
+		case errors.Is(err, windows.ERROR_ACCESS_DENIED) && waited < 5*time.Second:
+			// The last holder's delete may be pending.
+		default:
 			return err
 		}
 	}
 }
+
+func mayWrite(string) bool { return true }
 
 func keepOwner(*os.File, fs.FileInfo) {}
