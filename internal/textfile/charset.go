@@ -150,8 +150,14 @@ func squeeze(name string) string {
 	return strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(name))
 }
 
+// aliases turn the usual names of code pages into those that charmap has.
+var aliases = strings.NewReplacer(
+	"cp125", "windows125", "cp874", "windows874", "cp", "ibmcodepage", "ibm", "ibmcodepage",
+	"latin2", "iso88592", "latin9", "iso885915", "macroman", "macintosh",
+)
+
 func tableNamed(name string) *charmap.Charmap {
-	name = strings.Replace(squeeze(name), "cp125", "windows125", 1)
+	name = aliases.Replace(squeeze(name))
 	if name == "iso88591" || name == "latin1" || name == "ansi" {
 		return charmap.Windows1252 // as browsers do: files labelled Latin-1 often hold its quotes and euro sign
 	}
@@ -189,10 +195,9 @@ func (c charset) encode(text string) (string, error) {
 		for _, r := range text {
 			b, ok := c.table.EncodeRune(r)
 			if !ok {
-				if r&^0xFF != unassigned {
+				if b = byte(r & 0xFF); r&^0xFF != unassigned || c.table.DecodeByte(b) != utf8.RuneError {
 					return "", fmt.Errorf("the file's encoding, %s, has no %q; save the file as UTF-8 first", c.table, r)
 				}
-				b = byte(r & 0xFF)
 			}
 			out = append(out, b)
 		}

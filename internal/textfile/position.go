@@ -53,6 +53,9 @@ func (f *File) Position(offset int) diag.Position {
 
 // Line returns a line's text without its line end, or "" if there is none.
 func (f *File) Line(number int) string {
+	if number < 1 {
+		return ""
+	}
 	start := sort.Search(len(f.Text), func(i int) bool { return f.Position(i).Line >= number })
 	line := f.Text[start:]
 	if end := strings.IndexAny(line, "\r\n"); end >= 0 {

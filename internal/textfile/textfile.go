@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 	"unsafe"
 
@@ -38,54 +39,45 @@ type Form struct {
 // New returns a plain UTF-8 file.
 func New(name, text string) *File { return &File{Name: name, Text: text} }
 
+func tooLarge(name string, limit int64) error {
+	return report.Errorf(diag.Position{File: name}, diag.Limit, "the file holds more than the limit of %d bytes", limit)
+}
+
 // ReadAll reads at most limit bytes. Size, where known, saves regrowing.
 func ReadAll(name string, r io.Reader, size, limit int64) (string, error) {
-	tooLarge := func() error {
-		return report.Errorf(diag.Position{File: name}, diag.Limit, "the file holds more than the limit of %d bytes", limit)
-	}
 	if size > limit {
-		return "", tooLarge()
+		return "", tooLarge(name, limit)
 	}
-	data := make([]byte, size)
-	n, err := io.ReadFull(r, data)
-	data = data[:n]
-	if err == nil {
-		var rest []byte
-		if rest, err = io.ReadAll(io.LimitReader(r, limit-size+1)); err != nil {
-			return "", err
-		}
-		if int64(n+len(rest)) > limit {
-			return "", tooLarge()
-		}
-		if n == 0 {
-			data = rest
-		} else {
-			data = append(data, rest...)
-		}
-	} else if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+	// The spare room lets the buffer see the end of the file without regrowing.
+	buf := bytes.NewBuffer(make([]byte, 0, max(size, 0)+bytes.MinRead))
+	if _, err := buf.ReadFrom(beyond(r, limit)); err != nil {
 		return "", err
 	}
-	// Nothing else refers to data, so it can become the string without a copy.
-	return unsafe.String(unsafe.SliceData(data), len(data)), nil
+	if int64(buf.Len()) > limit {
+		return "", tooLarge(name, limit)
+	}
+	// Nothing else refers to the buffer, so it can become the string without a copy.
+	return unsafe.String(unsafe.SliceData(buf.Bytes()), buf.Len()), nil
+}
+
+// beyond reads one byte past a limit, which shows whether r keeps to it.
+func beyond(r io.Reader, limit int64) io.Reader {
+	return io.LimitReader(r, min(limit, math.MaxInt64-1)+1)
 }
 
 // Decode decodes a file's bytes. Its errors are a [diag.List].
 func Decode(name, raw string, limit int64) (*File, error) {
 	f := &File{Name: name}
-	if strings.HasPrefix(raw, "\x1f\x8b") {
-		z, err := gzip.NewReader(strings.NewReader(raw))
-		if err == nil {
-			header := z.Header
-			f.Form.gzip = &header
-			raw, err = ReadAll(name, z, 0, limit)
-		}
-		if _, ours := errors.AsType[diag.List](err); ours {
-			return nil, err
-		} else if err != nil {
-			return nil, report.Errorf(diag.Position{File: name, Line: 1, Column: 1}, diag.Encoding, "the gzip data is damaged or cut short: %v", err)
-		}
+	var err error
+	if strings.HasPrefix(raw, gzipMagic) {
+		raw, err = f.gunzip(raw, limit)
+	} else if int64(len(raw)) > limit {
+		err = tooLarge(name, limit)
 	}
-	if err := f.decode(raw); err != nil {
+	if err == nil {
+		err = f.decode(raw)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return f, nil
