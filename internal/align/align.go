@@ -35,7 +35,8 @@ func (it *Item) Digest() uint64 {
 //
 // It pairs items of one class: first by a name that is unique on both sides,
 // then by equal values, then by most values in common, and last by standing in
-// the same place between neighbours that are paired.
+// the same place between neighbours that are paired. Identical twins are told
+// apart by their descendants, then by their places, and last by their order.
 func Siblings(before, after []Item) []int {
 	a := aligner{before: before, after: after, match: make([]int, len(after)), taken: make([]bool, len(before))}
 	for j := range a.match {
@@ -48,13 +49,12 @@ func Siblings(before, after []Item) []int {
 		return Hash(it.Class, it.Name)
 	})
 	a.byKey(true, (*Item).Digest)
-	a.byKey(false, func(it *Item) uint64 {
-		if it.Content == nil {
-			return 0
-		}
-		return it.Digest()*31 + it.Content()
-	})
-	a.byKey(false, (*Item).Digest)
+	whole := withContent()
+	a.byKey(true, whole)
+	for _, key := range []func(*Item) uint64{whole, (*Item).Digest} {
+		a.byRun(key)
+		a.byKey(false, key)
+	}
 	a.byLikeness()
 	a.byPlace()
 	return a.match
