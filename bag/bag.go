@@ -1,6 +1,7 @@
 package bag
 
 import (
+	"reflect"
 	"time"
 
 	"go.uber.org/zap"
@@ -83,7 +84,9 @@ func (b *Bag) Duration(name string) time.Duration { return store.Get[time.Durati
 // level, and elsewhere with a *templates.Template.
 func (b *Bag) Set(name string, value any) error {
 	if o, ok := value.(Object); ok {
-		value = recordOf(o)
+		if v := reflect.ValueOf(o); v.Kind() != reflect.Pointer || !v.IsNil() { // a nil is refused like any other
+			value = recordOf(o)
+		}
 	}
 	return b.record().Set(name, value)
 }

@@ -42,7 +42,9 @@ func Unbind(o Object, name string) error { return recordOf(o).Unbind(name) }
 //	cache   []int   `prop:"-"`
 //
 // Without a default in its tag, a property's default is the value that its field
-// has the first time that the class is declared.
+// has the first time that the class is declared. If that is zero, an inherited
+// property keeps its default, and an enum of strings takes its first choice.
+// Untagged fields called Name or Template are left alone.
 func Declare(o Object, class string, pointer any) {
 	v, plan, err := planFor(pointer)
 	if err == nil {
@@ -93,7 +95,13 @@ func Encode(o Object, pointer any) error {
 		text, differs, err := r.Differs(slot, v)
 		if err != nil {
 			return r.Blame(f.name, err)
-		} else if differs {
+		}
+		if !differs { // from what is stored, but a bound variable may have left that
+			live, _ := r.Text(slot)
+			text, _ = r.Stored(slot)
+			differs = live != text
+		}
+		if differs {
 			changes = append(changes, [2]string{f.name, text})
 			_, _, err = r.Prepare(f.name, text)
 		}

@@ -31,6 +31,7 @@ type plannedField struct {
 	options    []classdef.Option
 	text       string
 	hasDefault bool
+	choices    string
 }
 
 // in returns the field within a pointer to its struct. Going by address reaches
@@ -71,15 +72,23 @@ func (p *plan) add(t reflect.Type, prefix string, offset uintptr, inherited []cl
 			inner += f.nameOr(field.Name) + "."
 		}
 		f.name = prefix + f.nameOr(field.Name)
-		switch _, ok := classdef.KindOf(field.Type); {
+		switch kind, ok := classdef.KindOf(field.Type); {
 		case ok && !tagged && (f.name == "name" || f.name == "template"):
 			// Every object has these already, and they can't be bound.
+		case ok && slices.ContainsFunc(p.fields, func(g plannedField) bool { return g.name == f.name }):
+			return fmt.Errorf("field %s of %v: another field stands for property %q", field.Name, t, f.name)
 		case ok:
+			if kind == classdef.Duration { // lets the tag's bounds have units
+				f.options = slices.Insert(f.options, 0, classdef.Option(kind))
+			}
 			f.options = append(f.options, classdef.As(field.Type))
 			p.fields = append(p.fields, f)
-		case field.Type.Kind() == reflect.Struct:
+		case field.Type.Kind() == reflect.Struct && !f.hasDefault:
+			before := len(p.fields)
 			if err := p.add(field.Type, inner, f.offset, f.options); err != nil {
 				return err
+			} else if tagged && len(p.fields) == before {
+				return fmt.Errorf("field %s of %v: %v has no text form, and no fields that have one", field.Name, t, field.Type)
 			}
 		case tagged:
 			return fmt.Errorf("field %s of %v: %v has no text form", field.Name, t, field.Type)
@@ -89,14 +98,14 @@ func (p *plan) add(t reflect.Type, prefix string, offset uintptr, inherited []cl
 }
 
 // nameOr returns the tag's name, or the field's in lower camel case: MaxHP
-// gives maxHP, and URLPath gives urlPath.
+// gives maxHP, URLPath gives urlPath, and IDs gives ids.
 func (f *plannedField) nameOr(field string) string {
 	if f.name != "" {
 		return f.name
 	}
 	runes := []rune(field)
 	for i := 0; i < len(runes) && unicode.IsUpper(runes[i]); i++ {
-		if i > 0 && i+1 < len(runes) && unicode.IsLower(runes[i+1]) {
+		if i > 0 && i+1 < len(runes) && unicode.IsLower(runes[i+1]) && string(runes[i+1:]) != "s" {
 			break
 		}
 		runes[i] = unicode.ToLower(runes[i])
@@ -106,6 +115,9 @@ func (f *plannedField) nameOr(field string) string {
 
 func (f *plannedField) readTag(tag string) error {
 	f.name, tag, _ = strings.Cut(tag, ",")
+	if f.name = strings.TrimSpace(f.name); strings.Contains(f.name, "=") {
+		return fmt.Errorf("a tag starts with the name; write %q", ","+f.name)
+	}
 	for tag != "" {
 		end := strings.IndexAny(tag+",", "=,")
 		key, text, valued := strings.TrimSpace(tag[:end]), "", strings.HasPrefix(tag[end:], "=")
@@ -118,6 +130,9 @@ func (f *plannedField) readTag(tag string) error {
 			tag = strings.TrimSuffix(tag, ",")
 		} else if valued {
 			text, tag, _ = strings.Cut(tag, ",")
+		}
+		if key == "choices" {
+			f.choices = text
 		}
 		switch {
 		case key == "default":
@@ -139,7 +154,7 @@ func (p *plan) builder(parent *classdef.Class, name string, first reflect.Value)
 	key := declaration{parent, name}
 	stored, ok := p.builders.Load(key)
 	if !ok {
-		defaults := p.defaults(name, first)
+		defaults := p.defaults(parent, name, first)
 		stored, _ = p.builders.LoadOrStore(key, func(d *classdef.Builder) {
 			for i, f := range p.fields {
 				d.Add(f.name, defaults[i], f.options...)
@@ -150,17 +165,29 @@ func (p *plan) builder(parent *classdef.Class, name string, first reflect.Value)
 	return build
 }
 
-func (p *plan) defaults(class string, first reflect.Value) []string {
+func (p *plan) defaults(parent *classdef.Class, class string, first reflect.Value) []string {
 	texts := make([]string, len(p.fields))
 	for i := range p.fields {
 		f := &p.fields[i]
-		if texts[i] = f.text; f.hasDefault {
-			continue
-		}
 		var err error
-		if texts[i], err = classdef.Format(f.in(first).Interface(), f.options...); err != nil {
+		if texts[i], err = f.defaultText(parent, f.in(first)); err != nil {
 			panic(fmt.Sprintf("bag: class %q, property %q: %v", class, f.name, err))
 		}
 	}
 	return texts
+}
+
+func (f *plannedField) defaultText(parent *classdef.Class, value reflect.Value) (string, error) {
+	if f.hasDefault {
+		return f.text, nil
+	}
+	if value.IsZero() {
+		if parent != nil && parent.Property(f.name) != nil {
+			return parent.Property(f.name).Default(), nil
+		}
+		if choices, _ := classdef.Parse[[]string](f.choices); len(choices) > 0 && value.Kind() == reflect.String && !slices.Contains(choices, "") {
+			return choices[0], nil
+		}
+	}
+	return classdef.Format(value.Interface(), f.options...)
 }

@@ -104,7 +104,10 @@ func newBuilder(parent *Class, name string) *Builder {
 // changes its default, and keeps its place and the options that aren't given.
 // "name" and "template" belong to every object and can't be declared.
 func (b *Builder) Add(name, defaultText string, options ...Option) {
-	p := b.start(name)
+	if b.class == nil {
+		panic("classdef: Add of " + name + " comes after its builder has returned")
+	}
+	p, _ := b.start(name)
 	p.text, p.pos = defaultText, caller()
 	for _, o := range options {
 		o.apply(p)
@@ -131,12 +134,12 @@ func (b *Builder) blame(property string, err error) error {
 }
 
 // start returns a fresh declaration, or a copy of the inherited one.
-func (b *Builder) start(name string) *Property {
-	if inherited := b.class.Property(name); inherited != nil && inherited.name == name {
-		p := *inherited
-		return &p
+func (b *Builder) start(name string) (p *Property, inherited bool) {
+	if known := b.class.Property(name); known != nil && known.name == name {
+		copied := *known
+		return &copied, true
 	}
-	return newProperty(name)
+	return newProperty(name), false
 }
 
 var errReserved = errors.New("\"name\" and \"template\" belong to every object and can't be declared")
@@ -144,6 +147,8 @@ var errReserved = errors.New("\"name\" and \"template\" belong to every object a
 func (b *Builder) finish(p *Property) error {
 	if p.kind == Untyped && p.bounded() {
 		p.kind = Float
+	} else if p.kind == Untyped && p.form != nil {
+		p.kind = String
 	}
 	if err := p.validate(); err != nil {
 		return err

@@ -24,7 +24,7 @@ func Parse[T any](text string) (T, error) {
 func (p *Property) Decode(text string, pointer any) error {
 	p = cmp.Or(p, untyped)
 	read, err := p.decodeAny(text, pointer)
-	if err != nil || p.kind == Untyped || p.kind == read && !p.bounded() && p.goType == nil {
+	if err != nil || p.kind == Untyped || p.kind == read && !p.bounded() && p.goType == nil && p.form == nil {
 		return err
 	}
 	if e, ok := p.Check(text).(*ValueError); ok { //nolint:errorlint // Check doesn't wrap
@@ -48,6 +48,9 @@ func (p *Property) decodeAny(text string, pointer any) (read Kind, err error) {
 			*into, err = parseBool(text)
 			return Bool, err
 		case *[3]float64:
+			if p.kind == Color {
+				break
+			}
 			*into = [3]float64{}
 			return Vec3, parseVector(text, into[:], p.uniform)
 		case *RGBA:
@@ -180,19 +183,32 @@ func decodeItems(text string, into reflect.Value) error {
 
 // A map's item is key=value, with these escapes in the key.
 var (
-	escapeKey   = strings.NewReplacer("%", "%25", "=", "%3D")
-	unescapeKey = strings.NewReplacer("%25", "%", "%3D", "=")
+	keyEscapes  = strings.NewReplacer("%", "%25", "=", "%3D", " ", "%20")
+	unescapeKey = strings.NewReplacer("%25", "%", "%3D", "=", "%20", " ")
 )
+
+// escapeKey keeps spaces readable, but for those at the end, which would be
+// taken for the layout of "key = value".
+func escapeKey(key string) string {
+	inner := strings.TrimRight(key, " ")
+	return strings.ReplaceAll(keyEscapes.Replace(inner), "%20", " ") + keyEscapes.Replace(key[len(inner):])
+}
 
 func decodePair(item string, into reflect.Value) error {
 	keyText, valueText, ok := strings.Cut(item, "=")
 	if !ok {
 		return bad(item, "is not key=value")
 	}
+	if strings.HasSuffix(keyText, " ") {
+		keyText, valueText = strings.TrimRight(keyText, " "), strings.TrimLeft(valueText, " ")
+	}
 	key, value := reflect.New(into.Type().Key()).Elem(), reflect.New(into.Type().Elem()).Elem()
 	keyErr := untyped.decode(unescapeKey.Replace(keyText), key)
 	if !usable(keyErr) {
 		return keyErr
+	}
+	if into.MapIndex(key).IsValid() {
+		keyErr = inexact(item, "repeats a key")
 	}
 	err := untyped.decode(valueText, value)
 	into.SetMapIndex(key, value)

@@ -35,8 +35,9 @@ var defined = struct {
 // different ones never do. It panics on a wrong declaration.
 //
 // A builder that captures no variables runs once, however many goroutines ask
-// at the same time. One that does capture some may declare something else each
-// time, so it runs on each call.
+// at the same time. One that does capture some, as a method value does, is a new
+// function each time that it is evaluated, and so runs on each call. One and the
+// same function value must always declare the same.
 func Define(parent *Class, name string, build func(*Builder)) *Class {
 	key := site{lineage{parent, name}, reflect.ValueOf(build).Pointer()}
 	closure := *(*unsafe.Pointer)(unsafe.Pointer(&build))

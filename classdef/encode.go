@@ -25,6 +25,9 @@ func Format(value any, options ...Option) (string, error) {
 		for _, o := range options {
 			o.apply(p)
 		}
+		if p.invalid != nil {
+			return "", p.invalid
+		}
 	}
 	return p.Encode(value)
 }
@@ -36,7 +39,7 @@ func (p *Property) Encode(value any) (string, error) {
 	if text, ok := value.(string); ok {
 		return text, nil
 	}
-	return p.encode(reflect.ValueOf(value), p.kind != Int && p.kind != Uint, 0)
+	return p.encode(reflect.ValueOf(value), p.kind != Int && p.kind != Uint && p.kind != Enum, 0)
 }
 
 // encode writes whole floats with a point if point is set.
@@ -53,22 +56,52 @@ func (p *Property) encode(v reflect.Value, point bool, depth int) (string, error
 		return "", fmt.Errorf("%v nests too deeply", t)
 	case t.Kind() == reflect.Pointer, t.Kind() == reflect.Interface:
 		return p.encode(v.Elem(), point, depth+1)
-	case t.PkgPath() != "" && reflect.PointerTo(t).Implements(marshalerType):
-		copied := reflect.New(t)
-		copied.Elem().Set(v)
-		m, _ := reflect.TypeAssert[encoding.TextMarshaler](copied)
-		text, err := m.MarshalText()
-		return string(text), err
+	case p.marshals(t):
+		return marshal(v)
 	case t == durationType:
 		return time.Duration(v.Int()).String(), nil
 	case t.Kind() == reflect.Map:
-		return p.encodeMap(v, depth+1)
+		return p.items().encodeMap(v, depth+1)
 	case t.Kind() == reflect.Slice, t.Kind() == reflect.Array:
-		return p.encodeItems(v, v.Len(), depth+1)
+		return p.items().encodeItems(v, v.Len(), depth+1)
 	case vectorSize(t) > 0:
-		return p.encodeItems(v, t.NumField(), depth+1)
+		return p.items().encodeItems(v, t.NumField(), depth+1)
 	}
 	return p.encodeScalar(v, point)
+}
+
+// marshals reports whether a type is written by its own method. One that can't
+// read that text back is written as its underlying type, where that will do.
+func (p *Property) marshals(t reflect.Type) bool {
+	if isText(t) {
+		return true
+	} else if t.PkgPath() == "" || !reflect.PointerTo(t).Implements(marshalerType) {
+		return false
+	}
+	_, plain := KindOf(t)
+	return !plain || p.kind == Enum
+}
+
+func marshal(v reflect.Value) (string, error) {
+	copied := reflect.New(v.Type())
+	copied.Elem().Set(v)
+	if m, ok := reflect.TypeAssert[encoding.TextMarshaler](copied); ok {
+		text, err := m.MarshalText()
+		return string(text), err
+	}
+	s, _ := reflect.TypeAssert[fmt.Stringer](copied)
+	return s.String(), nil
+}
+
+// items returns how the parts of a value are written. They are read untyped, so
+// only the decimals carry over.
+func (p *Property) items() *Property {
+	if p.form == nil && p.kind != Enum {
+		return p
+	}
+	item := newProperty("")
+	item.decimals = p.decimals
+	return item
 }
 
 func (p *Property) encodeScalar(v reflect.Value, point bool) (text string, err error) {
@@ -117,7 +150,7 @@ func (p *Property) encodeMap(v reflect.Value, depth int) (string, error) {
 		if err = errors.Join(keyErr, err); err != nil {
 			return "", err
 		}
-		items = append(items, escapeKey.Replace(k)+"="+text)
+		items = append(items, escapeKey(k)+"="+text)
 	}
 	slices.SortFunc(items, strings.Compare)
 	return joinList(items), nil

@@ -12,6 +12,7 @@ var (
 	durationType    = reflect.TypeFor[time.Duration]()
 	colorType       = reflect.TypeFor[RGBA]()
 	marshalerType   = reflect.TypeFor[encoding.TextMarshaler]()
+	stringerType    = reflect.TypeFor[fmt.Stringer]()
 	unmarshalerType = reflect.TypeFor[encoding.TextUnmarshaler]()
 )
 
@@ -40,10 +41,14 @@ func newTextForm[T any](format func(T) string, parse func(string) (T, error)) *t
 }
 
 // TextForm is an option that replaces how one property reads and writes a T.
-// Make it once and share it, or no two declarations that use it count as equal.
+// The property takes what parse does, within its [Range], and is a [String]
+// unless another option gives it a kind.
+//
+// Make the option once and share it, or no two declarations that use it count
+// as equal.
 func TextForm[T any](format func(T) string, parse func(string) (T, error)) Option {
 	form := newTextForm(format, parse)
-	return optionFunc(func(p *Property) { p.form, p.goType, p.kind = form, form.goType, String })
+	return optionFunc(func(p *Property) { p.form = form })
 }
 
 // RegisterTextForm replaces how every property reads and writes a T. Call it
@@ -68,9 +73,13 @@ func (p *Property) formOf(t reflect.Type) *textForm {
 	return form
 }
 
+// isText reports whether a type can both read and write itself.
 func isText(t reflect.Type) bool {
+	if t.PkgPath() == "" && t.Kind() != reflect.Struct {
+		return false // it can have no methods
+	}
 	pointer := reflect.PointerTo(t)
-	return pointer.Implements(unmarshalerType) && pointer.Implements(marshalerType)
+	return pointer.Implements(unmarshalerType) && (pointer.Implements(marshalerType) || pointer.Implements(stringerType))
 }
 
 func isNumber(t reflect.Type) bool {
@@ -103,8 +112,9 @@ func component(vector reflect.Value, i int) reflect.Value {
 
 // KindOf returns the kind nearest to a Go type, and false if the type has no
 // text form. These have one: booleans, numbers, strings, [time.Duration],
-// [RGBA], structs of X, Y, Z and W, types with MarshalText and UnmarshalText or
-// a registered form, and arrays, slices and maps of them all.
+// [RGBA], structs of X, Y, Z and W, types with a registered form or with
+// UnmarshalText and either MarshalText or String, and arrays, slices and maps
+// of them all.
 func KindOf(t reflect.Type) (Kind, bool) { return kindOf(t, 0) }
 
 func kindOf(t reflect.Type, depth int) (Kind, bool) {

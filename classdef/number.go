@@ -166,15 +166,17 @@ func parseDuration(text string) (time.Duration, error) {
 		}
 		return time.Duration(math.Round(seconds * 1e9)), doubt
 	}
-	if s := spacedUnit.ReplaceAllString(strings.TrimSpace(text), "$1$2"); strings.ContainsAny(s, "smh") {
-		if d, err := cast.ToDurationE(s); err == nil {
+	s := strings.ToLower(strings.ReplaceAll(text, "\u2212", "-"))
+	if strings.ContainsAny(s, "smh") && !twoNumbers.MatchString(s) {
+		if d, err := cast.ToDurationE(strings.Join(strings.Fields(s), "")); err == nil {
 			return d, nil
 		}
 	}
 	return 0, bad(text, "is not a duration, such as 1.5 or 250ms")
 }
 
-var spacedUnit = regexp.MustCompile(`\s+([a-zµ]+)|([a-z])\s+`)
+// twoNumbers finds what dropping the spaces of "1 h 30 m" would join into one.
+var twoNumbers = regexp.MustCompile(`[\d.][^\pL\d.]+[\d.]`)
 
 // formatFloat writes the shortest text that reads back as n. With point set, a
 // whole number gets ".0", so that it still looks like a float in a file.

@@ -38,7 +38,17 @@ func Doc(text string) Option { return optionFunc(func(p *Property) { p.doc = tex
 
 // Was gives the property's former names, so that older files keep their values.
 func Was(former ...string) Option {
-	return optionFunc(func(p *Property) { p.former = slices.Concat(p.former, former) })
+	return optionFunc(func(p *Property) { p.addFormer(former) })
+}
+
+// addFormer keeps the names that the property has inherited.
+func (p *Property) addFormer(more []string) {
+	seen := map[string]bool{}
+	p.former = slices.DeleteFunc(slices.Concat(p.former, more), func(name string) bool {
+		repeated := seen[name]
+		seen[name] = true
+		return repeated
+	})
 }
 
 // Uniform lets a single number stand for all of a vector's, as for a scale.
@@ -68,13 +78,14 @@ func As(t reflect.Type) Option {
 		if p.goType = t; p.kind == Untyped {
 			p.kind = kind
 		}
-		if (p.kind == Int || p.kind == Uint) && kind == p.kind && t.Bits() < 64 && !p.bounded() {
+		if (p.kind == Int || p.kind == Uint) && kind == p.kind && t.Bits() < 64 {
 			// The bounds let a tool that has only the class file refuse what the game would.
 			span := math.Ldexp(1, t.Bits())
-			if p.low = 0; kind == Int {
-				p.low = -span / 2
+			low := 0.0
+			if kind == Int {
+				low = -span / 2
 			}
-			p.high = p.low + span - 1
+			p.low, p.high = max(p.low, low), min(p.high, low+span-1)
 		}
 	})
 }
@@ -99,17 +110,20 @@ func (p *Property) set(name, text string) error {
 		kind, err = parseKind(text)
 		kind.apply(p)
 	case "min":
-		p.low, err = parseFloat(text, 64)
+		p.low, err = p.amount(text)
 	case "max":
-		p.high, err = parseFloat(text, 64)
+		p.high, err = p.amount(text)
 	case "step":
-		p.step, err = parseFloat(text, 64)
+		p.step, err = p.amount(text)
 	case "choices":
-		if p.choices, err = splitList(text); p.kind == Untyped || p.kind == String || p.goType != nil {
+		p.choices, err = splitList(text)
+		if len(p.choices) > 0 && (p.kind == Untyped || p.kind == String || p.goType != nil) {
 			p.kind = Enum
 		}
 	case "was":
-		p.former, err = splitList(text)
+		var former []string
+		former, err = splitList(text)
+		p.addFormer(former)
 	case "doc":
 		p.doc = text
 	case "flags":
@@ -130,4 +144,14 @@ func (p *Property) set(name, text string) error {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return nil
+}
+
+// amount reads a bound or a step. A duration's may have a unit.
+func (p *Property) amount(text string) (float64, error) {
+	n, err := parseFloat(text, 64)
+	if !usable(err) && p.kind == Duration {
+		d, err := parseDuration(text)
+		return d.Seconds(), err
+	}
+	return n, err
 }

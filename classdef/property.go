@@ -97,6 +97,10 @@ func (p *Property) validate() error {
 		return fmt.Errorf("a %v has no range", p.kind)
 	case (p.kind == Enum) != (len(p.choices) > 0):
 		return errors.New("an enum needs choices, and only an enum has them")
+	case len(slices.Compact(slices.Sorted(slices.Values(p.choices)))) < len(p.choices):
+		return errors.New("one of its choices is given twice")
+	case slices.ContainsFunc(p.former, func(name string) bool { return strings.TrimSpace(name) == "" }):
+		return errors.New("one of its former names is empty")
 	case p.flags&ServerAuthority != 0 && p.flags&ClientAuthority != 0:
 		return errors.New("the server and a client can't both have authority")
 	}
@@ -122,13 +126,14 @@ func (p *Property) Check(text string) error {
 			return err
 		}
 	}
-	if p.form != nil {
-		return nil // the form has its own grammar, and has just read the text
-	}
-	var buf [4]float64
-	numbers, err := p.numbers(text, buf[:0])
+	standard, err := p.standard(text)
 	if err != nil {
 		return err
+	}
+	var buf [4]float64
+	numbers, err := p.numbers(standard, buf[:0])
+	if err != nil {
+		return within(text, err)
 	}
 	for _, n := range numbers {
 		if n < p.low {
@@ -138,6 +143,22 @@ func (p *Property) Check(text string) error {
 		}
 	}
 	return nil
+}
+
+// standard turns text in the property's own form into the kind's grammar.
+func (p *Property) standard(text string) (string, error) {
+	if p.form == nil {
+		return text, nil
+	}
+	value := reflect.New(p.form.goType).Elem()
+	if err := p.decode(text, value); err != nil || !p.kind.numeric() && p.kind != Bool {
+		return text, err
+	}
+	standard, err := untyped.encode(value, false, 0)
+	if err != nil {
+		return "", bad(text, fmt.Sprintf("is not a %v: %v", p.kind, err))
+	}
+	return standard, nil
 }
 
 // numbers reads text as the declared kind, and returns the numbers in it.
@@ -178,6 +199,11 @@ func (p *Property) numbers(text string, buf []float64) ([]float64, error) {
 func (p *Property) Same(a, b string) bool {
 	if a == b || p == nil {
 		return a == b
+	}
+	a, errA := p.standard(a)
+	b, errB := p.standard(b)
+	if errA != nil || errB != nil {
+		return false
 	}
 	switch p.kind {
 	case Bool:

@@ -1,7 +1,6 @@
 package classdef
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,7 +21,7 @@ const mostInherited = 4_000_000
 // The file's classes may extend those of inGo and their ancestors. Where both
 // declare a class, Go's is returned, and a difference is a warning.
 func Read(name string, data []byte, inGo ...*Class) ([]*Class, diag.List, error) {
-	r := reader{built: map[*xmlsrc.Element]*Class{}}
+	r := reader{built: map[*xmlsrc.Element]*Class{}, spellings: map[string]string{}}
 	for _, c := range inGo {
 		for ; c != nil; c = c.parent {
 			if _, known := r.inGo.Exact(c.name); !known {
@@ -54,18 +53,12 @@ type reader struct {
 	built    map[*xmlsrc.Element]*Class
 	chain    []*xmlsrc.Element
 	total    int
+	// spellings holds, by folded name, the first property of that name.
+	spellings map[string]string
 }
 
 func (r *reader) fail(pos diag.Position, code diag.Code, format string, args ...any) {
 	r.problems.Addf(pos, diag.Error, code, format, args...)
-}
-
-// expect reports whether e has the wanted name, and warns if not.
-func (r *reader) expect(e *xmlsrc.Element, want string) bool {
-	if !e.Is(want) {
-		r.problems.Addf(e.Pos(), diag.Warning, diag.Unused, "element %s is ignored; <%s> is expected here", report.Quote(e.Name), want)
-	}
-	return e.Is(want)
 }
 
 func (r *reader) index(root *xmlsrc.Element) []*xmlsrc.Element {
@@ -75,7 +68,7 @@ func (r *reader) index(root *xmlsrc.Element) []*xmlsrc.Element {
 	}
 	var list []*xmlsrc.Element
 	for _, e := range root.Children {
-		if !r.expect(e, "class") {
+		if !e.Want("class", &r.problems) {
 			continue
 		}
 		name := nameOf(e)
@@ -103,10 +96,10 @@ func (r *reader) class(e *xmlsrc.Element) *Class {
 	}
 	if at := slices.Index(r.chain, e); at >= 0 {
 		var chain []string
-		for _, link := range append(r.chain[at:len(r.chain):len(r.chain)], e) {
+		for _, link := range r.chain[at:] {
 			chain = append(chain, nameOf(link))
 		}
-		r.fail(e.Pos(), diag.Cycle, "classes extend each other: %s", strings.Join(chain, " -> "))
+		r.fail(e.Pos(), diag.Cycle, "classes extend each other: %s", report.Chain(chain))
 		return nil
 	}
 	r.chain = append(r.chain, e)
@@ -124,12 +117,15 @@ func (r *reader) class(e *xmlsrc.Element) *Class {
 
 func (r *reader) build(e *xmlsrc.Element) *Class {
 	var parent *Class
+	orphan := false // its properties are still read, for their problems
 	for _, s := range e.Settings(&r.problems) {
 		switch strings.ToLower(s.Name) {
 		case "name", "doc":
 		case "extends":
-			if parent = r.parent(s); parent == nil && strings.TrimSpace(s.Value) != "" {
-				return nil
+			parent = r.parent(s)
+			orphan = parent == nil && strings.TrimSpace(s.Value) != ""
+			if parent != nil && parent.name != s.Value {
+				r.problems.Addf(s.Pos, diag.Note, diag.Spelling, "class %s is taken as %s", report.Quote(s.Value), report.Quote(parent.name))
 			}
 		default:
 			r.ignore(s, "name", "extends", "doc")
@@ -149,9 +145,12 @@ func (r *reader) build(e *xmlsrc.Element) *Class {
 	b := newBuilder(parent, nameOf(e))
 	b.class.pos = e.Pos()
 	for _, child := range e.Children {
-		if r.expect(child, "property") {
+		if child.Want("property", &r.problems) {
 			r.property(b, child)
 		}
+	}
+	if orphan {
+		return nil
 	}
 	return b.class
 }
@@ -182,43 +181,6 @@ func (r *reader) ignore(s xmlsrc.Setting, known ...string) {
 	r.problems.Addf(s.Pos, diag.Warning, diag.Unused, "unknown attribute %s is ignored%s", report.Quote(s.Name), diag.DidYouMean(s.Name, slices.Values(known)))
 }
 
-func (r *reader) property(b *Builder, e *xmlsrc.Element) {
-	p := b.start(nameOf(e))
-	inherited, defaultPos := p.pos != diag.Position{}, diag.Position{}
-	p.pos = e.Pos()
-	for _, s := range e.Settings(&r.problems) {
-		switch key := strings.ToLower(s.Name); {
-		case key == "name":
-		case key == "default":
-			p.text, defaultPos = s.Value, s.Pos
-		case !slices.Contains(settingNames, key):
-			r.ignore(s, append([]string{"name", "default"}, settingNames...)...)
-		default:
-			if err := p.set(key, s.Value); err != nil {
-				r.fail(s.Pos, diag.BadDeclaration, "%v", b.blame(p.name, err))
-				return
-			}
-		}
-	}
-	if err := b.finish(p); errors.Is(err, errReserved) {
-		r.problems.Addf(e.Pos(), diag.Warning, diag.Unused, "%v", b.blame(p.name, err))
-		return
-	} else if err != nil {
-		r.fail(e.Pos(), diag.BadDeclaration, "%v", b.blame(p.name, err))
-		return
-	}
-	if defaultPos.Line == 0 {
-		if defaultPos = p.pos; !inherited && p.kind == Enum {
-			p.text = p.choices[0]
-		} else if !inherited {
-			p.text = p.kind.zero()
-		}
-	}
-	if err := p.Check(p.text); err != nil {
-		r.problems.Addf(defaultPos, diag.Warning, diag.BadValue, "%v", b.blame(p.name, fmt.Errorf("its default %w", err)))
-	}
-}
-
 // difference describes the first way in which a file's class departs from Go's.
 func difference(inGo, inFile *Class) string {
 	for _, p := range inGo.all {
@@ -238,5 +200,15 @@ func difference(inGo, inFile *Class) string {
 			return "Go lacks property " + report.Quote(q.name)
 		}
 	}
+	if ours, theirs := inGo.parentName(), inFile.parentName(); ours != theirs {
+		return fmt.Sprintf("it extends %s in Go and %s in the file", ours, theirs)
+	}
 	return ""
+}
+
+func (c *Class) parentName() string {
+	if c.parent == nil {
+		return "nothing"
+	}
+	return report.Quote(c.parent.name)
 }

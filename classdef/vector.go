@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/hex"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -95,6 +96,9 @@ func parseVector(text string, into []float64, uniform bool) error {
 	return err
 }
 
+// bareHex is a colour without its "#", which must not pass for a very bright grey.
+var bareHex = regexp.MustCompile(`^\s*(?i:0x[0-9a-f]+|[0-9a-f]{6}|[0-9a-f]{8})\s*$`)
+
 func parseColor(text string) (RGBA, error) {
 	c := RGBA{3: 1}
 	if digits, ok := strings.CutPrefix(strings.TrimSpace(text), "#"); ok {
@@ -113,6 +117,9 @@ func parseColor(text string) (RGBA, error) {
 			c[i] = float64(channel) / 255
 		}
 		return c, nil
+	}
+	if bareHex.MatchString(text) {
+		return RGBA{}, bad(text, "is not a colour: hexadecimal digits follow a \"#\"")
 	}
 	var buf [4]string
 	count, channels := len(splitNumbers(text, buf[:0])), 3

@@ -61,8 +61,7 @@ func FromElement(name string, root *etree.Element) ([]Definition, diag.List, err
 func collect(root *xmlsrc.Element, problems *report.Collector) []Definition {
 	var list []Definition
 	for _, e := range root.Children {
-		if !e.Is("template") {
-			ignore(e, "template", problems)
+		if !e.Want("template", problems) {
 			continue
 		}
 		d := Definition{Pos: e.Pos()}
@@ -81,19 +80,15 @@ func collect(root *xmlsrc.Element, problems *report.Collector) []Definition {
 			}
 		}
 		for _, child := range e.Children {
-			if !child.Is("properties") {
-				ignore(child, "properties", problems)
+			if !child.Want("properties", problems) {
 				continue
 			}
 			for _, s := range child.Settings(problems) {
 				d.Values = append(d.Values, Value{Key: s.Name, Text: s.Value, Pos: s.Pos})
 			}
+			child.WantEmpty(problems)
 		}
 		list = append(list, d)
 	}
 	return list
-}
-
-func ignore(e *xmlsrc.Element, want string, problems *report.Collector) {
-	problems.Addf(e.Pos(), diag.Warning, diag.Unused, "element %s is ignored; <%s> is expected here", report.Quote(e.Name), want)
 }

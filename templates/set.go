@@ -77,7 +77,7 @@ func (s *Set) Names() iter.Seq[string] {
 const mostInherited = 2_000_000
 
 // New resolves definitions into a set. Of two with one name the later wins,
-// with a warning; so does a missing parent warn. Templates that extend each
+// with a warning. A missing parent is a warning too. Templates that extend each
 // other are an error, which is then the whole list.
 func New(definitions ...Definition) (*Set, diag.List, error) {
 	r := resolver{set: new(Set)}
@@ -117,8 +117,10 @@ func (r *resolver) resolve(t *Template) {
 	case t.state == resolved:
 		return
 	case t.state == resolving:
-		chain := strings.Join(r.chain[slices.Index(r.chain, t.Name()):], " -> ")
-		r.problems.Addf(t.Pos(), diag.Error, diag.Cycle, "templates extend each other: %s -> %s", chain, t.Name())
+		if r.problems.Admit(diag.Error, diag.Cycle) {
+			chain := report.Chain(r.chain[slices.Index(r.chain, t.Name()):])
+			r.problems.Append(diag.Diagnostic{Pos: t.Pos(), Severity: diag.Error, Code: diag.Cycle, Message: "templates extend each other: " + chain})
+		}
 		return
 	case len(r.chain) > xmlsrc.DefaultDepth:
 		r.problems.Addf(t.Pos(), diag.Error, diag.Limit, "templates extend each other more than %d deep", xmlsrc.DefaultDepth)

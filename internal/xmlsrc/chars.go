@@ -76,10 +76,14 @@ var predefined = map[string]rune{"amp": '&', "lt": '<', "gt": '>', "quot": '"', 
 
 // entity reads the reference that src starts with. The size is 0 if there is none.
 func entity(src string) (r rune, size int) {
-	name, _, ok := strings.Cut(src[1:min(len(src), 24)], ";")
-	if !ok {
+	end := 1
+	for end < len(src) && (classes[src[end]]&namePart != 0 || src[end] == '#') {
+		end++
+	}
+	if end == len(src) || src[end] != ';' {
 		return 0, 0
 	}
+	name := src[1:end]
 	if r, ok := predefined[name]; ok {
 		return r, len(name) + 2
 	}
@@ -123,8 +127,9 @@ func Unescape(raw string) string {
 // Escape spells text for use between the given quotes, or with quote 0 as an
 // element's text, in a file of the given form.
 func Escape(text string, quote byte, form textfile.Form) string {
+	blank := quote == 0 && skipSpace(text, 0) == len(text) // raw, it would be taken for layout
 	needs := func(r rune) bool {
-		return r < ' ' || r == '&' || r == '<' || r == rune(quote) || r == '>' && quote == 0 || !form.Holds(r)
+		return blank || r < ' ' || r == '&' || r == '<' || r == rune(quote) || r == '>' && quote == 0 || !form.Holds(r)
 	}
 	if !strings.ContainsFunc(text, needs) {
 		return text
@@ -169,7 +174,7 @@ func allowedInName(name string, i int, r rune) bool {
 	case r == '_':
 		return !strings.HasPrefix(name[i:], "_x") || !escapeStart.MatchString(name[i:])
 	case r == ':':
-		return i > 0 && i < len(name)-1 && strings.Count(name, ":") == 1
+		return i > 0 && i < len(name)-1 && !strings.Contains(name[i+1:], ":") && !strings.Contains(name[:i], ":")
 	case r <= unicode.MaxASCII && i == 0:
 		return classes[r]&nameStart != 0
 	case r <= unicode.MaxASCII:

@@ -153,6 +153,24 @@ func (s *Scanner) tree(depth int) *Element {
 // Is reports whether the element has that name, in any letter case.
 func (e *Element) Is(name string) bool { return names.Alike(e.Name, name) }
 
+// Want is [Element.Is], with a warning that any other element is ignored.
+func (e *Element) Want(name string, problems *report.Collector) bool {
+	if !e.Is(name) {
+		problems.Addf(e.Pos(), diag.Warning, diag.Unused, "element %s is ignored; <%s> is expected here", report.Quote(e.Name), name)
+	}
+	return e.Is(name)
+}
+
+// WantEmpty warns that the element's children and text are ignored.
+func (e *Element) WantEmpty(problems *report.Collector) {
+	for _, child := range e.Children {
+		problems.Addf(child.Pos(), diag.Warning, diag.Unused, "element %s is ignored; %s holds only attributes", report.Quote(child.Name), tag(e.Name))
+	}
+	if text := strings.TrimSpace(e.Text); text != "" {
+		problems.Addf(e.Pos(), diag.Warning, diag.Unused, "the text %s is ignored; %s holds only attributes", report.Quote(text), tag(e.Name))
+	}
+}
+
 // Attr returns an attribute's text, as [FindAttr] finds it.
 func (e *Element) Attr(name string) (string, bool) {
 	a, ok := FindAttr(e.File.Text, e.Attrs, name)

@@ -88,9 +88,7 @@ func ToDocument(f *textfile.File) (*etree.Document, error) {
 		switch end = s.End; token {
 		case Open:
 			at = at.CreateElement(s.Name)
-			for _, a := range s.Attrs {
-				at.CreateAttr(f.Text[a.Start:a.NameEnd], a.Value(f.Text))
-			}
+			copyAttrs(at, f.Text, s.Attrs)
 		case Close:
 			at = at.Parent()
 		case Text:
@@ -104,6 +102,30 @@ func ToDocument(f *textfile.File) (*etree.Document, error) {
 		}
 	}
 	return doc, s.Err()
+}
+
+// copyAttrs gives a repeated attribute its first place and its last value.
+func copyAttrs(e *etree.Element, src string, attrs []Attr) {
+	places := make(map[string]int, len(attrs))
+	for _, a := range attrs {
+		name := src[a.Start:a.NameEnd]
+		if i, repeated := places[name]; repeated {
+			e.Attr[i].Value = a.Value(src)
+		} else {
+			places[name] = len(e.Attr)
+			AppendAttr(e, name, a.Value(src))
+		}
+	}
+}
+
+// AppendAttr adds an attribute that e lacks. CreateAttr alone would search
+// those before it, at a cost that is the square of their number.
+func AppendAttr(e *etree.Element, name, value string) {
+	before := e.Attr
+	e.Attr = nil
+	created := *e.CreateAttr(name, value)
+	e.Attr = before
+	e.Attr = append(e.Attr, created)
 }
 
 // addMarkup leaves out the declaration, whose encoding no longer holds.

@@ -98,8 +98,8 @@ func breakBefore(src string, i int) (gap string, own bool) {
 	return gap[max(at, 0):], at >= 0
 }
 
-// Delete returns the patch that removes the element, with its line if nothing
-// else is on it. Comments outside the element stay.
+// Delete returns the patch that removes the element and the line end or space
+// before it. Comments outside the element stay, each on its line.
 func (e *Element) Delete() Patch {
 	src := e.File.Text
 	gap, own := breakBefore(src, e.Start)

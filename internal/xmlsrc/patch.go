@@ -18,13 +18,18 @@ func Apply(src string, patches []Patch) string {
 	patches = slices.Clone(patches)
 	slices.SortStableFunc(patches, func(a, b Patch) int { return cmp.Or(a.From-b.From, a.To-b.To) })
 	var b strings.Builder
-	at := 0
+	size, at := len(src), 0
+	for _, p := range patches {
+		size += len(p.Text) - (p.To - p.From)
+	}
+	b.Grow(size)
 	for _, p := range patches {
 		b.WriteString(src[at:p.From])
 		b.WriteString(p.Text)
 		at = p.To
 	}
-	return b.String() + src[at:]
+	b.WriteString(src[at:])
+	return b.String()
 }
 
 // SetValue returns the patch that gives an attribute another value.
