@@ -1,0 +1,100 @@
+package tiled
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/level"
+)
+
+// thing is a map, a layer, an object or a tile on its way to an element.
+type thing struct {
+	node  *node
+	kind  *kind
+	class string
+	own   *sheet
+	// below is what it inherits beyond its class, the lowest first.
+	below []*sheet
+}
+
+// plain returns a thing of the main file that inherits only from its class.
+func (r *reader) plain(n *node, k *kind) thing {
+	t := thing{node: n, kind: k, class: n.class(), own: &sheet{layer: bag.Override}}
+	t.own.add(r.attributes(n, k, "", ".")...)
+	return t
+}
+
+// element resolves a thing's values, its custom properties included.
+func (r *reader) element(t thing) *level.Element {
+	e := &level.Element{Class: cmp.Or(t.class, t.kind.class), Comments: t.node.comments, Pos: t.node.pos}
+	if r.halted {
+		return e
+	}
+	r.flatten(t.own, t.node.custom)
+	sheets := slices.Concat([]*sheet{r.classDefaults(t)}, t.below, []*sheet{t.own})
+	sheets = slices.DeleteFunc(sheets, func(s *sheet) bool { return s == nil })
+	if names.Alike(e.Class, "instance") {
+		r.adoptFile(t.own, sheets)
+	}
+	to := subject{kind: t.kind, game: r.main.Class(e.Class), further: r.further(t, sheets)}
+	e.Inherited = append(e.Inherited, t.kind.defaults)
+	if _, isText := slices.BinarySearch(to.further, "text"); isText && t.kind == objectKind {
+		e.Inherited = append(e.Inherited, textStyle.defaults)
+	}
+	for i, s := range sheets {
+		var w view
+		if s == t.own {
+			w = r.view(s, to, nil)
+			e.Properties, w.given = w.given, nil
+		} else {
+			w = r.sharedView(s, to, r.replaced(s, sheets[i+1:], e.Pos))
+		}
+		if len(w.filled) > 0 {
+			e.Inherited = append(e.Inherited, level.Inherited{Layer: bag.Default, Source: "of the member", Properties: w.filled})
+		}
+		if len(w.given) > 0 {
+			e.Inherited = append(e.Inherited, level.Inherited{Layer: s.layer, Source: s.source, Properties: w.given})
+		}
+	}
+	return e
+}
+
+// further returns the attributes that a thing has beyond the reserved, and notes
+// those that the format supplies.
+func (r *reader) further(t thing, sheets []*sheet) []string {
+	var further []string
+	shaped := false
+	for _, s := range slices.Backward(sheets) {
+		if !r.spend(t.node.pos, len(s.attributes)) {
+			return nil
+		}
+		for _, name := range s.attributes {
+			if name != "name" && !slices.Contains(t.kind.reserved, name) && (!shaped || !slices.Contains(shapes, name)) {
+				further = append(further, name)
+			}
+		}
+		shaped = shaped || s.roots[shapeRoot]
+	}
+	for _, v := range t.own.values {
+		if v.builtin && supplied(t.kind, v.Name) {
+			r.builtin[v.Name] = true
+		}
+	}
+	slices.Sort(further)
+	return slices.Compact(further)
+}
+
+// adoptFile makes an inherited file an instance's own, since only that brings in a prefab.
+func (r *reader) adoptFile(own *sheet, sheets []*sheet) {
+	for _, s := range slices.Backward(sheets) {
+		r.spend(r.main.Position(0), len(s.values))
+		if i := slices.IndexFunc(s.values, func(v value) bool { return v.Name == "file" }); i >= 0 {
+			if s != own && s.values[i].Text != "" {
+				own.add(s.values[i])
+			}
+			return
+		}
+	}
+}

@@ -1,0 +1,72 @@
+package tiled
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/propbag/propbag/internal/textfile"
+	"github.com/propbag/propbag/internal/xmlsrc"
+	"github.com/propbag/propbag/level"
+)
+
+func init() {
+	level.RegisterFormat(tmx{})
+	level.RegisterFormat(tmj{})
+}
+
+type tmx struct{}
+
+func (tmx) Name() string         { return "tmx" }
+func (tmx) Extensions() []string { return []string{".tmx", ".tsx", ".tx"} }
+
+func (tmx) Decode(src *level.Source) (*level.Document, error) { return decode(src) }
+
+func (tmx) Detect(src *level.Source) bool {
+	scanner := xmlsrc.NewScanner(textfile.New(src.Name, src.Text), nil)
+	for token := scanner.Next(); token != xmlsrc.Open; token = scanner.Next() {
+		if token == xmlsrc.Done {
+			return false
+		}
+	}
+	attr := func(name string) string {
+		a, _ := xmlsrc.FindAttr(src.Text, scanner.Attrs, name)
+		return a.Value(src.Text)
+	}
+	root := strings.ToLower(scanner.Name)
+	if root == kindOfFile(src.Name) {
+		return true
+	}
+	// Tiled writes 0 or 1, so a word marks a converted map whose class is "map".
+	converted := attr("infinite") == "true" || attr("infinite") == "false"
+	return root == "map" && attr("orientation") != "" && attr("tilewidth") != "" && !converted
+}
+
+type tmj struct{}
+
+func (tmj) Name() string         { return "tmj" }
+func (tmj) Extensions() []string { return []string{".tmj", ".tsj", ".tj"} }
+
+func (tmj) Decode(src *level.Source) (*level.Document, error) { return decode(src) }
+
+func (tmj) Detect(src *level.Source) bool {
+	if firstToken(src.Text) != '{' {
+		return false
+	}
+	keys := outerKeys(src.Text)
+	has := func(key string) bool { return slices.Contains(keys, key) }
+	return has("layers") && (has("tilewidth") || has("orientation")) || kindOfFile(src.Name) != "" && !has("children")
+}
+
+// kindOfFile returns the root element that a file's extension promises, or "".
+func kindOfFile(name string) string {
+	switch path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")) {
+	case ".tmx", ".tmj":
+		return "map"
+	case ".tsx", ".tsj":
+		return "tileset"
+	case ".tx", ".tj":
+		return "template"
+	}
+	return ""
+}

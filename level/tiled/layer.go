@@ -1,0 +1,147 @@
+package tiled
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/level"
+)
+
+// root returns the tree of the main file, or nil.
+func (r *reader) root(n *node) *level.Element {
+	switch r.rootTag = n.tag; n.tag {
+	case "map":
+		r.ranges = r.readRanges(n, r.main)
+		children := r.layers(n, "tileset", "editorsettings")
+		t := r.plain(n, mapKind)
+		r.describeTilesets(t.own) // after the layers, whose templates may add some
+		e := r.element(t)
+		e.Children = children
+		return e
+	case "tileset":
+		return r.tilesetElement(n)
+	case "template":
+		r.ranges = r.readRanges(n, r.main)
+		if object := r.objectOf(n); object != nil {
+			e := r.element(thing{node: &node{pos: n.pos}, kind: holderKind, own: new(sheet)})
+			e.Children = append(e.Children, r.object(object, false))
+			return e
+		}
+	default:
+		r.fail(n.pos, diag.Syntax, "a Tiled file holds a map, a tileset or a template, not %s", report.Quote(n.tag))
+	}
+	return nil
+}
+
+// layers returns the layers in a map or group, which may have those other parts.
+func (r *reader) layers(parent *node, others ...string) []*level.Element {
+	var list []*level.Element
+	for _, n := range parent.children {
+		if layerKinds[n.tag] != nil {
+			list = append(list, r.layer(n, true))
+		} else if !slices.Contains(others, n.tag) {
+			r.leaveOut([]*node{n}, append(others, "layer", "objectgroup", "imagelayer", "group", "properties")...)
+		}
+	}
+	return list
+}
+
+// layer reads a layer of a map, or else the collision shapes of a tile.
+func (r *reader) layer(n *node, ofMap bool) *level.Element {
+	t := r.plain(n, layerKinds[n.tag])
+	var children []*level.Element
+	var text string
+	if n.tag == "group" {
+		children = r.layers(n)
+	}
+	for _, c := range n.children {
+		switch n.tag + " " + c.tag {
+		case "objectgroup object":
+			children = append(children, r.object(c, ofMap))
+		case "layer data":
+			text, children = r.data(c, t)
+		case "imagelayer image", "group " + c.tag:
+		default:
+			r.leaveOut([]*node{c}, "object", "data", "image", "properties")
+		}
+	}
+	e := r.element(t)
+	e.Text, e.Children = text, children
+	return e
+}
+
+// data returns a tile layer's cells as text, or for an infinite map its chunks.
+func (r *reader) data(n *node, layer thing) (string, []*level.Element) {
+	layer.own.add(builtin("encoding", strings.ToLower(cmp.Or(n.attr("encoding"), "csv")), n.pos))
+	if compression := n.attr("compression"); compression != "" {
+		layer.own.add(builtin("compression", strings.ToLower(compression), n.pos))
+	}
+	var chunks []*level.Element
+	for _, c := range n.children {
+		if c.tag == "chunk" {
+			chunk := r.element(r.plain(c, chunkKind))
+			chunk.Text, chunks = cells(c, c.attr("width")), append(chunks, chunk)
+		} else if c.tag != "tile" {
+			r.leaveOut([]*node{c}, "chunk", "tile")
+		}
+	}
+	return cells(n, layer.node.attr("width")), chunks
+}
+
+// cells returns the text of data or of a chunk without its indentation. The
+// oldest form, an element a cell, becomes CSV.
+func cells(n *node, width string) string {
+	var list []string
+	for _, c := range n.children {
+		if c.tag == "tile" {
+			list = append(list, cmp.Or(c.attr("gid"), "0"))
+		}
+	}
+	if list != nil {
+		return rows(list, width)
+	}
+	for line := range strings.Lines(n.text) {
+		if line = strings.TrimSpace(line); line != "" {
+			list = append(list, line)
+		}
+	}
+	return strings.Join(list, "\n")
+}
+
+// rows lays cells out as TMX does.
+func rows(cells []string, width string) string {
+	size := max(len(cells), 1)
+	if columns, ok := parseID(width); ok && columns > 0 && uint64(columns) < uint64(size) {
+		size = int(columns)
+	}
+	var lines []string
+	for row := range slices.Chunk(cells, size) {
+		lines = append(lines, strings.Join(row, ","))
+	}
+	return strings.Join(lines, ",\n")
+}
+
+// tilesetElement returns a tileset that is loaded by itself, with the tiles that
+// it says something about.
+func (r *reader) tilesetElement(n *node) *level.Element {
+	root := r.element(r.plain(n, tilesetKind))
+	for _, tile := range n.children {
+		if tile.tag != "tile" {
+			continue
+		}
+		e := r.element(r.plain(tile, tileKind))
+		if animation := tile.child("animation"); animation != nil {
+			for _, frame := range animation.children {
+				e.Children = append(e.Children, r.element(r.plain(frame, frameKind)))
+			}
+		}
+		if collision := tile.child("objectgroup"); collision != nil {
+			e.Children = append(e.Children, r.layer(collision, false))
+		}
+		root.Children = append(root.Children, e)
+	}
+	return root
+}

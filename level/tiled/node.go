@@ -1,0 +1,80 @@
+package tiled
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/level"
+)
+
+// node is a part of a Tiled file, in the shape and with the names that TMX gives
+// it. JSON is brought into the same shape, so that twins are read by one code.
+type node struct {
+	tag      string
+	attrs    []level.Property
+	custom   []property
+	children []*node
+	text     string
+	comments []string
+	pos      diag.Position
+}
+
+// property is a custom property, a member of one, or an item of a list.
+type property struct {
+	name, text string
+	// kind is Tiled's type. It is empty where JSON doesn't tell, inside a class.
+	kind string
+	// typeName is the project's class or enum, if any.
+	typeName string
+	// parts are a class's members or a list's items.
+	parts []property
+	// folder is where a path in text starts, seen from the map.
+	folder string
+	pos    diag.Position
+}
+
+func (n *node) find(name string) (level.Property, bool) {
+	for _, a := range slices.Backward(n.attrs) {
+		if a.Name == name {
+			return a, true
+		}
+	}
+	return level.Property{Name: name, Pos: n.pos}, false
+}
+
+func (n *node) attr(name string) string {
+	a, _ := n.find(name)
+	return a.Text
+}
+
+// number returns an attribute, or 0 if it is no number.
+func (n *node) number(name string) float64 {
+	f, _ := strconv.ParseFloat(strings.TrimSpace(n.attr(name)), 64)
+	return f
+}
+
+func (n *node) child(tag string) *node {
+	for _, c := range n.children {
+		if c.tag == tag {
+			return c
+		}
+	}
+	return nil
+}
+
+// class returns Tiled's class, which versions spell as class or as type.
+func (n *node) class() string {
+	for _, name := range [...]string{"class", "type"} {
+		if text := n.attr(name); strings.TrimSpace(text) != "" {
+			return text
+		}
+	}
+	return ""
+}
+
+func parseID(text string) (uint32, bool) {
+	id, err := strconv.ParseUint(strings.TrimSpace(text), 10, 32)
+	return uint32(id), err == nil
+}

@@ -1,0 +1,173 @@
+package tiled
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/level"
+)
+
+// reader is the reading of one map, with the files that it refers to.
+type reader struct {
+	main     file
+	rootTag  string
+	limits   level.Limits
+	problems report.Collector
+	warned   map[diag.Diagnostic]bool
+	// budget is how many more bytes classes and templates may expand to.
+	budget int64
+	halted bool
+
+	types     types
+	tilesets  map[string]*tileset
+	ranges    []tileRange
+	added     []tileRange
+	firstGIDs map[*tileset]uint32
+	cells     map[cell]*sheet
+	templates map[string]*template
+	// opened has each file by its path from the map, and nil for a missing one.
+	opened map[string]*level.Source
+
+	objects    map[uint32]*level.Element
+	references []reference
+	builtin    map[string]bool
+	// lookalikes are classes that differ from one of the project's only in letter case.
+	lookalikes map[string]bool
+	declared   map[*classdef.Class]*names.Index[*classdef.Property]
+}
+
+// file is a source, with its path and folder as seen from the map.
+type file struct {
+	*level.Source
+	path, folder string
+}
+
+func decode(src *level.Source) (*level.Document, error) {
+	r := &reader{
+		main: file{Source: src, folder: "."}, limits: src.Limits(), budget: max(src.Limits().Bytes, 16<<20),
+		warned: map[diag.Diagnostic]bool{}, opened: map[string]*level.Source{},
+		tilesets: map[string]*tileset{}, firstGIDs: map[*tileset]uint32{}, cells: map[cell]*sheet{}, templates: map[string]*template{},
+		objects: map[uint32]*level.Element{}, builtin: map[string]bool{}, lookalikes: map[string]bool{},
+		declared: map[*classdef.Class]*names.Index[*classdef.Property]{},
+	}
+	doc := new(level.Document)
+	if n := r.parse(r.main, kindOfFile(src.Name)); n != nil {
+		r.readTypes()
+		doc.Root = r.root(n)
+	}
+	if doc.Root != nil {
+		r.link(doc.Root)
+		r.declare(doc)
+	}
+	doc.Warnings = r.problems.List()
+	if err := doc.Warnings.Err(); err != nil {
+		return nil, err
+	}
+	return doc, nil
+}
+
+// parse reads XML or JSON, whatever the file is called. It returns nil after an error.
+func (r *reader) parse(f file, wanted string) *node {
+	if firstToken(f.Text) != '{' {
+		return r.parseXML(f)
+	}
+	if v := r.parseJSON(f); v.value != nil {
+		return jsonRoot(v, wanted)
+	}
+	return nil
+}
+
+// open finds the file that an attribute refers to. Its Source is nil if it can't
+// be read, which is reported once.
+func (r *reader) open(from file, a level.Property, what string) file {
+	name := rebase(from.folder, slashed(strings.TrimSpace(a.Text)))
+	src, tried := r.opened[name]
+	if !tried {
+		var err error
+		src, err = from.Open(a.Text)
+		r.opened[name] = src
+		if list, worded := errors.AsType[diag.List](err); worded {
+			r.problems.Add(list...)
+		} else if errors.Is(err, fs.ErrNotExist) {
+			r.warn(a.Pos, diag.MissingFile, "%s %s is missing, and so are the values that it gives", what, report.Quote(a.Text))
+		} else if err != nil {
+			r.warn(a.Pos, diag.MissingFile, "%s %s is not read: %v", what, report.Quote(a.Text), err)
+		}
+	}
+	return file{Source: src, path: name, folder: path.Dir(name)}
+}
+
+// key is equal for two references to one file.
+func (f file) key() string {
+	if f.Source == nil {
+		return "\x00" + f.path
+	}
+	return f.Name
+}
+
+// parseAs is parse for a file that must have a certain root.
+func (r *reader) parseAs(f file, tag string) *node {
+	if f.Source == nil {
+		return nil
+	}
+	n := r.parse(f, tag)
+	if n != nil && n.tag != tag {
+		r.fail(n.pos, diag.Syntax, "the file is used as a %s, but holds a %s", tag, report.Quote(n.tag))
+		return nil
+	}
+	return n
+}
+
+func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
+
+// rebase returns a path that starts in a folder as it is seen from the map.
+func rebase(folder, name string) string {
+	if folder == "." || name == "" || strings.HasPrefix(name, "/") || strings.Contains(name, ":") {
+		return name
+	}
+	return path.Join(folder, name)
+}
+
+func (r *reader) warn(pos diag.Position, code diag.Code, format string, args ...any) {
+	// A shared value is looked at again for each class that inherits it.
+	if d := (diag.Diagnostic{Pos: pos, Code: code, Message: format}); !r.warned[d] {
+		r.warned[d] = true
+		r.problems.Addf(pos, diag.Warning, code, format, args...)
+	}
+}
+
+func (r *reader) fail(pos diag.Position, code diag.Code, format string, args ...any) {
+	r.problems.Addf(pos, diag.Error, code, format, args...)
+}
+
+// halt reports the first error after which values can't be expanded.
+func (r *reader) halt(pos diag.Position, code diag.Code, format string, args ...any) {
+	if !r.halted {
+		r.halted = true
+		r.fail(pos, code, format, args...)
+	}
+}
+
+// spend takes from the budget, and reports whether to go on.
+func (r *reader) spend(pos diag.Position, bytes int) bool {
+	if r.budget -= int64(bytes); r.budget < 0 {
+		r.halt(pos, diag.Limit, "classes and templates expand to more than the limit of %d bytes", r.limits.Bytes)
+	}
+	return !r.halted
+}
+
+// leaveOut warns of parts that Tiled doesn't have in that place.
+func (r *reader) leaveOut(parts []*node, known ...string) {
+	for _, n := range parts {
+		r.warn(n.pos, diag.Dropped, "%s is nothing that Tiled has here, and is left out%s", report.Quote(n.tag), suggest(n.tag, known...))
+	}
+}
+
+func suggest(name string, known ...string) string { return diag.DidYouMean(name, slices.Values(known)) }

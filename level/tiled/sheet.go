@@ -1,0 +1,164 @@
+package tiled
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/level"
+)
+
+// sheet is the values of one class, tile, template or object.
+type sheet struct {
+	layer  bag.Layer
+	source string
+	values []value
+	// roots has the custom properties, and is true of those in compound.
+	roots map[string]bool
+	// compound are the properties of several values, which a higher sheet replaces as a whole.
+	compound []string
+	// attributes are the names of Tiled's own values, up to the first dot.
+	attributes []string
+	views      map[viewKey]view
+}
+
+func (s *sheet) add(values ...value) {
+	for _, v := range values {
+		if s.values = append(s.values, v); v.builtin {
+			family, _, _ := strings.Cut(v.Name, ".")
+			s.attributes = append(s.attributes, family)
+		} else if !s.roots[v.root] {
+			s.setRoot(v.root, false)
+		}
+	}
+}
+
+func (s *sheet) setRoot(root string, compound bool) {
+	if s.roots == nil {
+		s.roots = map[string]bool{}
+	}
+	s.roots[root] = compound
+}
+
+func (s *sheet) markCompound(root string) {
+	if !s.roots[root] {
+		s.setRoot(root, true)
+		s.compound = append(s.compound, root)
+	}
+}
+
+// subject is what a thing's values are named and spelled for.
+type subject struct {
+	kind *kind
+	// game is the game's class of the thing, or nil.
+	game *classdef.Class
+	// further are the thing's attributes beyond the reserved, sorted.
+	further []string
+}
+
+// view is a sheet as a subject inherits it. Equal subjects get the very same
+// slices, so that their objects share memory.
+type view struct{ filled, given []level.Property }
+
+type viewKey struct {
+	kind              *kind
+	game              *classdef.Class
+	further, replaced string
+}
+
+// replaced returns, sorted, the properties of several values that higher sheets have too.
+func (r *reader) replaced(s *sheet, higher []*sheet, pos diag.Position) []string {
+	var roots []string
+	for _, h := range higher {
+		for _, pair := range [...][2]*sheet{{s, h}, {h, s}} {
+			if !r.spend(pos, 1+len(pair[0].compound)) {
+				return nil
+			}
+			for _, root := range pair[0].compound {
+				if _, both := pair[1].roots[root]; both {
+					roots = append(roots, root)
+				}
+			}
+		}
+	}
+	slices.Sort(roots)
+	return slices.Compact(roots)
+}
+
+func (r *reader) sharedView(s *sheet, to subject, replaced []string) view {
+	key := viewKey{to.kind, to.game, strings.Join(to.further, "\x00"), strings.Join(replaced, "\x00")}
+	w, known := s.views[key]
+	if !known {
+		if s.views == nil {
+			s.views = map[viewKey]view{}
+		}
+		w = r.view(s, to, replaced)
+		s.views[key] = w
+	}
+	return w
+}
+
+func (r *reader) view(s *sheet, to subject, replaced []string) view {
+	var w view
+	var references []int
+	for _, v := range s.values {
+		if !r.spend(v.Pos, overhead/2) {
+			break
+		}
+		if _, gone := slices.BinarySearch(replaced, v.root); gone && v.root != "" {
+			continue
+		}
+		if v.builtin {
+			w.given = append(w.given, v.Property)
+			continue
+		}
+		v.Name = to.kind.nameOf(v, to.further)
+		declared := r.declaration(to.game, v.Name)
+		isDefault := v.filled || s.layer == bag.Default
+		switch v = r.adapt(v, declared); {
+		case declared != nil && isDefault:
+			r.compareDefaults(v, to.game, declared)
+		case v.filled && s.layer != bag.Default:
+			w.filled = append(w.filled, v.Property)
+		default:
+			if v.kind == "object" {
+				references = append(references, len(w.given))
+			}
+			w.given = append(w.given, v.Property)
+		}
+	}
+	for _, i := range references {
+		declared := r.declaration(to.game, w.given[i].Name)
+		r.references = append(r.references, reference{&w.given[i], declared != nil && declared.Kind() == classdef.Ref})
+	}
+	return w
+}
+
+// adapt spells a value for the game's declaration, if any, and reports its doubt
+// unless a declaration will.
+func (r *reader) adapt(v value, declared *classdef.Property) value {
+	kind := classdef.Untyped
+	if declared != nil {
+		kind = declared.Kind()
+	}
+	_, isID := parseID(v.Text)
+	color, isColor := colorFromTiled(v.Text)
+	switch untyped := v.kind == ""; {
+	case v.index != "" && (kind == classdef.Int || kind == classdef.Uint || kind == classdef.Float):
+		v.Text = v.index
+	case untyped && kind == classdef.Color:
+		v.Text = color
+	case untyped && kind == classdef.Ref && isID:
+		v.kind = "object"
+	case untyped && kind == classdef.Untyped && isColor && len(v.Text) == len("#AARRGGBB") && v.Text[0] == '#':
+		r.warn(v.Pos, diag.BadValue, "%s: %s is kept as it is, since without the .tiled-project JSON doesn't tell a colour, whose alpha comes first, from a string",
+			diag.Printable(v.Name), report.Quote(v.Text))
+	}
+	if v.doubt != "" && kind == classdef.Untyped {
+		r.warn(v.Pos, diag.BadValue, "%s: %s %s", diag.Printable(v.Name), report.Quote(v.Text), v.doubt)
+	}
+	return v
+}
