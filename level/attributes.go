@@ -170,7 +170,11 @@ func (ld *loader) baseShape(k *kind) *store.Shape {
 		if ld.layers[key] == nil {
 			layer := &store.Layer{Source: store.Source(from.Layer), Label: from.Source, Below: top, Place: listPlace(from.Properties)}
 			for _, p := range from.Properties {
-				layer.Put(k.table.Intern(p.Name), store.Given(p.Text))
+				slot := k.table.Intern(p.Name)
+				// A default that the class has anyway must not get above the template.
+				if declared := k.table.Property(slot); layer.Source != store.FromClass || declared == nil || declared.Default() != p.Text {
+					layer.Put(slot, store.Given(p.Text))
+				}
 			}
 			if ld.inherited += len(from.Properties); ld.layers == nil {
 				ld.layers = map[layerKey]*store.Layer{}

@@ -42,6 +42,7 @@ func (b *Blueprint) Edit(gesture string, change func(*Edit) error) error {
 		} else {
 			b.done = append(b.done, e.steps)
 		}
+		b.level.scene.discard(slices.Concat(b.undone...))
 		b.gesture, b.undone = gesture, nil
 	}
 	e.news.publish()

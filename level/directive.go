@@ -1,6 +1,7 @@
 package level
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -146,17 +147,13 @@ func (ld *loader) instance(n *node) (frame, error) {
 			return f, err
 		}
 	}
-	written := a.Value(ld.file.Text)
-	p, err := ld.prefab(ld.file, written)
-	if err != nil {
+	p := ld.prefab(ld.file, a.Value(ld.file.Text))
+	if err := ld.build(p); err != nil || errors.Is(p.absent, errBroken) {
 		return f, err
 	}
 	if p.absent != nil {
 		ld.warn(a.ValueStart, diag.Diagnostic{Severity: diag.Warning, Code: diag.MissingFile, Class: n.Class(), Property: fileProperty}, p.absent.Error)
 		return f, nil
-	}
-	if err := ld.build(p); err != nil {
-		return f, err
 	}
 	if ld.file == ld.main {
 		ld.count += p.size

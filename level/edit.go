@@ -27,6 +27,7 @@ func (e *Edit) run(change func(*Edit) error) (err error) {
 	defer func() {
 		if !succeeded {
 			apply(e.steps, e.news, false)
+			e.level.scene.discard(e.steps)
 		}
 		b.editing, e.over = false, true
 	}()
@@ -138,8 +139,9 @@ func (e *Edit) Spawn(parent Object, class string, values Values) (Object, error)
 func (e *Edit) add(n, parent, before *node) {
 	s := e.level.scene
 	played := !in(parent, store.Spawned)
+	to := spotBefore(parent, before, nil)
 	if !played {
-		before = spotBefore(parent, before, nil).next()
+		before = to.next()
 	}
 	n.Mark(store.Deleted, true)
 	s.link(n, parent, before)
@@ -149,14 +151,14 @@ func (e *Edit) add(n, parent, before *node) {
 	for below := range n.Walk(0) {
 		below.Rec.PushAll()
 	}
-	e.do(existStep{n, true})
+	e.do(addStep{n, to})
 }
 
 // Remove removes an object and all below it.
 func (e *Edit) Remove(o Object) error {
 	n, err := e.branch(o)
 	if err == nil {
-		e.do(existStep{n, false})
+		e.do(removeStep{n})
 	}
 	return err
 }

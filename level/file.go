@@ -126,7 +126,10 @@ func (s *scene) resolve(from, reference string) (string, error) {
 	st := s.level.storage
 	name, err := st.resolve(st.dir(from), reference, s.level.options.Mounts)
 	if errors.Is(err, fs.ErrNotExist) {
-		s.missing[name] = true
+		s.missing[name] = func() bool {
+			_, err := st.resolve(st.dir(from), reference, s.level.options.Mounts)
+			return err == nil
+		}
 	}
 	return name, err
 }

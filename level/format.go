@@ -48,6 +48,9 @@ type Document struct {
 	// itself, and that therefore are no typos though the game doesn't declare them.
 	BuiltinClasses, BuiltinProperties []string
 	Warnings                          diag.List
+	// Omitted has a warning for each thing that the file rightly holds, and Root
+	// doesn't. [Level.Export] returns them.
+	Omitted diag.List
 }
 
 // Element is an object, or a part of an instance, as it stands in a file.

@@ -54,18 +54,19 @@ func (e *Edit) aim(l link, target *node) { e.targets[l], e.order = target, appen
 
 func (e *Edit) follow(l link) []*node {
 	s := e.level.scene
-	text, _ := s.blueprintOf(l.from).Stored(l.slot)
+	r := s.blueprintOf(l.from)
+	text, _ := r.Stored(l.slot)
 	if l.played {
 		now, _ := l.from.Rec.Text(l.slot)
 		if _, watched := e.targets[l]; now == text && !watched {
 			return nil
 		}
-		text = now
+		r, text = l.from.Rec, now
 	}
 	if text == "" {
 		return nil
 	}
-	return s.referents(l.from, text)
+	return s.referents(l.from, text, inPrefab(r, r.Table().Name(l.slot)))
 }
 
 // copyLinks aims a copy's references like its original's, but inside the copy

@@ -106,7 +106,7 @@ func (ld *loader) kind() (*kind, error) {
 	}
 	k := ld.byTag[i]
 	class := k.table.Class.Name()
-	if k.unknown {
+	if k.unknown && (ld.file == ld.main || len(ld.stack) > 0) { // a prefab's root is no object
 		ld.warn(ld.scanner.Start+1, diag.Diagnostic{Severity: diag.Warning, Code: diag.UnknownClass, Class: class}, func() string {
 			return ld.hint(class, "", func() string { return ld.unknownClass(class) })
 		})

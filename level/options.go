@@ -6,6 +6,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/internal/textfile"
 	"github.com/propbag/propbag/internal/xmlsrc"
 	"github.com/propbag/propbag/templates"
@@ -26,6 +27,8 @@ type Options struct {
 	// ClassFile is the class file. If it is empty, classes.xml is looked for
 	// beside the level and in the folders above it.
 	ClassFile string
+	// Classes, if not nil, are used instead of any class file.
+	Classes []*classdef.Class
 	// TemplateFiles are the templates files, of which the later wins. If there
 	// are none, templates.xml is looked for like classes.xml.
 	TemplateFiles []string

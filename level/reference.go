@@ -22,7 +22,7 @@ func Ref(o Object, property string) Object {
 		return nil
 	}
 	r := recordOf(o)
-	found := l.scene.referents(r.Node(), text)
+	found := l.scene.referents(r.Node(), text, inPrefab(r, property))
 	if len(found) == 1 {
 		return objectOf(found[0])
 	}
@@ -43,7 +43,7 @@ func ReadRef(o Object, property string) (Object, error) {
 	if l == nil {
 		return nil, r.Blame(property, fmt.Errorf("%w: the object is in no level", ErrNotFound))
 	}
-	found := l.scene.referents(r.Node(), text)
+	found := l.scene.referents(r.Node(), text, inPrefab(r, property))
 	if len(found) != 1 {
 		return nil, r.Blame(property, l.scene.dangling(text, found))
 	}
@@ -57,8 +57,18 @@ func (s *scene) dangling(text string, found []*node) error {
 	return fmt.Errorf("%w: %s%s", ErrNotFound, report.Quote(text), s.suggestName(text))
 }
 
-// referents returns what a reference from a node fits best.
-func (s *scene) referents(from *node, text string) []*node {
+// inPrefab reports whether a property's text stands in a prefab's file.
+func inPrefab(r *store.Record, property string) bool {
+	if r.Shape().Base == nil {
+		return false
+	}
+	slot, ok := r.Table().Lookup(property)
+	return ok && r.Source(slot) == store.FromPrefab
+}
+
+// referents returns what a reference from a node fits best. In a prefab's text,
+// a path from the root starts at the instance.
+func (s *scene) referents(from *node, text string, inPrefab bool) []*node {
 	if found := s.nearest(from, text); len(found) > 0 {
 		return found
 	}
@@ -69,7 +79,7 @@ func (s *scene) referents(from *node, text string) []*node {
 	// An address starts at the nearest instance, so that it means the same in each.
 	for scope := home(from); ; scope = home(scope) {
 		var found []*node
-		if a.Absolute && scope != s.root && len(a.Steps) > 1 && from.Is(store.Inner) && a.Steps[0].Text != s.root.Class() {
+		if a.Absolute && inPrefab && scope.Is(store.Instance) {
 			found, _ = follow(s, scope, address.Address{Absolute: true, Steps: a.Steps[1:]})
 		} else {
 			found, _ = s.walkAddress(scope, a)
@@ -112,7 +122,7 @@ func (s *scene) nearest(from *node, name string) []*node {
 // referenceTo returns the shortest text by which from can refer to a node.
 func (s *scene) referenceTo(from, to *node) string {
 	hits := func(text string) bool {
-		found := s.referents(from, text)
+		found := s.referents(from, text, false)
 		return len(found) == 1 && found[0] == to
 	}
 	if name := nameOf(to); hits(name) {

@@ -56,7 +56,7 @@ func (l *Level) Reload() (bool, error) {
 			onlyTemplates = onlyTemplates && slices.Contains(s.templateFiles, f) && f != s.main && s.byPath[f.path] == nil
 		}
 	}
-	arrived := slices.ContainsFunc(slices.Collect(maps.Keys(s.missing)), l.storage.isFile)
+	arrived := slices.ContainsFunc(slices.Collect(maps.Values(s.missing)), func(arrived func() bool) bool { return arrived() })
 	sameFiles := !arrived && l.classPath() == s.classPath && slices.Equal(l.templatePaths(), s.templatePaths)
 	var err error
 	switch {

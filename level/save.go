@@ -111,6 +111,10 @@ func (l *Level) Export(w io.Writer, format Format) (diag.List, error) {
 
 // reportMarkup warns of what an [Element] has no room for.
 func (f *file) reportMarkup(problems *report.Collector) {
+	if f.translation != nil {
+		problems.Add(f.omitted...)
+		return
+	}
 	scanner := xmlsrc.NewScanner(f.File, nil)
 	scanner.MaxDepth = len(f.Text)
 	for token := scanner.Next(); token != xmlsrc.Done; token = scanner.Next() {

@@ -26,8 +26,8 @@ type scene struct {
 
 	main          *file
 	files         map[string]*file
-	missing       map[string]bool
-	overlay       map[string]string // bytes to read instead of a file's
+	missing       map[string]func() bool // each says whether the file has arrived
+	overlay       map[string]string      // bytes to read instead of a file's
 	classPath     string
 	templatePaths []string
 	templateFiles []*file
@@ -68,7 +68,7 @@ type edits struct {
 
 func (l *Level) loadScene(overlay map[string]string, embody bool) (*scene, error) {
 	s := &scene{
-		level: l, overlay: overlay, files: map[string]*file{}, missing: map[string]bool{},
+		level: l, overlay: overlay, files: map[string]*file{}, missing: map[string]func() bool{},
 		collector: report.Collector{Strict: l.options.Strict},
 		kinds:     kinds{byClass: map[string]*kind{}},
 		prefabs:   prefabs{byPath: map[string]*prefab{}, byReference: map[reference]*prefab{}},
@@ -94,6 +94,7 @@ func (l *Level) loadScene(overlay map[string]string, embody bool) (*scene, error
 		s.check(&s.collector)
 	}
 	s.overlay = nil
+	s.keep()
 	s.problems, err = s.conclude()
 	return s, err
 }

@@ -45,8 +45,10 @@ func (s *Source) Class(name string) *classdef.Class {
 	if s.scene == nil {
 		return nil
 	}
-	declared, _ := s.scene.schema.classes.Get(name)
-	return declared.class
+	if d, _ := s.scene.schema.classes.Get(name); !d.open {
+		return d.class
+	}
+	return nil
 }
 
 // Templates returns the game's templates, which may be nil.

@@ -73,16 +73,37 @@ func (v *valueStep) apply(w *news, forward bool) {
 	}
 }
 
-// existStep adds or removes a subtree. It stays linked either way, and so keeps its place.
-type existStep struct {
-	node   *node
-	exists bool
+// removeStep leaves the subtree linked, so that undo finds its place.
+type removeStep struct{ node *node }
+
+func (r removeStep) apply(w *news, forward bool) {
+	if !r.node.Released() {
+		w.mark(r.node, store.Deleted, forward)
+		w.level.network.restart()
+	}
 }
 
-func (x existStep) apply(w *news, forward bool) {
-	if !x.node.Released() {
-		w.mark(x.node, store.Deleted, x.exists != forward)
-		w.level.network.restart()
+// addStep brings a linked subtree into being.
+type addStep struct {
+	node *node
+	to   spot
+}
+
+func (a addStep) apply(w *news, forward bool) {
+	if s := w.level.scene; a.node.Is(store.Undone) && !a.node.Is(store.Spawned) && !a.node.Released() {
+		s.unlink(a.node)
+		s.insert(a.node, a.to.parent, a.to.next())
+	}
+	a.node.Mark(store.Undone, !forward)
+	removeStep{a.node}.apply(w, !forward)
+}
+
+// discard frees what steps that can't be redone have added.
+func (s *scene) discard(steps []step) {
+	for _, step := range steps {
+		if a, ok := step.(addStep); ok {
+			s.trash = append(s.trash, a.node)
+		}
 	}
 }
 
@@ -103,7 +124,7 @@ func spotBefore(parent, child, moving *node) spot {
 	if child != nil {
 		after = child.Previous()
 	}
-	for after != nil && (after == moving || after.Is(store.Spawned)) {
+	for after != nil && (after == moving || after.Is(store.Spawned|store.Undone)) {
 		after = after.Previous()
 	}
 	return spot{parent, after}

@@ -19,6 +19,7 @@ type translation struct {
 	places []diag.Position
 	// elements has each element by the offset of its tag.
 	elements map[int]*Element
+	omitted  diag.List
 }
 
 type translator struct {
@@ -32,7 +33,7 @@ func (f *file) translate(doc *Document, limits Limits) error {
 	if doc.Root == nil {
 		return report.Errorf(diag.Position{File: f.Name, Line: 1, Column: 1}, diag.Syntax, "the file holds no object")
 	}
-	t := translator{translation: translation{elements: map[int]*Element{}}, limits: limits, name: f.Name}
+	t := translator{translation: translation{elements: map[int]*Element{}, omitted: doc.Omitted}, limits: limits, name: f.Name}
 	if err := t.element(doc.Root, 1); err != nil {
 		return err
 	}

@@ -109,7 +109,7 @@ func (t *transplant) items(s *scene, nodes []*node) []align.Item {
 }
 
 func itemOf(s *scene, n *node) align.Item {
-	r := s.blueprintOf(n)
+	r := s.origin(n)
 	item := align.Item{Class: n.Class()}
 	item.Name, _ = r.Stored(store.NameSlot)
 	for slot, text := range authored(r) {

@@ -24,6 +24,7 @@ const (
 	Spawned                   // it is not in the blueprint
 	Removed                   // it is not in the current state
 	Deleted                   // it is in neither, but undo or a save needs it
+	Undone                    // an edit added it and was taken back, so its place means nothing
 	Refiled                   // its name is not the one that it was loaded with
 )
 

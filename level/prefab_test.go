@@ -1,0 +1,192 @@
+package level_test
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/level"
+)
+
+const twoTowers = `<level>
+	<instance name="left" file="tower.xml"/>
+	<instance name="right" file="tower.xml"/>
+</level>
+`
+
+func TestChangesInsideAnInstanceSaveAsDirectives(t *testing.T) {
+	lvl := game(twoTowers).load(t, typed())
+	must(t, errors.Join(
+		lvl.Set("left/base.density", 3), lvl.Unset("left/base.friction"), lvl.Set("left/top/crate[2].pos", "1 2 3"),
+		lvl.Remove(find(t, lvl, "right/top")),
+	))
+	spawn(t, lvl, find(t, lvl, "right/base"), "crate", nil)
+	want := `<level>
+	<instance name="left" file="tower.xml">
+		<override target="base" unset="friction">
+			<properties density="3"/>
+		</override>
+		<override target="top/crate[2]">
+			<properties pos="1 2 3"/>
+		</override>
+	</instance>
+	<instance name="right" file="tower.xml">
+		<override target="base">
+			<crate/>
+		</override>
+		<remove target="top"/>
+	</instance>
+</level>
+`
+	equal(t, saved(t, lvl), want)
+	equal(t, get(t, lvl, "left/base.friction")+get(t, lvl, "right/base.friction"), "0.50.7")
+	equal(t, dump(game(want).load(t, typed())), dump(lvl))
+}
+
+func TestTakingBackTheOnlyOverrideRestoresTheFile(t *testing.T) {
+	lvl := game(twoTowers).load(t, typed())
+	must(t, lvl.Set("left/base.density", 3))
+	lvl = game(saved(t, lvl)).load(t, typed())
+	must(t, lvl.Unset("left/base.density"))
+	equal(t, get(t, lvl, "left/base.density"), "2")
+	equal(t, saved(t, lvl), twoTowers)
+}
+
+func TestNestedPrefabsLayerTheirOverrides(t *testing.T) {
+	g := game(`<level><instance file="parts\Keep.xml"><override target="base"><properties density="4"/></override></instance></level>`)
+	g["parts/keep.xml"] = `<p><instance file="MOD/tower.xml"><override target="base"><properties density="3"/></override><remove target="top"/></instance></p>`
+	options := typed()
+	options.Mounts = map[string]string{"MOD": "."}
+	lvl := g.load(t, options)
+	origins, err := bag.Explain(find(t, lvl, "base"), "density")
+	must(t, err)
+	equal(t, fmt.Sprint(origins[1:]), "[{prefab tower.xml 2 false false tower.xml:2:21} {prefab parts/keep.xml 3 false false parts/keep.xml:1:71} {override  4 false true a.xml:1:76}]")
+	equal(t, strings.Count(dump(lvl), "\n"), 3)
+}
+
+type countingFS struct {
+	fs.FS
+	opened map[string]int
+}
+
+func (c countingFS) Open(name string) (fs.File, error) {
+	c.opened[name]++
+	return c.FS.Open(name)
+}
+
+func (c countingFS) Stat(name string) (fs.FileInfo, error) { return fs.Stat(c.FS, name) }
+
+func TestAPrefabIsReadOnceAndCanBeSpawned(t *testing.T) {
+	fsys := countingFS{game(twoTowers).fs(), map[string]int{}}
+	lvl, err := level.Load(fsys, "a.xml", typed())
+	must(t, err)
+	spawn(t, lvl, nil, "instance", level.Values{"name": "third", "file": "./tower.xml"})
+	equal(t, fsys.opened["tower.xml"], 1)
+	equal(t, findAs[*crate](t, lvl, "third/lamp").target, find(t, lvl, "third/base"))
+	_, err = lvl.Spawn(nil, "instance", level.Values{"file": "towr.xml"})
+	fails(t, err, `prefab "towr.xml" is missing`)
+	_, err = lvl.Spawn(nil, "instance", level.Values{"file": "a.xml"})
+	fails(t, err, "itself")
+}
+
+func TestMissingPrefabOrTargetWarnsAndIsKept(t *testing.T) {
+	const text = `<level>
+<instance file="MOD/gone.xml"><override target="x"><properties a="1"/></override></instance>
+<instance file="tower.xml"><remove target="lmap"/></instance>
+<instance file="../secret.xml"/><instance file="/etc/hosts"/>
+</level>`
+	lvl := game(text).load(t, typed())
+	equal(t, messages(lvl.Diagnostics()), `a.xml:2:17: warning: prefab "MOD/gone.xml" is missing; is MOD a mount that was not given?
+a.xml:3:44: warning: the prefab has no object "lmap"; did you mean "lamp"?
+a.xml:4:17: warning: prefab "../secret.xml" is not loaded: its path leads out of the game's files
+a.xml:4:49: warning: prefab "/etc/hosts" is not loaded: its path is absolute; make it relative to this file, or go through a mount`)
+	must(t, lvl.Set("base.density", 5))
+	equal(t, saved(t, lvl), strings.Replace(text, `"lmap"/>`, `"lmap"/><override target="base"><properties density="5"/></override>`, 1))
+}
+
+func TestPrefabsOnDiskStayInTheRepository(t *testing.T) {
+	folder := files{"secret.xml": tower, "repo/.git/HEAD": "", "repo/a.xml": `<a><instance file="../secret.xml"/><instance file="link.xml"/></a>`}.onDisk(t)
+	if err := os.Symlink("../secret.xml", filepath.Join(folder, "repo/link.xml")); err != nil {
+		t.Skip(err)
+	}
+	equal(t, strings.Count(messages(open(t, filepath.Join(folder, "repo"), quiet()).Diagnostics()), "leads out"), 2)
+}
+
+func TestCycleOfPrefabsIsAnErrorThatPrintsTheChain(t *testing.T) {
+	_, err := level.Load(files{
+		"a.xml": `<a><instance file="b.xml"/></a>`, "b.xml": `<a><instance file="c.xml"/></a>`, "c.xml": `<a><instance file="b.xml"/></a>`,
+	}.fs(), "a.xml", quiet())
+	fails(t, err, "c.xml:1:20: error: prefabs include each other: b.xml -> c.xml -> b.xml")
+}
+
+func TestPrefabBombIsRefusedBeforeMemoryIsSpent(t *testing.T) {
+	g := files{"a.xml": `<a><instance file="0.xml"/></a>`, "10.xml": "<a><b/></a>"}
+	for i := range 10 {
+		g[fmt.Sprint(i, ".xml")] = "<a>" + strings.Repeat(fmt.Sprintf(`<instance file="%d.xml"/>`, i+1), 10) + "</a>"
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := level.Load(g.fs(), "a.xml", quiet())
+	runtime.ReadMemStats(&after)
+	fails(t, err, "limit of 5000000 objects")
+	if spent := after.TotalAlloc - before.TotalAlloc; spent > 1<<20 {
+		t.Errorf("the refusal took %d bytes", spent)
+	}
+}
+
+//go:embed testdata/embedded
+var embedded embed.FS
+
+func TestFilesThatReferToEachOtherLoadFromAnEmbedFS(t *testing.T) {
+	lvl, err := level.Load(embedded, "testdata/embedded/levels/hall.xml", quiet())
+	must(t, err)
+	equal(t, get(t, lvl, "lamp.glare"), "0.6")
+}
+
+func TestReferenceGivesTheNearestInTheSameInstanceFirst(t *testing.T) {
+	lvl := game(`<level>
+<group><instance name="left" file="tower.xml"/><crate name="outer" target="base"/></group>
+<instance name="right" file="tower.xml"/><crate name="base" friction="own"/>
+<crate name="lost" target="bsae"/><crate name="torn" target="lamp"/><crate name="exact" target="right/lamp"/>
+</level>`).load(t, typed())
+	equal(t, findAs[*crate](t, lvl, "left/lamp").target, find(t, lvl, "left/base"))
+	equal(t, findAs[*crate](t, lvl, "outer").target.Properties().String("friction"), "own")
+	equal(t, findAs[*crate](t, lvl, "exact").target, find(t, lvl, "right/lamp"))
+	equal(t, findAs[*crate](t, lvl, "lost").target, nil)
+	equal(t, messages(lvl.Diagnostics()), `a.xml:4:20: warning: crate.target: no such object: "bsae"; did you mean "base"?`)
+	_, err := level.ReadRef(find(t, lvl, "torn"), "target")
+	equal(t, errors.Is(err, level.ErrAmbiguous), true)
+
+	must(t, lvl.Set("torn.target", find(t, lvl, "left/top/crate[2]")))
+	equal(t, get(t, lvl, "torn.target"), "left/group[1]/crate[2]")
+}
+
+func TestAPrefabsPathFromTheRootStartsAtItsInstance(t *testing.T) {
+	lvl := files{
+		"a.xml": `<level><crate/><instance file="p.xml"/></level>`, "p.xml": `<level><crate/><crate name="c" target="/level/crate[1]"/></level>`,
+	}.load(t, typed())
+	c := findAs[*crate](t, lvl, "c")
+	equal(t, lvl.Path(c.target), "/level/instance[1]/crate[1]")
+	must(t, c.Set("target", find(t, lvl, "/level/crate[1]")))
+	equal(t, lvl.Path(level.Ref(c, "target")), "/level/crate[1]")
+}
+
+func TestBrokenPrefabsAreAllReportedAndCanBeMended(t *testing.T) {
+	g := files{"a.xml": `<a><instance file="b.xml"/><instance file="c.xml"/></a>`, "b.xml": "<a>", "c.xml": "", "d.xml": `<a><instance file="b.xml"/></a>`}
+	_, err := level.Load(g.fs(), "a.xml", quiet())
+	fails(t, err, "b.xml:1:1", "c.xml:1:1")
+
+	lvl := g.with("a.xml", "<a/>").live(t, quiet())
+	_, err = lvl.Spawn(nil, "instance", level.Values{"file": "d.xml"})
+	fails(t, err, "b.xml:1:1")
+	lvl.fsys["b.xml"].Data = []byte(`<a><b name="mended"/></a>`)
+	spawn(t, lvl.Level, nil, "instance", level.Values{"file": "d.xml"})
+	find(t, lvl.Level, "mended")
+}

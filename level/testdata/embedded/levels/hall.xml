@@ -1,0 +1,1 @@
+<level><instance file="../prefabs/lamp.xml"/></level>

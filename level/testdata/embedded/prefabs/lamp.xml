@@ -1,0 +1,1 @@
+<prefab><light name="lamp" template="shiny"/></prefab>

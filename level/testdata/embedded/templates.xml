@@ -1,0 +1,1 @@
+<templates><template name="shiny" glare="0.6"/></templates>
