@@ -1,0 +1,79 @@
+package game
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/yuin/gopher-lua/ast"
+	"github.com/yuin/gopher-lua/parse"
+
+	"github.com/propbag/propbag/diag"
+)
+
+// Call is a call of mgGet or mgSet whose address is a literal.
+type Call struct {
+	Address string
+	Pos     diag.Position
+	Sets    bool
+	// Value is what mgSet gives, if HasValue says that it is a literal too.
+	Value    string
+	HasValue bool
+}
+
+// Lua is what a script says about the game's data.
+type Lua struct {
+	Calls []Call
+	// Strings has every other string literal.
+	Strings []string
+}
+
+// ReadScript reads a script's tokens and not its grammar, since engines have
+// their own dialects and versions of Lua.
+func ReadScript(path string) (Lua, error) {
+	_, text, err := Read(path)
+	if err != nil {
+		return Lua{}, err
+	}
+	var (
+		tokens []ast.Token
+		lexer  parse.Lexer
+		lua    Lua
+	)
+	for scanner := parse.NewScanner(strings.NewReader(text.Text), path); ; {
+		token, err := scanner.Scan(&lexer)
+		if token.Type == parse.EOF {
+			break
+		} else if err != nil {
+			token.Type = 0
+		}
+		tokens = append(tokens, token)
+	}
+	kind := func(i int) int {
+		if i < 0 || i >= len(tokens) {
+			return 0
+		}
+		return tokens[i].Type
+	}
+	for i, token := range tokens {
+		if token.Type != parse.TString {
+			continue
+		}
+		callee := i - 1
+		if kind(callee) == '(' && (kind(i+1) == ')' || kind(i+1) == ',') {
+			callee--
+		}
+		method := kind(callee-1) == '.' || kind(callee-1) == ':'
+		if method || kind(callee) != parse.TIdent || tokens[callee].Str != "mgGet" && tokens[callee].Str != "mgSet" {
+			lua.Strings = append(lua.Strings, token.Str)
+			continue
+		}
+		line := text.Line(token.Pos.Line)
+		column := utf8.RuneCountInString(line[:min(token.Pos.Column, len(line))])
+		call := Call{Address: token.Str, Pos: diag.Position{File: path, Line: token.Pos.Line, Column: column}, Sets: tokens[callee].Str == "mgSet"}
+		if k := kind(i + 2); call.Sets && kind(i+1) == ',' && kind(i+3) == ')' && (k == parse.TString || k == parse.TNumber) {
+			call.Value, call.HasValue = tokens[i+2].Str, true
+		}
+		lua.Calls = append(lua.Calls, call)
+	}
+	return lua, nil
+}

@@ -1,0 +1,176 @@
+package game
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/level"
+	"github.com/propbag/propbag/templates"
+)
+
+// Setup is the classes and templates that some levels share. There is one for
+// each combination of files, so that setups can be compared with ==.
+type Setup struct {
+	ClassFile     string
+	TemplateFiles []string
+	// Classes and Templates are empty where their files are broken.
+	Classes                        []*classdef.Class
+	Templates                      *templates.Set
+	ClassesBroken, TemplatesBroken bool
+	Problems                       diag.List
+
+	classes names.Index[*classdef.Class]
+}
+
+// Class returns the declared class that a name stands for, or nil.
+func (s *Setup) Class(name string) *classdef.Class {
+	c, _ := s.classes.Get(name)
+	return c
+}
+
+// Files returns the class file, if there is one, and the templates files.
+func (s *Setup) Files() []File {
+	var files []File
+	if s.ClassFile != "" {
+		files = append(files, File{Path: s.ClassFile, Role: Classes})
+	}
+	for _, path := range s.TemplateFiles {
+		files = append(files, File{Path: path, Role: Templates})
+	}
+	return files
+}
+
+// SetupOf returns the setup of a level. That of a class or templates file has
+// the file itself, though it may be one that no level uses.
+func (p *Project) SetupOf(f File) *Setup {
+	s := once(&p.byFolder, filepath.Dir(f.Path), func() *Setup {
+		classFile, templateFiles := level.Companions(f.Path, p.Options)
+		for i, path := range templateFiles {
+			templateFiles[i] = NameLike(f.Path, path)
+		}
+		return p.setup(NameLike(f.Path, classFile), templateFiles)
+	})
+	is := func(g File) bool { return Identity(g.Path) == Identity(f.Path) }
+	switch {
+	case f.Role != Classes && f.Role != Templates, slices.ContainsFunc(s.Files(), is):
+		return s
+	case f.Role == Classes:
+		return p.setup(f.Path, nil)
+	}
+	return p.setup(s.ClassFile, []string{f.Path})
+}
+
+// Swapped returns a setup with another file in the place of one of its own, or
+// nil if it doesn't have that one.
+func (p *Project) Swapped(s *Setup, own, other string) *Setup {
+	is := func(path string) bool { return path != "" && Identity(path) == Identity(own) }
+	if is(s.ClassFile) {
+		return p.setup(other, s.TemplateFiles)
+	}
+	if i := slices.IndexFunc(s.TemplateFiles, is); i >= 0 {
+		return p.setup(s.ClassFile, slices.Replace(slices.Clone(s.TemplateFiles), i, i+1, other))
+	}
+	return nil
+}
+
+// NameLike spells an absolute path as a load of another file would: from the
+// working folder, if that file's path is.
+func NameLike(other, path string) string {
+	if here, err := os.Getwd(); err == nil && path != "" && !filepath.IsAbs(other) {
+		if relative, err := filepath.Rel(here, path); err == nil {
+			return relative
+		}
+	}
+	return path
+}
+
+func once(cache *sync.Map, key string, load func() *Setup) *Setup {
+	stored, _ := cache.LoadOrStore(key, sync.OnceValue(load))
+	get, _ := stored.(func() *Setup)
+	return get()
+}
+
+// noClasses and noTemplates keep a load from looking for files.
+var (
+	noClasses         = []*classdef.Class{}
+	noTemplates, _, _ = templates.New()
+)
+
+func (p *Project) setup(classFile string, templateFiles []string) *Setup {
+	return once(&p.byFiles, classFile+"\x00"+strings.Join(templateFiles, "\x00"), func() *Setup {
+		s := &Setup{ClassFile: classFile, TemplateFiles: templateFiles, Classes: noClasses, Templates: noTemplates}
+		if classFile != "" {
+			lvl := p.empty(level.Options{ClassFile: classFile, Templates: noTemplates}, s)
+			if s.ClassesBroken = lvl == nil; lvl != nil {
+				s.Classes = append(s.Classes, lvl.Classes()...)
+			}
+		}
+		if len(templateFiles) > 0 {
+			lvl := p.empty(level.Options{Classes: noClasses, TemplateFiles: templateFiles}, s)
+			if s.TemplatesBroken = lvl == nil; lvl != nil {
+				s.Templates = lvl.Templates()
+			}
+		}
+		for _, c := range s.Classes {
+			s.classes.Put(c.Name(), c)
+		}
+		return s
+	})
+}
+
+// empty loads a level without objects, for the sake of the files that it brings.
+func (p *Project) empty(options level.Options, s *Setup) *level.Level {
+	options.Logger, options.Registry, options.FS = p.Options.Logger, p.Options.Registry, disk{}
+	lvl, err := level.New(options)
+	if err != nil {
+		s.Problems = append(s.Problems, Problems("", err)...)
+		return nil
+	}
+	s.Problems = append(s.Problems, lvl.Diagnostics()...)
+	return lvl
+}
+
+// disk takes any path of the operating system, which os.DirFS does not.
+type disk struct{}
+
+func (disk) Open(name string) (fs.File, error) { return os.Open(name) }
+
+// OptionsFor returns the options of a load with a setup.
+func (p *Project) OptionsFor(s *Setup) level.Options {
+	options := p.Options
+	options.ClassFile, options.TemplateFiles, options.Classes, options.Templates = "", nil, s.Classes, s.Templates
+	return options
+}
+
+// Open loads a level with a setup, whose problems it does not repeat.
+func (p *Project) Open(path string, s *Setup) (*level.Level, error) {
+	return level.Open(path, p.OptionsFor(s))
+}
+
+// Prefabs returns the files that objects have come into a level from.
+func Prefabs(lvl *level.Level) []string {
+	if len(lvl.Files()) < 2 {
+		return nil
+	}
+	var files []string
+	for o := range lvl.All() {
+		if !names.Alike(o.Properties().Class().Name(), "instance") {
+			continue
+		}
+		for child := range lvl.Children(o) {
+			if info := lvl.Info(child); info.InPrefab {
+				files = append(files, info.Pos.File)
+			}
+			break // a prefab's objects come first
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
