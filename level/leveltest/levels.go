@@ -1,0 +1,107 @@
+package leveltest
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"go.uber.org/zap"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/textfile"
+	"github.com/propbag/propbag/level"
+)
+
+// CheckLevels loads every level in fsys as the game would, and fails the test
+// with each warning and error: of the load, of what the hooks read, and of
+// [level.Level.Check]. It also fails if it finds no level.
+//
+// Every file with the extension of a registered format counts, so that a damaged
+// level is never passed over, except class files, templates, and files and
+// folders that start with a dot. A prefab is checked as a part of the levels that
+// include it. Skip has [path.Match] patterns for other files and folders, by path
+// or by base name.
+func CheckLevels(t T, fsys fs.FS, options level.Options, skip ...string) {
+	t.Helper()
+	if options.Logger == nil {
+		options.Logger = zap.NewNop()
+	}
+	options.Strict = false // it would stop before the hooks, and make a prefab look unused
+	files, err := levelFiles(fsys, skip)
+	if err != nil {
+		t.Errorf("%v", err)
+		return
+	} else if len(files) == 0 {
+		t.Errorf("found no level")
+	}
+	problems, included := map[string]diag.List{}, map[string]bool{}
+	for _, name := range files {
+		lvl, err := level.Load(fsys, name, options)
+		if err != nil {
+			var failure report.Collector
+			failure.AddError(name, err)
+			problems[name] = failure.List()
+			continue
+		}
+		problems[name] = slices.Concat(lvl.Diagnostics(), lvl.Check())
+		for _, part := range lvl.Files() {
+			included[part] = included[part] || part != name
+		}
+	}
+	said := map[string]bool{}
+	for _, name := range files {
+		for _, d := range problems[name] {
+			if text := d.String(); d.Severity >= diag.Warning && !included[name] && !said[text] {
+				said[text] = true
+				t.Errorf("%s", text)
+			}
+		}
+	}
+}
+
+func levelFiles(fsys fs.FS, skip []string) (files []string, err error) {
+	for _, pattern := range skip {
+		if _, err := path.Match(pattern, ""); errors.Is(err, path.ErrBadPattern) {
+			return nil, fmt.Errorf("skip %q: %w", pattern, err)
+		}
+	}
+	err = fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || name == "." {
+			return err
+		}
+		skipped := strings.HasPrefix(entry.Name(), ".") || slices.ContainsFunc(skip, func(pattern string) bool {
+			byPath, _ := path.Match(pattern, name)
+			byBase, _ := path.Match(pattern, entry.Name())
+			return byPath || byBase
+		})
+		switch {
+		case skipped && entry.IsDir():
+			return fs.SkipDir
+		case !skipped && !entry.IsDir() && level.FormatFor("./"+name) != nil && !isDefinitions(fsys, name):
+			files = append(files, name)
+		}
+		return nil
+	})
+	return files, err
+}
+
+// isDefinitions reports whether a file holds classes or templates. Of a file
+// that can't be read, the load will say why.
+func isDefinitions(fsys fs.FS, name string) bool {
+	data, err := fs.ReadFile(fsys, name)
+	if err != nil {
+		return false
+	}
+	format := level.DetectFormat(name, data)
+	text, err := textfile.Decode(name, string(data), textfile.DefaultLimit)
+	if format == nil || err != nil {
+		return false
+	}
+	doc, err := format.Decode(&level.Source{Name: name, Text: text.Text})
+	return err == nil && doc.Root != nil && (names.Alike(doc.Root.Class, "classes") || names.Alike(doc.Root.Class, "templates"))
+}
