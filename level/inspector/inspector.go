@@ -22,6 +22,16 @@ type Options struct {
 	// Patience is how long a request waits for [Inspector.Poll] before it is told
 	// that the game isn't polling. Zero means two seconds.
 	Patience time.Duration
+	// ReloadError returns why the level's changed files have not been taken in, or
+	// nil, for the page to show. It is called in [Inspector.Poll]. Give it the Err
+	// method of a watch.Watcher.
+	ReloadError func() error
+
+	// SizeUnit is what a size of 1 measures in the view, in units of position: 2
+	// where sizes are half extents, say. Zero means 1.
+	SizeUnit float64
+	// Corner is true if a position is a box's lowest corner, and not its centre.
+	Corner bool
 }
 
 // Inspector serves one level. Its methods are safe for concurrent use, except
@@ -36,8 +46,6 @@ type Inspector struct {
 	hosts   []string
 	servers []*http.Server
 	closed  bool
-	// reloadErr is what Reloaded was last told.
-	reloadErr error
 }
 
 // New returns an inspector of a level, with a random token. It doesn't touch the
@@ -47,7 +55,7 @@ func New(lvl *level.Level, options Options) *Inspector {
 		token:    rand.Text(),
 		patience: cmp.Or(options.Patience, 2*time.Second),
 		queue:    newQueue(),
-		session:  &session{level: lvl},
+		session:  newSession(lvl, options),
 		hosts:    slices.Clone(options.Hosts),
 	}
 }
@@ -95,14 +103,6 @@ func (in *Inspector) Poll() { in.queue.drain() }
 // Ready receives a value when [Inspector.Poll] has something to do. It serves a
 // program that has no frames.
 func (in *Inspector) Ready() <-chan struct{} { return in.queue.ready }
-
-// Reloaded tells the inspector how the game's last [level.Level.Reload] went, so
-// that the page can say why a changed file has not been taken in. Nil clears that.
-func (in *Inspector) Reloaded(err error) {
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	in.reloadErr = err
-}
 
 // Close stops listening, refuses all further requests and lets go of the level.
 // Unsaved edits stay in the level's blueprint.

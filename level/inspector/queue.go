@@ -85,15 +85,26 @@ func (q *queue) withdraw(j *job) bool {
 	return i >= 0
 }
 
-// drain runs the jobs that wait now. Later ones wait for the next frame, so that
-// a busy client can't hold the game.
+// drain runs as many jobs as wait now. Later ones wait for the next frame, so
+// that a busy client can't hold the game.
 func (q *queue) drain() {
 	q.mu.Lock()
-	jobs := q.waiting
-	q.waiting = nil
+	count := len(q.waiting)
 	q.mu.Unlock()
-	for _, j := range jobs {
-		j.work()
-		close(j.done)
+	for range count {
+		q.runNext()
 	}
+}
+
+func (q *queue) runNext() {
+	q.mu.Lock()
+	if len(q.waiting) == 0 {
+		q.mu.Unlock()
+		return
+	}
+	j := q.waiting[0]
+	q.waiting = slices.Delete(q.waiting, 0, 1)
+	q.mu.Unlock()
+	defer close(j.done) // a hook's panic is the game's, but must not strand the request
+	j.work()
 }

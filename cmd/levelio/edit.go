@@ -1,0 +1,102 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"os/signal"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/level"
+	"github.com/propbag/propbag/level/inspector"
+	"github.com/propbag/propbag/level/watch"
+)
+
+func init() { commands = append(commands, editCommand) }
+
+func editCommand(a *app) *cobra.Command {
+	var (
+		address string
+		options = inspector.Options{Patience: time.Minute} // only a long reload keeps a request waiting
+	)
+	cmd := &cobra.Command{
+		Use:   "edit [flags] FILE",
+		Short: "Edit a level in a web browser",
+		Long: `Edit serves the inspector for a level, and prints the URL to open in a browser.
+The URL holds a secret token. Files that change on disk are reloaded, and nothing
+is written until you save. Stop it with Ctrl-C.`,
+		Example: "  levelio edit yard.xml\n  levelio edit --mount MOD=. --size-unit 0.1 --corner main.xml",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if !(options.SizeUnit > 0) || math.IsInf(options.SizeUnit, 0) {
+				return usageError("--size-unit takes a number above 0")
+			}
+			return a.withLevel(args[0], func(lvl *level.Level) error { return a.editServe(cmd.Context(), lvl, address, options) })
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&address, "listen", "", "listen at `HOST:PORT` or :PORT (default: a free port on loopback)")
+	flags.StringArrayVar(&options.Hosts, "host", nil, "also answer to the host `NAME`; repeatable")
+	flags.Float64Var(&options.SizeUnit, "size-unit", 1, "draw a size of 1 as `N` units of position")
+	flags.BoolVar(&options.Corner, "corner", false, "draw a position as a box's corner, not its centre")
+	return a.loading(cmd)
+}
+
+func (a *app) editServe(ctx context.Context, lvl *level.Level, address string, options inspector.Options) (err error) {
+	watcher, err := watch.New(lvl)
+	if err != nil {
+		return err
+	}
+	options.ReloadError = watcher.Err
+	in := inspector.New(lvl, options)
+	defer func() { err = errors.Join(err, in.Close(), watcher.Close()) }()
+
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt)
+	defer signal.Stop(interrupts)
+	url, err := in.Listen(address)
+	if err != nil {
+		return err
+	}
+	if _, err := fmt.Fprintln(a.out, url); err != nil {
+		return err
+	}
+	_, _ = fmt.Fprintf(a.err, "levelio: open that URL to edit %s; Ctrl-C stops\n", diag.Printable(lvl.Name()))
+
+	ticker := time.NewTicker(100 * time.Millisecond)
+	defer ticker.Stop()
+	var warned time.Time
+	for {
+		select {
+		case <-in.Ready():
+			in.Poll()
+		case <-ticker.C:
+			a.editReload(watcher)
+		case <-ctx.Done():
+			return nil
+		case <-interrupts:
+			if !lvl.Blueprint().Unsaved() {
+				return nil
+			} else if time.Since(warned) < 10*time.Second {
+				return errors.New("the unsaved edits are dropped")
+			}
+			warned = time.Now()
+			a.complain(errors.New("there are unsaved edits; save them in the page, or press Ctrl-C again to drop them"))
+		}
+	}
+}
+
+func (a *app) editReload(watcher *watch.Watcher) {
+	_, err := watcher.Poll()
+	if list, ok := errors.AsType[diag.List](err); ok {
+		a.sources = nil // they are as the files were
+		a.report(list)
+	} else if err != nil {
+		a.complain(err)
+	}
+}

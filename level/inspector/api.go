@@ -1,0 +1,134 @@
+package inspector
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/propbag/propbag/diag"
+)
+
+const maxRequest = 1 << 20
+
+// call is a request that is ready for the game's goroutine. Its answer is encoded
+// on the server's, so it must share nothing that the game changes.
+type call func(*session) (answer any, err error)
+
+var verbs = map[string]func(body []byte) (call, error){
+	"find":       verb((*session).find),
+	"get":        verb((*session).get),
+	"properties": verb((*session).properties),
+	"schema":     verb((*session).schema),
+	"status":     verb((*session).status),
+	"problems":   verb((*session).problems),
+	"locate":     verb((*session).locate),
+	"sync":       verb((*session).sync),
+	"set":        verb((*session).set),
+	"unset":      verb((*session).unset),
+	"push":       verb((*session).push),
+	"place":      verb((*session).place),
+	"spawn":      verb((*session).spawn),
+	"duplicate":  verb((*session).duplicate),
+	"remove":     verb((*session).remove),
+	"move":       verb((*session).move),
+	"undo":       verb((*session).undo),
+	"redo":       verb((*session).redo),
+	"reset":      verb((*session).reset),
+	"diff":       verb((*session).diff),
+	"save":       verb((*session).save),
+	"revert":     verb((*session).revert),
+}
+
+// none is a request or an answer without fields.
+type none struct{}
+
+func verb[Request, Answer any](method func(*session, Request) (Answer, error)) func([]byte) (call, error) {
+	return func(body []byte) (call, error) {
+		var request Request
+		err := decode(body, &request)
+		return func(s *session) (any, error) { return method(s, request) }, err
+	}
+}
+
+// decode refuses what it would have to ignore or repair, since that hides a typo.
+func decode(body []byte, request any) error {
+	if len(bytes.TrimSpace(body)) == 0 {
+		return nil
+	}
+	if !utf8.Valid(body) {
+		return badRequest("the request is not UTF-8")
+	}
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(request)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if wrong.Field == "" {
+			return badRequest("the request must be a JSON object")
+		}
+		return badRequest("%q can't be this JSON %.40s", wrong.Field, wrong.Value)
+	} else if err != nil {
+		return badRequest("bad request: %.200s", strings.TrimPrefix(err.Error(), "json: "))
+	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return badRequest("something follows the request's JSON object")
+	}
+	return nil
+}
+
+func (in *Inspector) serveAPI(w http.ResponseWriter, r *http.Request, name string) {
+	if !allow(w, r, http.MethodPost) {
+		return
+	}
+	if answer, err := in.answer(r, name, http.MaxBytesReader(w, r.Body, maxRequest)); err != nil {
+		writeError(w, err)
+	} else {
+		writeJSON(w, http.StatusOK, answer)
+	}
+}
+
+func (in *Inspector) answer(r *http.Request, name string, content io.Reader) (any, error) {
+	prepare := verbs[name]
+	if prepare == nil {
+		return nil, badRequest("the API has no verb %.40q%s", name, diag.DidYouMean(name, maps.Keys(verbs)))
+	}
+	body, err := io.ReadAll(content)
+	if _, large := errors.AsType[*http.MaxBytesError](err); large {
+		return nil, failure{http.StatusRequestEntityTooLarge, "too-large", fmt.Errorf("a request may have %d bytes at most", maxRequest)}
+	} else if err != nil {
+		return nil, badRequest("read the request: %w", err)
+	}
+	run, err := prepare(body)
+	if err != nil {
+		return nil, err
+	}
+	var answer any
+	outcome := errPanicked
+	err = in.queue.do(r.Context(), in.patience, func() {
+		if answer, outcome = run(in.session); outcome != nil {
+			// An error may word itself from the level, so that happens here.
+			f := classify(outcome)
+			outcome = failure{f.status, f.code, errors.New(f.Error())}
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return answer, outcome
+}
+
+func writeJSON(w http.ResponseWriter, status int, answer any) {
+	data, err := json.Marshal(answer)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_, _ = w.Write(append(data, '\n')) // only a client that has left makes it fail
+}

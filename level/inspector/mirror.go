@@ -1,0 +1,204 @@
+package inspector
+
+import (
+	"hash/maphash"
+
+	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/level"
+)
+
+// How many values one refresh reads, which bounds its share of the game's frame.
+const (
+	pendingBudget = 40_000 // of objects that are new, or known to change
+	sweepBudget   = 10_000 // of the others, in turn: a bound field changes without notice
+)
+
+// mirror gives objects their ids, and tracks what the tree and the view show of
+// them, so that a page is sent only what has changed.
+type mirror struct {
+	level *level.Level
+	stop  func()
+	byBag map[*bag.Bag]*entry
+	byID  map[int]*entry
+	ids   int
+	// changes counts what the level has told of.
+	changes int
+
+	revision int
+	order    []*entry
+	tree     *outline // nil when the tree has changed
+	arranged int      // the revision of tree
+	pending  []*entry
+	cursor   int
+	seed     maphash.Seed
+}
+
+type entry struct {
+	object level.Object
+	row    row
+	sum    uint64 // of the texts that row was made from
+	stamp  int    // the revision of row, or 0 before it is read
+	queued bool
+}
+
+// row is an object as the tree and the view show it.
+type row struct {
+	ID       int    `json:"id"`
+	Class    string `json:"class"`
+	Name     string `json:"name,omitempty"`
+	Template string `json:"template,omitempty"`
+	InPrefab bool   `json:"inPrefab,omitempty"`
+	Spawned  bool   `json:"spawned,omitempty"`
+	Shape    *shape `json:"shape,omitempty"`
+}
+
+// outline is every id in document order, and each one's parent. It never changes.
+type outline struct {
+	IDs     []int `json:"ids"`
+	Parents []int `json:"parents"`
+}
+
+type delta struct {
+	Revision int      `json:"revision"`
+	Tree     *outline `json:"tree,omitempty"`
+	Rows     []row    `json:"rows,omitempty"`
+	// More is true while some objects have not been read yet.
+	More bool `json:"more,omitempty"`
+}
+
+func newMirror(lvl *level.Level) *mirror {
+	return &mirror{level: lvl, byBag: map[*bag.Bag]*entry{}, byID: map[int]*entry{}, seed: maphash.MakeSeed()}
+}
+
+func (m *mirror) detach() {
+	if m.stop != nil {
+		m.stop()
+	}
+	*m = *newMirror(m.level)
+}
+
+func (m *mirror) present(o level.Object) bool {
+	return m.level.Parent(o) != nil || o.Properties() == m.level.Root().Properties()
+}
+
+func (m *mirror) entryOf(o level.Object) *entry {
+	e := m.byBag[o.Properties()]
+	if e == nil {
+		if m.stop == nil {
+			m.stop = m.level.OnChange(m.changed)
+		}
+		m.ids++
+		e = &entry{object: o, row: row{ID: m.ids}}
+		m.byBag[o.Properties()], m.byID[m.ids] = e, e
+	}
+	return e
+}
+
+func (m *mirror) idOf(o level.Object) int {
+	if o == nil {
+		return 0
+	}
+	return m.entryOf(o).row.ID
+}
+
+func (m *mirror) changed(c level.Change) {
+	if m.changes++; c.Kind != level.Changed {
+		m.tree = nil
+	}
+	switch e := m.byBag[c.Object.Properties()]; {
+	case e == nil:
+	case c.Kind == level.Removed && (e.row.Spawned || e.stamp == 0 && m.level.Info(c.Object).Spawned):
+		// Objects of the blueprint keep their ids, since undo or reset returns them.
+		delete(m.byBag, c.Object.Properties())
+		delete(m.byID, e.row.ID)
+	case c.Kind == level.Added:
+		e.stamp = 0 // pages have forgotten it
+	case c.Kind == level.Changed:
+		m.enqueue(e)
+	}
+}
+
+func (m *mirror) enqueue(e *entry) {
+	if !e.queued {
+		e.queued, m.pending = true, append(m.pending, e)
+	}
+}
+
+func (m *mirror) refresh(watched []int) {
+	m.revision++
+	if m.tree == nil {
+		m.arrange()
+	}
+	for _, id := range watched {
+		if e := m.byID[id]; e != nil {
+			m.read(e)
+		}
+	}
+	for count, spent := len(m.pending), 0; count > 0 && spent < pendingBudget; count-- {
+		e := m.pending[0]
+		m.pending, e.queued = m.pending[1:], false
+		spent += m.read(e)
+	}
+	for count, spent := len(m.order), 0; count > 0 && spent < sweepBudget; count-- {
+		m.cursor = (m.cursor + 1) % len(m.order)
+		spent += m.read(m.order[m.cursor])
+	}
+}
+
+func (m *mirror) arrange() {
+	m.tree, m.arranged = &outline{make([]int, 0, len(m.order)), make([]int, 0, len(m.order))}, m.revision
+	clear(m.order)
+	m.order = m.order[:0]
+	var visit func(o level.Object, parent int)
+	visit = func(o level.Object, parent int) {
+		e := m.entryOf(o)
+		if e.stamp == 0 {
+			m.enqueue(e)
+		}
+		m.order, m.tree.IDs, m.tree.Parents = append(m.order, e), append(m.tree.IDs, e.row.ID), append(m.tree.Parents, parent)
+		for child := range m.level.Children(o) {
+			visit(child, e.row.ID)
+		}
+	}
+	visit(m.level.Root(), 0)
+}
+
+// read brings an entry up to date, and returns how many values that took.
+func (m *mirror) read(e *entry) int {
+	if !m.present(e.object) {
+		return 1
+	}
+	l, count := lookOf(e.object)
+	class := e.object.Properties().Class().Name()
+	sum := l.sum(m.seed)
+	if e.stamp != 0 && sum == e.sum && class == e.row.Class && !e.row.Spawned {
+		return count + 1
+	}
+	next := row{e.row.ID, class, l[nameRole].text, l[templateRole].text, e.row.InPrefab, e.row.Spawned, l.shape()}
+	if e.stamp == 0 || e.row.Spawned { // a commit takes a spawned object into the blueprint
+		info := m.level.Info(e.object)
+		next.InPrefab, next.Spawned = info.InPrefab, info.Spawned
+	}
+	if e.stamp == 0 || sum != e.sum || class != e.row.Class || next.Spawned != e.row.Spawned {
+		if e.stamp != 0 {
+			m.enqueue(e) // what has moved will likely move again
+		}
+		e.row, e.sum, e.stamp = next, sum, m.revision
+	}
+	return count + 1
+}
+
+func (m *mirror) since(revision int) delta {
+	d := delta{Revision: m.revision}
+	if m.arranged > revision {
+		d.Tree = m.tree
+	}
+	for _, e := range m.order {
+		if e.stamp == 0 {
+			d.More = true
+		} else if e.stamp > revision {
+			d.Rows = append(d.Rows, e.row)
+		}
+	}
+	return d
+}

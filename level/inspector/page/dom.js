@@ -1,0 +1,89 @@
+// Makes elements. Children that are strings become text, never markup.
+
+export const $ = id => document.getElementById(id);
+
+export function h(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith('on')) element.addEventListener(name.slice(2), value);
+    else if (value !== false && value !== undefined) element.setAttribute(name, value === true ? '' : value);
+  }
+  element.append(...children.flat().filter(Boolean));
+  return element;
+}
+
+// setText leaves an unchanged text alone, and with it the user's selection.
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+const icons = {
+  add: 'M8 3v10M3 8h10',
+  chevron: 'M6 4l4 4-4 4',
+  copy: 'M6 6h7v7H6zM10 3H3v7',
+  frame: 'M2 6V2h4M10 2h4v4M14 10v4h-4M6 14H2v-4M7 7h2v2H7z',
+  go: 'M3 8h10M9 4l4 4-4 4',
+  keys: 'M1.5 4h13v8h-13zM4 6.5h.1M6.7 6.5h.1M9.3 6.5h.1M12 6.5h.1M5 9.5h6',
+  pick: 'M8 3.5a4.5 4.5 0 100 9 4.5 4.5 0 000-9M8 1v4M8 11v4M1 8h4M11 8h4',
+  redo: 'M10 3l3 3-3 3M13 6H6.5a3.5 3.5 0 000 7H9',
+  reset: 'M4 3v10M13 3L6 8l7 5z',
+  revert: 'M3 2.5v3.5h3.5M3.3 6A5 5 0 113.4 10',
+  save: 'M3 3h8l2 2v8H3zM5.5 3v3h4V3M5.5 13V9.5h5V13',
+  theme: 'M8 2.5a5.5 5.5 0 100 11 5.5 5.5 0 000-11v11M8 5.5l3-2M8 8.5l5-3M8 11.5l5.5-3.3',
+  trash: 'M3 4.5h10M6 4.5V2.5h4v2M4.5 4.5l.5 9h6l.5-9',
+  undo: 'M6 3L3 6l3 3M3 6h6.5a3.5 3.5 0 010 7H7',
+};
+
+export function icon(name) {
+  const [svg, path] = ['svg', 'path'].map(tag => document.createElementNS('http://www.w3.org/2000/svg', tag));
+  svg.setAttribute('viewBox', '0 0 16 16');
+  svg.setAttribute('aria-hidden', 'true');
+  path.setAttribute('d', icons[name]);
+  svg.append(path);
+  return svg;
+}
+
+export const iconButton = (name, label, onclick) => h('button', {'aria-label': label, title: label, onclick}, icon(name));
+
+// drag follows a pointer from its going down. Move gets the distance so far.
+export function drag(down, move, end = () => {}) {
+  const element = down.currentTarget, listening = new AbortController(), options = {signal: listening.signal};
+  element.setPointerCapture(down.pointerId);
+  element.addEventListener('pointermove', e => move(e.clientX - down.clientX, e.clientY - down.clientY, e), options);
+  for (const type of ['pointerup', 'pointercancel']) {
+    element.addEventListener(type, e => {
+      listening.abort();
+      end(e);
+    }, options);
+  }
+}
+
+// perFrame returns a function that has work run once before the next paint.
+export function perFrame(work) {
+  let asked = false;
+  return () => {
+    if (asked) return;
+    asked = true;
+    requestAnimationFrame(() => {
+      asked = false;
+      work();
+    });
+  };
+}
+
+let toastTimer;
+
+export function toast(message, failed = false) {
+  Object.assign($('toast'), {textContent: message, hidden: false, className: failed ? 'failed' : ''});
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => $('toast').hidden = true, failed ? 8000 : 2000);
+}
+
+export const complain = error => toast(error.message, true);
+
+export const plural = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+// tidy drops the noise of binary arithmetic, so that three steps of 0.1 are 0.3.
+export const tidy = number => Number(number.toPrecision(12));
+
+export const snapped = (number, step) => tidy(Math.round(number / step) * step);

@@ -1,0 +1,140 @@
+// The inputs that controls are made of. Each has show(), which never disturbs a
+// user who is typing or dragging.
+
+import {newGesture} from './api.js';
+import {drag, h, snapped, tidy} from './dom.js';
+
+// textField applies its text on Enter or on leaving. Apply resolves to whether
+// the text was taken; one that was refused stays for mending while it has focus.
+export function textField(attributes, apply, tag = 'input') {
+  const field = h(tag, {spellcheck: 'false', autocomplete: 'off', rows: tag === 'textarea' && 1, ...attributes});
+  let shown = '', sent = null;
+  const typed = () => field.classList.contains('typed');
+
+  function restore() {
+    field.classList.remove('typed');
+    if (field.value !== shown) field.value = shown;
+    sent = null;
+  }
+
+  async function send() {
+    if (!typed()) return;
+    const text = field.value;
+    if (text === sent) return document.activeElement === field || restore();
+    sent = text;
+    const taken = await apply(text);
+    if (field.value !== text) return;
+    if (taken) shown = text;
+    if (taken || document.activeElement !== field) restore();
+  }
+
+  field.oninput = () => {
+    field.classList.add('typed');
+    sent = null;
+  };
+  field.onblur = send;
+  field.addEventListener('apply', send);
+  field.addEventListener('keydown', e => {
+    if (e.key === 'Escape') {
+      restore();
+      field.dispatchEvent(new Event('abandon', {bubbles: true}));
+    } else if (e.key === 'Enter' && !e.isComposing && !(e.shiftKey && tag === 'textarea')) {
+      e.preventDefault();
+      sent = null;
+      send();
+    }
+  });
+  field.show = (text, mixed = false) => {
+    shown = mixed ? '' : text;
+    field.placeholder = mixed ? 'mixed' : attributes.placeholder ?? '';
+    // A value that play keeps changing holds still under the caret.
+    if (!typed() && !(document.activeElement === field && field.selectionStart !== field.selectionEnd)) restore();
+  };
+  return field;
+}
+
+const decimalsOf = text => Math.min(/\.(\d+)/.exec(text)?.[1].length ?? 0, 3);
+
+export const isWhole = p => p.control === 'int' || p.control === 'uint';
+
+// stepOf is the declared step, or one that suits how the number is written.
+export const stepOf = (p, text) => p.step || (isWhole(p) || !p.kind && !text.includes('.') ? 1 : 10 ** -Math.max(1, decimalsOf(text)));
+
+// spell writes a number like the one that it replaces: 2 after "1.0" is "2.0".
+export const spell = (number, like) => Number.isInteger(number) && like.includes('.') ? number.toFixed(1) : String(number);
+
+// numberField is a text field that the arrow keys step, as does dragging its
+// handle. Current returns the property, and apply takes a text and a gesture.
+export function numberField(attributes, current, apply, handle) {
+  const field = textField({inputmode: 'decimal', ...attributes, class: 'number'}, apply), show = field.show;
+  let dragging = false, gesture;
+
+  function stepper() {
+    const p = current(), text = field.value, start = parseFloat(text), step = stepOf(p, text);
+    return (steps, gesture) => {
+      if (Number.isNaN(start) || field.disabled) return;
+      const low = p.min ?? (p.control === 'uint' ? 0 : -Infinity);
+      field.value = spell(Math.max(low, Math.min(tidy(start + steps * step), p.max ?? Infinity)), text);
+      field.classList.remove('typed');
+      apply(field.value, gesture);
+    };
+  }
+
+  field.addEventListener('keydown', e => {
+    const sign = {ArrowUp: 1, ArrowDown: -1}[e.key];
+    if (!sign) return;
+    e.preventDefault();
+    if (!e.repeat) gesture = newGesture();
+    stepper()(sign * (e.shiftKey ? 10 : 1), gesture);
+  });
+  handle?.addEventListener('pointerdown', e => {
+    const move = stepper(), gesture = newGesture();
+    let last = 0;
+    e.preventDefault();
+    dragging = true;
+    drag(e, dx => {
+      const steps = Math.trunc(dx / 4);
+      if (steps !== last) move(last = steps, gesture);
+    }, () => dragging = false);
+  });
+  field.show = (...value) => dragging || show(...value);
+  return field;
+}
+
+// slider spans the declared range. Without one it spans a range around the value.
+export function slider(label, apply) {
+  const input = h('input', {type: 'range', 'aria-label': label});
+  let gesture, held = false, like = '', reach = 0;
+  const paint = () => input.style.setProperty('--part', `${100 * (input.value - input.min) / (input.max - input.min) || 0}%`);
+
+  input.onpointerdown = () => {
+    [gesture, held] = [newGesture(), true];
+    const listening = new AbortController();
+    for (const type of ['pointerup', 'pointercancel']) {
+      addEventListener(type, () => {
+        held = false;
+        listening.abort();
+      }, {signal: listening.signal});
+    }
+  };
+  input.onkeydown = e => {
+    if (!e.repeat) gesture = newGesture();
+  };
+  input.oninput = () => {
+    paint();
+    apply(spell(tidy(input.valueAsNumber), like), gesture);
+  };
+  input.show = p => {
+    if (held) return;
+    const value = p.numbers?.[0] ?? 0;
+    if (Math.abs(value) >= reach) reach = Math.max(isWhole(p) || !p.kind ? 10 : 1, 10 ** Math.ceil(Math.log10(Math.abs(value) * 1.5)));
+    const low = p.min ?? Math.min(value < 0 || input.min < 0 ? -reach : 0, (p.max ?? Infinity) - reach), high = p.max ?? Math.max(reach, low + reach);
+    const fine = 10 ** Math.floor(Math.log10((high - low) / 100 || 1));
+    const step = p.step || (isWhole(p) || !p.kind && !p.value.includes('.') && high > 1 ? 1 : fine);
+    Object.assign(input, {min: p.min ?? snapped(low, step), max: high, step});
+    input.value = value;
+    input.ariaValueText = like = p.value;
+    paint();
+  };
+  return input;
+}

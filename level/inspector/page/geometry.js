@@ -1,0 +1,81 @@
+// Where objects are: in the world, and on the plane that the view shows.
+// A matrix is its three columns, each a vector.
+
+const origin = [0, 0, 0], identity = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
+
+const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+const apply = ([x, y, z], v) => [0, 1, 2].map(i => x[i] * v[0] + y[i] * v[1] + z[i] * v[2]);
+
+// turned applies angles in degrees: about y, then the turned z, then the turned x.
+function turned(matrix, angles) {
+  for (const axis of [1, 2, 0]) {
+    if (!angles[axis]) continue;
+    const angle = angles[axis] * Math.PI / 180, cos = Math.cos(angle), sin = Math.sin(angle);
+    const i = (axis + 1) % 3, j = (axis + 2) % 3, a = matrix[i], b = matrix[j];
+    matrix = matrix.with(i, a.map((_, k) => a[k] * cos + b[k] * sin)).with(j, b.map((_, k) => b[k] * cos - a[k] * sin));
+  }
+  return matrix;
+}
+
+// A side has the directions in the world that are right and down on the screen.
+export const solidSides = [
+  {name: 'Top', right: [1, 0, 0], down: [0, 0, 1], axes: 'xz'},
+  {name: 'Front', right: [1, 0, 0], down: [0, -1, 0], axes: 'xy'},
+  {name: 'Side', right: [0, 0, -1], down: [0, -1, 0], axes: 'zy'},
+];
+export const flatSides = [
+  {name: 'Y down', right: [1, 0, 0], down: [0, 0, 1], axes: 'xy'},
+  {name: 'Y up', right: [1, 0, 0], down: [0, 0, -1], axes: 'xy'},
+];
+
+// project gives a node, whose parent has been through it, its frame in the world
+// and its figure: the centre u v, half extents w h, and for a box up to three half
+// edges. A box seen from any side is the sum of those.
+export function project(node, {side, sizeUnit, corner}) {
+  const {shape, parent} = node, above = parent?.matrix ?? identity, base = parent?.origin ?? origin;
+  if (!shape) return void Object.assign(node, {matrix: above, origin: base, figure: null});
+  const offset = above === identity ? shape.pos : apply(above, shape.pos);
+  node.origin = [base[0] + offset[0], base[1] + offset[1], base[2] + offset[2]];
+  node.matrix = shape.rot ? turned(above, shape.rot) : above;
+  const figure = {u: dot(node.origin, side.right), v: dot(node.origin, side.down), w: 0, h: 0, edges: null};
+  node.figure = figure;
+  if (!shape.size) return;
+  figure.edges = [];
+  for (let i = 0; i < 3; i++) {
+    const half = shape.size[i] * sizeUnit / 2, shift = 1 - 2 * (shape.anchor?.[i] ?? (corner ? 0 : 0.5));
+    const u = dot(node.matrix[i], side.right) * half, v = dot(node.matrix[i], side.down) * half;
+    figure.u += u * shift;
+    figure.v += v * shift;
+    figure.w += Math.abs(u);
+    figure.h += Math.abs(v);
+    if (Math.abs(u) + Math.abs(v) > 1e-9) figure.edges.push(v < 0 || v === 0 && u < 0 ? [-u, -v] : [u, v]);
+  }
+  if (shape.round) figure.w = figure.h = Math.abs(shape.size[0] * sizeUnit / 2);
+  else if (figure.edges.length > 2) figure.edges.sort((a, b) => a[1] * b[0] - a[0] * b[1]);
+}
+
+// covers reports whether a point is within slack of a node's figure.
+export function covers({figure, shape}, u, v, slack) {
+  const du = u - figure.u, dv = v - figure.v;
+  if (Math.abs(du) > figure.w + slack || Math.abs(dv) > figure.h + slack) return false;
+  if (shape.round || !figure.edges) return Math.hypot(du, dv) <= figure.w + slack;
+  return figure.edges.every(([a, b]) => {
+    const reach = figure.edges.reduce((sum, [c, d]) => sum + Math.abs(c * b - d * a), 0);
+    return Math.abs(du * b - dv * a) <= reach + slack * Math.hypot(a, b);
+  });
+}
+
+// shiftOf turns a move on the screen's plane into one in the terms of a node's position.
+export function shiftOf(node, side, du, dv) {
+  const world = side.right.map((right, i) => right * du + side.down[i] * dv);
+  return (node.parent?.matrix ?? identity).map(axis => dot(axis, world));
+}
+
+// boundsOf is the rectangle around some nodes. Of many it leaves out the few
+// strays and the vast floor that would make the rest a speck.
+export function boundsOf(nodes) {
+  const figures = nodes.map(node => node.figure).filter(Boolean), strays = figures.length > 200 ? Math.ceil(figures.length / 100) : 0;
+  if (!figures.length) return null;
+  const edge = (of, end) => Float64Array.from(figures, of).sort().at(end ? -1 - strays : strays);
+  return {left: edge(f => f.u - f.w, 0), right: edge(f => f.u + f.w, 1), top: edge(f => f.v - f.h, 0), bottom: edge(f => f.v + f.h, 1)};
+}

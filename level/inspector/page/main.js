@@ -1,0 +1,65 @@
+// Starts the page, and keeps it in step with the game.
+
+import './actions.js';
+import './layout.js';
+import './tree.js';
+import {call, writes} from './api.js';
+import {$, icon, setText} from './dom.js';
+import {noticed} from './drawer.js';
+import {absorb, emit, model, on, select} from './model.js';
+import {refreshSheet} from './sheet.js';
+import {configure} from './view.js';
+
+for (const button of document.querySelectorAll('[data-icon]')) button.prepend(icon(button.dataset.icon));
+
+let revision = 0, wake = () => {}, woken = false;
+
+function hurry() {
+  woken = true;
+  wake();
+}
+
+// step returns how many milliseconds may pass before the next.
+async function step() {
+  const start = performance.now();
+  const answer = await call('sync', {since: revision, watch: [...model.selection].slice(0, 500)});
+  const first = model.loading;
+  if (!revision) configure(answer.view);
+  revision = answer.revision;
+  absorb(answer);
+  if (first && !model.loading && !model.selection.size) select([model.nodes[0].id]);
+  if (JSON.stringify(answer.status) !== JSON.stringify(model.status)) {
+    model.status = answer.status;
+    emit('status');
+  }
+  if (answer.more && model.loading) return 0;
+  noticed(answer.notices);
+  const changed = await refreshSheet();
+  if (document.hidden) return 1000;
+  // The more a step costs, the rarer it is.
+  return Math.min(Math.max(changed || answer.rows || answer.tree ? 0 : 200, (performance.now() - start) / 2, 15), 1000);
+}
+
+async function follow() {
+  for (;;) {
+    let pause = 500;
+    woken = false;
+    try {
+      pause = await step();
+      $('offline').hidden = true;
+    } catch (error) {
+      setText($('offline'), `Nothing can be read or changed now: ${error.message}.`);
+      $('offline').hidden = false;
+      if (!error.code) reportError(error);
+    }
+    await new Promise(resolve => {
+      wake = resolve;
+      setTimeout(resolve, woken ? 0 : pause);
+    });
+  }
+}
+
+writes.addEventListener('done', hurry);
+on('selection', hurry);
+document.addEventListener('visibilitychange', hurry);
+follow();

@@ -1,0 +1,120 @@
+// One property in the sheet: its control, its layer, and what is behind that.
+
+import {call, write} from './api.js';
+import {controlFor} from './controls.js';
+import {h, iconButton, setText} from './dom.js';
+import {textField} from './fields.js';
+import {model} from './model.js';
+
+let serial = 0;
+
+export class Row {
+  id = `property-${++serial}`;
+  #refusal = '';
+  #form;
+  #control;
+  #explained;
+
+  // The row changes the objects that it was made for, whatever is selected by then.
+  constructor(objects, name) {
+    this.request = {object: objects, property: name};
+    this.label = h('label', {for: this.id}, name);
+    this.holder = h('fieldset', {class: 'control'});
+    this.revert = iconButton('revert', `Revert ${name}`, () => this.unset());
+    this.layer = h('button', {class: 'layer', 'aria-expanded': 'false', onclick: () => this.#toggle()});
+    this.message = h('p', {id: `${this.id}-message`, class: 'message', role: 'alert'});
+    this.element = h('div', {class: 'row', 'data-property': name, onabandon: () => this.#report('')},
+      this.label, this.holder, this.revert, this.layer, this.message);
+  }
+
+  set = request => this.#change('set', request);
+  unset = () => this.#change('unset');
+
+  async #change(verb, request) {
+    try {
+      await write(verb, {...this.request, ...request});
+      this.#report('');
+      return true;
+    } catch (error) {
+      this.#report(error.message);
+      return false;
+    }
+  }
+
+  #report(refusal) {
+    this.#refusal = refusal;
+    const message = refusal || this.property.problem || '';
+    setText(this.message, message);
+    this.message.classList.toggle('refusal', Boolean(refusal));
+    for (const input of this.element.querySelectorAll('input, textarea, select')) {
+      input.ariaInvalid = Boolean(message);
+      input.setAttribute('aria-describedby', this.message.id);
+    }
+  }
+
+  show(p) {
+    const changed = p.value !== this.property?.value;
+    this.property = p;
+    const make = controlFor(p), form = `${make.name} ${p.parts?.length > 1 ? p.parts.length : ''}`;
+    if (form !== this.#form && !this.holder.querySelector('.typed')) {
+      const focused = this.holder.contains(document.activeElement);
+      [this.#form, this.#control] = [form, make(this)];
+      this.holder.replaceChildren(...this.#control.elements);
+      if (focused) this.holder.querySelector('input, textarea, select').focus();
+    }
+    if (form === this.#form) this.#control.show(p);
+    this.holder.disabled = Boolean(p.readOnly);
+    this.label.title = [p.name, p.doc, this.#about()].filter(Boolean).join('\n');
+    this.element.dataset.layer = p.layer;
+    this.revert.hidden = p.readOnly || p.layer !== 'override' && p.layer !== 'mixed';
+    setText(this.layer, p.readOnly ? 'read-only' : p.layer);
+    this.layer.ariaLabel = this.layer.title = `${p.name} is from the layer "${p.layer}". Show its layers and raw text`;
+    this.#report(changed && !this.element.querySelector('.typed') ? '' : this.#refusal);
+    if (this.details) this.#showDetails();
+  }
+
+  #about() {
+    const {kind, min, max, flags = []} = this.property;
+    return [kind || 'untyped', min !== undefined && `from ${min}`, max !== undefined && `up to ${max}`, ...flags].filter(Boolean).join(', ');
+  }
+
+  #toggle() {
+    this.layer.ariaExpanded = !this.details;
+    if (this.details) {
+      this.details.remove();
+      this.details = this.#explained = null;
+      return;
+    }
+    const {name, doc} = this.property, action = (label, onclick) => h('button', {class: 'outlined', onclick}, label);
+    this.raw = textField({'aria-label': `${name} as raw text`, class: 'raw'}, value => this.set({value}), 'textarea');
+    this.layers = h('ol');
+    this.toTemplate = action('Push to template', () => this.#change('push', {to: 'template'}));
+    this.toPrefab = action('Push to prefab', () => this.#change('push', {to: 'prefab'}));
+    this.hidePrefab = action('Unset the prefab’s value', this.unset);
+    this.details = h('div', {class: 'details'}, h('p', {class: 'hint'}, doc ? `${doc} (${this.#about()})` : this.#about()),
+      this.raw, this.layers, h('div', {class: 'actions'}, this.toTemplate, this.toPrefab, this.hidePrefab));
+    this.element.append(this.details);
+    this.#showDetails();
+  }
+
+  async #showDetails() {
+    const p = this.property, [first] = this.request.object, node = model.byId.get(first);
+    const fixed = p.readOnly || p.name === 'name' || p.name === 'template' || p.layer === 'temporary';
+    this.raw.show(p.value, p.mixed);
+    this.raw.disabled = Boolean(p.readOnly);
+    this.toTemplate.hidden = fixed;
+    this.toTemplate.disabled = !node?.template || p.mixed || p.layer === 'template';
+    this.toTemplate.title = node?.template ? `Give this value to everything with the template ${node.template}` : 'The object has no template';
+    this.toPrefab.hidden = fixed || !node?.inPrefab || p.mixed || p.layer !== 'override';
+    this.hidePrefab.hidden = fixed || p.layer !== 'prefab';
+    const state = JSON.stringify([p.value, p.layer, node?.template, model.status]);
+    if (state === this.#explained) return;
+    this.#explained = state;
+    const {layers} = await call('get', {object: first, property: p.name}).catch(() => ({layers: []}));
+    if (state !== this.#explained) return;
+    this.layers.replaceChildren(...layers.reverse().map(layer => h('li', {class: layer.wins ? 'wins' : '', 'data-layer': layer.layer},
+      h('span', {class: 'layer'}, layer.layer),
+      layer.unset ? h('em', {}, 'unset') : h('code', {}, layer.value),
+      h('small', {title: layer.position}, [layer.layer !== 'prefab' && layer.source, layer.position?.split(/[\\/]/).at(-1)].filter(Boolean).join(' · ')))));
+  }
+}

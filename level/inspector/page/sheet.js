@@ -1,0 +1,118 @@
+// The properties of the selection.
+
+import {call, write, writes} from './api.js';
+import {$, h, plural, setText} from './dom.js';
+import {model, on} from './model.js';
+import {Row} from './row.js';
+
+const mostCompared = 500, pane = $('properties');
+
+let sheet = null; // what is shown, for one selection
+let renaming = false, schemaRead = -Infinity;
+
+function newSheet(selection) {
+  const objects = [...selection];
+  const parts = {
+    selection, objects, rows: new Map(), headings: new Map(),
+    title: h('h2'), path: h('p', {class: 'path'}), place: h('p', {class: 'hint'}),
+    list: h('div'), text: h('pre', {class: 'text', 'aria-label': 'The element’s text'}), adder: adder(objects),
+  };
+  pane.replaceChildren(h('header', {}, parts.title, parts.path, parts.place), parts.list, parts.text, parts.adder);
+  return parts;
+}
+
+// adder gives an open object a property that it doesn't have yet.
+function adder(objects) {
+  const name = h('input', {placeholder: 'new property', 'aria-label': 'Name of a new property', required: true});
+  const value = h('input', {placeholder: 'value', 'aria-label': 'Value of the new property'});
+  const message = h('p', {class: 'message refusal', role: 'alert'});
+  const form = h('form', {class: 'new'}, name, value, h('button', {class: 'outlined'}, 'Add'), message);
+  form.onsubmit = async e => {
+    e.preventDefault();
+    try {
+      await write('set', {object: objects, property: name.value.trim(), value: value.value});
+      message.textContent = '';
+      form.reset();
+      name.focus();
+    } catch (error) {
+      message.textContent = error.message;
+    }
+  };
+  return form;
+}
+
+function show(answer) {
+  const {objects, rows, headings} = sheet, several = objects.length > 1;
+  setText(sheet.title, several ? plural(objects.length, 'object') : answer.name || answer.class);
+  setText(sheet.path, several ? '' : answer.path);
+  const shared = `What ${objects.length > mostCompared ? `the first ${mostCompared}` : 'they'} have in common. A change goes to all.`;
+  const place = model.byId.get(answer.id)?.spawned ? 'Spawned by play, and never saved' : answer.position?.split(/[\\/]/).at(-1) ?? '';
+  setText(sheet.place, several ? shared : place);
+  sheet.place.title = answer.position ?? '';
+  setText(sheet.text, several ? '' : answer.text?.trim().slice(0, 5000) ?? '');
+  sheet.adder.hidden = !answer.open;
+
+  const filter = $('filter').value.trim().toLowerCase(), wanted = [];
+  let group = '';
+  for (const p of answer.properties) {
+    if (!p.name.toLowerCase().includes(filter) || several && p.name === 'name') continue;
+    const own = p.name === 'name' || p.name === 'template' ? '' : p.class ?? (answer.open ? answer.class : 'undeclared');
+    if (own !== group) {
+      if (!headings.has(p.name + own)) headings.set(p.name + own, h('h3', {}, own));
+      wanted.push(headings.get(p.name + own));
+      group = own;
+    }
+    if (!rows.has(p.name)) rows.set(p.name, new Row(objects, p.name));
+    rows.get(p.name).show(p);
+    wanted.push(rows.get(p.name).element);
+  }
+  // Elements that stay are not moved, which would take their focus.
+  const kept = new Set(wanted);
+  for (const element of [...sheet.list.children]) if (!kept.has(element)) element.remove();
+  let next = sheet.list.firstElementChild;
+  for (const element of wanted) {
+    if (element === next) next = next.nextElementSibling;
+    else sheet.list.insertBefore(element, next);
+  }
+}
+
+// refreshSheet reads the selection's values, and resolves to whether they have changed.
+export async function refreshSheet() {
+  const {selection} = model, done = writes.done;
+  if (!selection.size) return false;
+  if (performance.now() - schemaRead > 2000) {
+    model.schema = await call('schema');
+    schemaRead = performance.now();
+  }
+  let answer;
+  try {
+    answer = await call('properties', {object: [...selection].slice(0, mostCompared)});
+  } catch (error) {
+    if (error.code === 'not-found') return true; // the next sync takes it out of the selection
+    throw error;
+  }
+  if (selection !== model.selection) return true;
+  if (sheet?.selection !== selection) sheet = newSheet(selection);
+  else if (writes.open || writes.done !== done) return true; // it may be from before the user's last change
+  const state = JSON.stringify([answer, model.schema.templates, model.status, done]), changed = state !== sheet.state;
+  if (changed) show(answer);
+  Object.assign(sheet, {answer, state});
+  if (renaming) editName();
+  return changed;
+}
+
+export function editName() {
+  renaming = model.selection.size === 1 && sheet?.selection !== model.selection;
+  if (renaming || model.selection.size !== 1) return;
+  $('filter').value = '';
+  show(sheet.answer);
+  sheet.rows.get('name').holder.querySelector('textarea').select();
+}
+
+$('filter').oninput = () => sheet && show(sheet.answer);
+
+on('selection', () => {
+  if (model.selection.size) return;
+  sheet = null;
+  pane.replaceChildren(h('p', {class: 'empty'}, 'Select an object in the tree or in the view.'));
+});

@@ -1,0 +1,106 @@
+// The view's camera and picture. A picture that takes long to paint is kept, and
+// only shifted while the user pans, zooms or drags.
+
+import {$, perFrame} from './dom.js';
+import {boundsOf, covers, project, solidSides} from './geometry.js';
+import {model, selected} from './model.js';
+import {paintGrid, paintMarks, paintNodes, paintRulers, screenX, screenY} from './paint.js';
+
+export const camera = {u: 0, v: 0, zoom: 20, width: 1, height: 1};
+export const settings = {side: solidSides[0], sizeUnit: 1, corner: false};
+export const marks = {hovered: null, band: null};
+
+const canvas = $('view'), kept = document.createElement('canvas');
+
+let drawn = []; // the nodes that have figures, the largest first
+let sorted = false, keptCamera = null, stale = true, cost = 0, painted = 0, touched = 0, timer;
+
+function surface(element) {
+  const width = Math.round(camera.width * devicePixelRatio), height = Math.round(camera.height * devicePixelRatio);
+  if (element.width !== width || element.height !== height) Object.assign(element, {width, height});
+  const context = element.getContext('2d');
+  context.reset();
+  context.scale(devicePixelRatio, devicePixelRatio);
+  return context;
+}
+
+function repaint(colors) {
+  const start = performance.now(), extent = ({figure}) => figure.w * figure.h + (figure.w + figure.h) / 1000;
+  if (!sorted) drawn = model.nodes.filter(node => node.figure).map(node => [extent(node), node]).sort((a, b) => b[0] - a[0]).map(pair => pair[1]);
+  paintNodes(surface(kept), camera, colors, drawn);
+  [sorted, stale, keptCamera, painted] = [true, false, {...camera}, performance.now()];
+  cost = drawn.length > 3000 ? painted - start : 0;
+}
+
+export const draw = perFrame(() => {
+  const style = getComputedStyle(canvas);
+  const colors = {ink: style.color, paper: style.backgroundColor, accent: style.caretColor, edge: style.borderColor};
+  clearTimeout(timer);
+  if (stale) {
+    const wait = cost < 12 ? 0 : Math.max(touched + 200, painted + 3 * cost) - performance.now();
+    if (wait <= 0) repaint(colors);
+    else timer = setTimeout(draw, wait);
+  }
+  const context = surface(canvas), scale = camera.zoom / keptCamera.zoom;
+  paintGrid(context, camera, colors);
+  const width = keptCamera.width * scale, height = keptCamera.height * scale;
+  context.drawImage(kept, screenX(camera, keptCamera.u) - width / 2, screenY(camera, keptCamera.v) - height / 2, width, height);
+  paintMarks(context, camera, colors, {...marks, selection: selected()});
+  paintRulers(context, camera, colors, settings.side);
+  if (!drawn.length && !model.loading) {
+    Object.assign(context, {fillStyle: colors.ink, font: '13px system-ui, sans-serif', textAlign: 'center'});
+    context.fillText('No object has a position to draw.', camera.width / 2, camera.height / 2 - 10);
+  }
+});
+
+export function redraw() {
+  stale = true;
+  draw();
+}
+
+// touch tells that the user is busy, so that a costly picture can wait.
+export function touch() {
+  touched = performance.now();
+  redraw();
+}
+
+export function* below(node) {
+  for (const stack = [node]; stack.length;) {
+    const next = stack.pop();
+    yield next;
+    for (const child of next.children) stack.push(child);
+  }
+}
+
+// place works out again where some nodes are, and all below them.
+export function place(nodes = model.nodes) {
+  if (nodes === model.nodes) for (const node of nodes) project(node, settings);
+  else for (const top of nodes) for (const node of below(top)) project(node, settings);
+  sorted = false;
+  redraw();
+}
+
+export const clampZoom = zoom => Math.max(1e-6, Math.min(zoom, 1e6));
+
+export function frame(nodes) {
+  const bounds = boundsOf(nodes);
+  if (!bounds) return;
+  const {left, right, top, bottom} = bounds, u = (left + right) / 2, v = (top + bottom) / 2;
+  const zoom = Math.min(camera.width / (right - left), camera.height / (bottom - top)) * (nodes.length > 1 ? 0.85 : 0.3);
+  if (Number.isFinite(u + v)) Object.assign(camera, {u, v, zoom: Number.isFinite(zoom) ? clampZoom(zoom) : Math.max(camera.zoom, 20)});
+  redraw();
+}
+
+// pointAt is the point of the plane under a pointer.
+export function pointAt({clientX, clientY}) {
+  const box = canvas.getBoundingClientRect();
+  return {u: camera.u + (clientX - box.left - camera.width / 2) / camera.zoom, v: camera.v + (clientY - box.top - camera.height / 2) / camera.zoom};
+}
+
+// nodesAt returns the nodes under a point, the smallest first.
+export const nodesAt = ({u, v}) => drawn.filter(node => node.figure && covers(node, u, v, (node.figure.edges ? 2 : 6) / camera.zoom)).reverse();
+
+new ResizeObserver(() => {
+  Object.assign(camera, {width: Math.max(canvas.clientWidth, 1), height: Math.max(canvas.clientHeight, 1)});
+  touch();
+}).observe(canvas);

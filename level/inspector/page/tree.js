@@ -1,0 +1,185 @@
+// The object tree. Only the rows in sight have elements.
+
+import {call, write} from './api.js';
+import {$, complain, h, icon, perFrame, plural, setText} from './dom.js';
+import {colorOf, emit, labelOf, matcher, model, on, select, selected, toggle} from './model.js';
+import {enableDrop} from './tree-drop.js';
+
+const rowHeight = 24, tree = $('tree'), content = tree.firstElementChild, search = $('search');
+
+let rows = []; // the nodes that are not folded away
+let matches = null; // while searching, the nodes that fit
+let cursor = null, anchor = null, revealing = false;
+let elements = new Map(); // by node
+
+// A small level starts unfolded, but for the insides of prefabs.
+const isOpen = node => Boolean(matches) || (node.open ??= node.depth === 0 || model.nodes.length < 300 && !node.children[0]?.inPrefab);
+
+function list() {
+  const query = search.value.trim();
+  matches = query ? new Set(model.nodes.filter(matcher(query))) : null;
+  if (matches) {
+    const kept = new Set();
+    for (let node of matches) for (; node && !kept.has(node); node = node.parent) kept.add(node);
+    rows = model.nodes.filter(node => kept.has(node));
+  } else {
+    let folded = Infinity;
+    rows = model.nodes.filter(node => {
+      if (node.depth > folded) return false;
+      folded = node.children.length && !isOpen(node) ? node.depth : Infinity;
+      return true;
+    });
+  }
+  content.style.height = `${rows.length * rowHeight}px`;
+  const total = plural(model.nodes.length, 'object');
+  if (!model.loading) setText($('count'), matches ? `${matches.size.toLocaleString('en')} of ${total}` : total);
+  draw();
+}
+
+function fill(element, node) {
+  const color = node.shape && (node.shape.color || node.shape.size) ? colorOf(node) : '';
+  const notes = [node.name && node.class, node.template, node.spawned && 'spawned'].filter(Boolean).join(' · ');
+  const [, swatch, label, note] = element.children;
+  swatch.style.background = color;
+  swatch.className = `swatch ${color ? '' : 'hollow'} ${node.shape?.size && !node.shape.round || node.children.length ? '' : 'round'}`;
+  setText(label, labelOf(node));
+  setText(note, notes);
+  element.className = ['node', node === cursor && 'cursor', node.inPrefab && 'prefab', node.spawned && 'spawned',
+    matches && !matches.has(node) && 'context'].filter(Boolean).join(' ');
+  element.style.paddingLeft = `${4 + Math.min(node.depth, 12) * 14}px`;
+  Object.assign(element, {
+    ariaSelected: model.selection.has(node.id), ariaExpanded: node.children.length ? isOpen(node) : null,
+    ariaLevel: node.depth + 1, ariaPosInSet: node.index + 1, ariaSetSize: node.parent?.children.length ?? 1,
+  });
+}
+
+const draw = perFrame(() => {
+  const first = Math.max(0, Math.floor(tree.scrollTop / rowHeight) - 8), old = elements;
+  elements = new Map();
+  rows.slice(first, first + Math.ceil(tree.clientHeight / rowHeight) + 16).forEach((node, i) => {
+    const element = old.get(node) ?? h('div', {id: `node-${node.id}`, role: 'treeitem', draggable: 'true'},
+      h('span', {class: 'twist'}, icon('chevron')), h('span'), h('span', {class: 'label'}), h('small'));
+    element.style.top = `${(first + i) * rowHeight}px`;
+    fill(element, node);
+    elements.set(node, element);
+  });
+  for (const [node, element] of old) if (!elements.has(node)) element.remove();
+  let next = content.firstElementChild;
+  for (const element of elements.values()) {
+    if (element === next) next = next.nextElementSibling;
+    else content.insertBefore(element, next);
+  }
+  if (elements.has(cursor)) tree.setAttribute('aria-activedescendant', `node-${cursor.id}`);
+  else tree.removeAttribute('aria-activedescendant');
+});
+
+// reveal unfolds and scrolls to the selection, once its node is there.
+function reveal() {
+  const node = model.selection.has(cursor?.id) ? cursor : selected().at(-1);
+  if (!node) return;
+  revealing = false;
+  cursor = node;
+  if (!model.selection.has(anchor?.id)) anchor = node;
+  if (!rows.includes(node)) {
+    search.value = '';
+    for (let above = node.parent; above; above = above.parent) above.open = true;
+    list();
+  }
+  const top = rows.indexOf(node) * rowHeight;
+  tree.scrollTop = Math.min(top, Math.max(tree.scrollTop, top + rowHeight - tree.clientHeight));
+}
+
+function fold(node, open) {
+  node.open = open;
+  list();
+}
+
+function goTo(node, {shiftKey} = {}) {
+  if (!node) return;
+  cursor = node;
+  if (shiftKey && rows.includes(anchor)) {
+    const ends = [rows.indexOf(anchor), rows.indexOf(node)];
+    select(rows.slice(Math.min(...ends), Math.max(...ends) + 1).filter(row => row === node || !matches || matches.has(row)).map(row => row.id));
+  } else {
+    anchor = node;
+    select([node.id]);
+  }
+}
+
+const nodeAt = e => model.byId.get(Number(e.target.closest('.node')?.id.slice('node-'.length)));
+
+tree.onclick = e => {
+  const node = nodeAt(e);
+  if (!node) return;
+  if (e.target.closest('.twist') && node.children.length) {
+    fold(node, !isOpen(node));
+  } else if (e.ctrlKey || e.metaKey) {
+    cursor = anchor = node;
+    toggle(node.id);
+  } else {
+    goTo(node, e);
+  }
+};
+
+tree.ondblclick = e => nodeAt(e) && !e.target.closest('.twist') && emit('frame', [nodeAt(e)]);
+
+function reorder(by) {
+  const siblings = cursor?.parent?.children;
+  if (!siblings?.[cursor.index + by]) return;
+  write('move', {object: cursor.id, parent: cursor.parent.id, before: siblings[cursor.index + (by < 0 ? -1 : 2)]?.id}).catch(complain);
+}
+
+tree.onkeydown = e => {
+  const at = rows.indexOf(cursor), page = Math.floor(tree.clientHeight / rowHeight);
+  const step = by => e.altKey ? reorder(Math.sign(by)) : goTo(rows[Math.max(0, Math.min(at + by, rows.length - 1))], e);
+  const unfolded = cursor?.children.length && isOpen(cursor);
+  const action = e.ctrlKey || e.metaKey ? {a: () => select([...matches ?? rows].map(node => node.id))}[e.key] : {
+    ArrowDown: () => step(1), ArrowUp: () => step(-1), PageDown: () => step(page), PageUp: () => step(-page),
+    Home: () => goTo(rows[0], e), End: () => goTo(rows.at(-1), e),
+    ArrowRight: () => unfolded ? step(1) : cursor && fold(cursor, true),
+    ArrowLeft: () => unfolded && !matches ? fold(cursor, false) : goTo(cursor?.parent),
+    Enter: () => $('properties').querySelector('input, textarea, select')?.focus(),
+    Escape: () => select([]),
+  }[e.key];
+  if (action) {
+    e.preventDefault();
+    action();
+  }
+};
+
+search.oninput = () => {
+  tree.scrollTop = 0;
+  list();
+  if (!matches) reveal();
+};
+
+search.onkeydown = async e => {
+  if (e.key !== 'Enter' && e.key !== 'ArrowDown' || !matches) return;
+  e.preventDefault();
+  try {
+    if (matches.size) goTo([...matches].find(node => node.name === search.value.trim()) ?? matches.values().next().value);
+    else select((await call('find', {address: search.value.trim()})).objects.map(o => o.id));
+    tree.focus();
+  } catch (error) {
+    complain(error);
+  }
+};
+
+tree.onscroll = draw;
+new ResizeObserver(draw).observe(tree);
+enableDrop(tree, nodeAt);
+
+on('tree', () => {
+  list();
+  if (revealing) reveal();
+});
+on('rows', nodes => {
+  const fits = matches && matcher(search.value);
+  if (fits && nodes.some(node => fits(node) !== matches.has(node))) list();
+  else draw();
+});
+on('selection', () => {
+  revealing = model.selection.size > 0;
+  reveal();
+  draw();
+});
