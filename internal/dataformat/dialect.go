@@ -1,0 +1,121 @@
+// Package dataformat turns the maps and lists of a JSON or YAML file into a
+// level's elements and back.
+package dataformat
+
+import (
+	"errors"
+	"iter"
+	"slices"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/datatree"
+	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/level"
+)
+
+// Dialect is one way to spell a level in maps and lists.
+type Dialect struct {
+	// Parse reads a file. Its error is a [*datatree.Error].
+	Parse func(text string, maxDepth int) (*datatree.File, error)
+	YAML  bool
+	// MapEditor selects a map editor's shape: the file is the list of the root's
+	// children, and each value is wrapped in a map.
+	MapEditor bool
+}
+
+// The keys of an object, and of a map editor's parameter.
+const (
+	textKey        = "text"
+	childrenKey    = "children"
+	commentsKey    = "comments"
+	endCommentsKey = "endComments"
+	valueKey       = "value"
+)
+
+var (
+	ownKeys       = []string{"class", "properties", childrenKey, textKey, commentsKey, endCommentsKey}
+	editorKeys    = []string{"class_id", "parameters_data", childrenKey}
+	parameterKeys = []string{valueKey, childrenKey}
+)
+
+// editorRoot is the class of the root that a map editor's file leaves unsaid.
+const editorRoot = "level"
+
+func (d Dialect) keys() []string {
+	if d.MapEditor {
+		return editorKeys
+	}
+	return ownKeys
+}
+
+func (d Dialect) classKey() string      { return d.keys()[0] }
+func (d Dialect) propertiesKey() string { return d.keys()[1] }
+
+// known returns the key that a spelling stands for, or "".
+func known(keys []string, spelling string) string {
+	if slices.Contains(keys, spelling) {
+		return spelling
+	}
+	key, _ := names.Match(spelling, slices.Values(keys))
+	return key
+}
+
+// IsObject reports whether a map with those keys is an object, and not some other
+// program's data that happens to have a "class".
+func IsObject(keys iter.Seq2[string, datatree.Kind]) bool {
+	classed, shaped, foreign := false, false, 0
+	for spelling, kind := range keys {
+		switch key := known(ownKeys, spelling); {
+		case key == "class":
+			classed = kind == datatree.Scalar
+		case key == "properties" && kind == datatree.Map, key == childrenKey && kind == datatree.List:
+			shaped = true
+		case key == "" && !isExtension(spelling):
+			if foreign++; foreign > 2 {
+				return false
+			}
+		}
+	}
+	return classed && (shaped || foreign == 0)
+}
+
+// Decode is [level.Format]'s.
+func (d Dialect) Decode(src *level.Source) (*level.Document, error) {
+	r, err := d.read(src, src.Limits(), false)
+	if err != nil {
+		return nil, err
+	}
+	r.placeComments()
+	return &level.Document{Root: r.root.element, Warnings: r.problems.List(), Omitted: r.omitted.List()}, nil
+}
+
+// Encode is [level.Encoder]'s.
+func (d Dialect) Encode(root *level.Element, previous *level.Source) (string, diag.List, error) {
+	w := &writer{Dialect: d, bare: d.MapEditor, indexes: map[*node]*keyIndex{}}
+	if d.MapEditor {
+		w.reportLoss(root, previous == nil)
+	}
+	if previous == nil {
+		return datatree.Print(w.document(root), root.Comments, d.YAML), w.dropped.List(), nil
+	}
+	if dropped := w.dropped.List(); len(dropped) > 0 {
+		text, _, err := d.Encode(root, nil)
+		return text, dropped, err
+	}
+	text, err := w.patch(root, previous)
+	return text, nil, err
+}
+
+func (d Dialect) read(src *level.Source, limits level.Limits, editing bool) (*reader, error) {
+	// An object takes two levels, a map and a list, and its values take some more.
+	f, err := d.Parse(src.Text, 2*limits.Depth+2*mostSegments+8)
+	if e, ok := errors.AsType[*datatree.Error](err); ok {
+		return nil, report.Errorf(src.Position(e.Offset), e.Code, "%s", e.Message)
+	} else if err != nil {
+		return nil, err
+	}
+	r := &reader{Dialect: d, src: src, file: f, limits: limits, editing: editing, room: limits.Bytes}
+	r.root = r.document()
+	return r, r.problems.List().Err()
+}

@@ -1,0 +1,136 @@
+package dataformat
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/datatree"
+	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/level"
+)
+
+// mostSegments bounds how deeply a property's dotted name nests.
+const mostSegments = 32
+
+// leaf is a property with the member that gives it.
+type leaf struct {
+	member
+	name, text string
+}
+
+// values reads the entries of a map, or the numbered ones of a list, as properties.
+func (r *reader) values(rec *record, prefix string, group member, depth int) {
+	if depth >= mostSegments {
+		r.stop(start(group.value), "properties nest deeper than the limit of %d", mostSegments)
+		return
+	}
+	var list []member
+	if group.value.Kind == datatree.Map {
+		list = r.members(group.value, group.path)
+	} else {
+		for i, it := range group.value.Items {
+			key := &node{Text: strconv.Itoa(i), Span: datatree.Span{Start: it.Start}}
+			list = append(list, member{key: key, value: it.Value, path: &path{group.path, i}})
+		}
+	}
+	for _, m := range list {
+		if r.spend(m.key.Start, len(prefix)+len(m.key.Text)); r.stopped {
+			return
+		}
+		m.merged, m.hidden = m.merged || group.merged, m.hidden || group.hidden
+		if name := prefix + m.key.Text; r.MapEditor && isParameter(m.value) {
+			r.parameter(rec, name, m, depth)
+		} else {
+			r.value(rec, name, m, depth)
+		}
+	}
+}
+
+func (r *reader) spend(at, size int) {
+	if r.room -= int64(size); r.room < 0 {
+		r.stop(at, "the level expands to more than the limit of %d bytes", r.limits.Bytes)
+	}
+}
+
+// isParameter reports whether a node is a map editor's wrapping of a value.
+func isParameter(n *node) bool {
+	return n.Kind == datatree.Map && slices.ContainsFunc(n.Items, func(it datatree.Item) bool { return known(parameterKeys, it.Key.Text) != "" })
+}
+
+func (r *reader) parameter(rec *record, name string, m member, depth int) {
+	fields, _ := r.fields(m.value, m.path, parameterKeys)
+	if value := fields[0]; value.value != nil {
+		value.key = m.key
+		r.value(rec, name, value, depth)
+	}
+	if children := fields[1]; !absent(children.value) && (children.value.Kind == datatree.List || r.has(children, datatree.Map)) {
+		r.values(rec, name+".", children, depth+1)
+	}
+}
+
+func (r *reader) value(rec *record, name string, m member, depth int) {
+	n := m.value
+	text, flat := r.flat(n, 0)
+	switch {
+	case n.Kind == datatree.Null:
+		if !r.MapEditor && !m.hidden {
+			r.warn(m.key.Start, diag.Unused, "property %s is null, and so is not set; for a text, put it in quotes", report.Quote(name))
+		}
+		return
+	case !flat:
+		r.values(rec, name+".", m, depth+1)
+		return
+	case n.Kind == datatree.List && names.Alike(name, "extends") && names.Alike(rec.element.Class, "template"):
+		text = strings.Join(texts(n), ", ")
+	case r.YAML && n.Start == n.End:
+		r.suspectComment(name, n)
+	}
+	if r.spend(n.Start, len(text)); r.editing {
+		rec.leaves = append(rec.leaves, leaf{m, name, text})
+	}
+	if !m.hidden {
+		rec.element.Properties = append(rec.element.Properties, level.Property{Name: name, Text: text, Pos: r.src.Position(m.key.Start)})
+	}
+}
+
+// suspectComment warns of "color: #ff0000", which has no value in YAML.
+func (r *reader) suspectComment(name string, empty *node) {
+	for _, c := range r.file.CommentsIn(empty.End, r.file.Trailing(empty)) {
+		if comment := r.file.Text[c.Start:c.End]; len(comment) > 1 && comment[1] != ' ' {
+			r.warn(c.Start, diag.BadValue, `property %s is empty, since "#" starts a comment in YAML; write %s in quotes`,
+				report.Quote(name), report.Quote(strings.Fields(comment)[0]))
+		}
+	}
+}
+
+// flat returns the text of a scalar, a list of scalars or a list of such lists.
+func (r *reader) flat(n *node, depth int) (string, bool) {
+	if n.Kind != datatree.List || depth == 2 {
+		return n.Text, n.Kind == datatree.Scalar
+	}
+	items := make([]string, len(n.Items))
+	for i, it := range n.Items {
+		var ok bool
+		if items[i], ok = r.flat(it.Value, depth+1); !ok {
+			return "", false
+		}
+	}
+	return joined(items), true
+}
+
+func joined(items []string) string {
+	text, _ := classdef.Format(items) // a list of strings always has a text
+	return text
+}
+
+func texts(list *node) []string {
+	items := make([]string, len(list.Items))
+	for i, it := range list.Items {
+		items[i] = it.Value.Text
+	}
+	return items
+}

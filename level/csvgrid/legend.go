@@ -1,0 +1,89 @@
+package csvgrid
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/level"
+)
+
+// Legend maps what a cell holds, such as "7" or "G", to what it stands for, such
+// as "Goomba" or "Koopa:red". A cell that stands for "" is empty.
+type Legend map[string]string
+
+// normal returns a copy with each number in its plainest spelling.
+func (l Legend) normal() Legend {
+	plain := make(Legend, len(l))
+	for _, key := range slices.Sorted(maps.Keys(l)) {
+		text, _ := number(strings.TrimSpace(key))
+		plain[text] = strings.TrimSpace(l[key])
+	}
+	return plain
+}
+
+const legendName = "legend.csv"
+
+// stem returns a file's name without its folder and endings.
+func stem(name string) string {
+	name = strings.TrimSuffix(strings.TrimSuffix(names.Fold(filepath.Base(name)), ".mp3"), ".gz")
+	return strings.TrimSuffix(name, filepath.Ext(name))
+}
+
+func isLegend(name string) bool { return strings.HasSuffix("."+stem(name)+".csv", "."+legendName) }
+
+var wildcard = regexp.MustCompile(`[*?[\\]`)
+
+// findLegend reads the legend that serves a grid. Without one it returns nil.
+func findLegend(grid *level.Source, problems *report.Collector) (Legend, error) {
+	for _, pattern := range []string{wildcard.ReplaceAllString(stem(grid.Name), `\$0`) + "." + legendName, legendName} {
+		if src, err := grid.Nearest(pattern); err == nil {
+			return readLegend(src, problems)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	return nil, nil
+}
+
+var headings = []string{"class", "template", "object", "name", "meaning", "type"}
+
+// readLegend reads rows of a cell and its meaning. Further columns are remarks.
+func readLegend(src *level.Source, problems *report.Collector) (Legend, error) {
+	t, legend := newTable(src), Legend{}
+	var key cell
+	pending := false
+	unexplained := func() {
+		if pending {
+			problems.Addf(t.position(key), diag.Warning, diag.Unused, "the legend gives %s no meaning; a row has a cell, %q and what the cell stands for",
+				report.Quote(key.text), t.separator)
+		}
+	}
+	for c := range t.cells() {
+		if c.col == 0 {
+			unexplained()
+			key, pending = c, c.text != ""
+		}
+		if c.col != 1 || !pending {
+			continue
+		}
+		pending = false
+		text, numeric := number(key.text)
+		if len(legend) == 0 && !numeric && slices.Contains(headings, names.Fold(c.text)) {
+			continue
+		}
+		if _, twice := legend[text]; twice {
+			problems.Addf(t.position(key), diag.Warning, diag.Repeated, "the legend has %s twice; the last one wins", report.Quote(text))
+		}
+		legend[text] = c.text
+	}
+	unexplained()
+	return legend, t.err
+}

@@ -1,0 +1,81 @@
+package csvgrid
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/propbag/propbag/level"
+)
+
+// The names that a grid supplies.
+const (
+	rootClass = "level"
+	tileClass = "tile"
+	colName   = "col"
+	rowName   = "row"
+	idName    = "id"
+	emptyTile = "-1"
+)
+
+// spawn is all that a cell can say. The zero value is an empty cell.
+type spawn struct{ class, template, id string }
+
+// wholeNumber also takes the 7.0 of a table that went through floating point.
+var wholeNumber = regexp.MustCompile(`^(?:\+|([-−]))?0*(\d+)(?:[.,]0{1,2})?$`)
+
+// number returns a whole number in its plainest spelling, and any other text as it is.
+func number(text string) (string, bool) {
+	m := wholeNumber.FindStringSubmatch(text)
+	switch {
+	case m == nil:
+		return text, false
+	case m[1] != "" && m[2] != "0":
+		return "-" + m[2], true
+	}
+	return m[2], true
+}
+
+// vocabulary knows what cells stand for.
+type vocabulary struct {
+	src    *level.Source
+	legend Legend
+	known  map[string]spawn
+}
+
+func (v *vocabulary) meaning(text string) spawn {
+	s, ok := v.known[text]
+	if !ok {
+		key, _ := number(text)
+		if explained, ok := v.legend[key]; ok && key != "" {
+			key = explained
+		}
+		s = v.spelled(key)
+		v.known[text] = s
+	}
+	return s
+}
+
+// spelled returns what a text means without the legend.
+func (v *vocabulary) spelled(text string) spawn {
+	id, numeric := number(text)
+	class, template, both := strings.Cut(text, ":")
+	switch class = strings.TrimSpace(class); {
+	case text == "", id == emptyTile:
+		return spawn{}
+	case numeric:
+		return spawn{class: tileClass, id: id}
+	case v.src.Class(text) != nil:
+		return spawn{class: text}
+	case !both && !v.isTemplate(text):
+		return spawn{class: text}
+	case !both:
+		return spawn{class: tileClass, template: text}
+	case class == "":
+		class = tileClass
+	case v.isTemplate(text): // templates may be named for their class, as "Koopa:red"
+		template = text
+	}
+	return spawn{class: class, template: strings.TrimSpace(template)}
+}
+
+func (v *vocabulary) isTemplate(name string) bool { return v.src.Templates().Find(name) != nil }

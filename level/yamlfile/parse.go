@@ -1,0 +1,90 @@
+package yamlfile
+
+import (
+	"errors"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v4/plugin/loaderlimits"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/datatree"
+)
+
+// parse reads a file's one document.
+func parse(text string, maxDepth int) (*datatree.File, error) {
+	if at := strings.IndexFunc(text, forbidden); at >= 0 {
+		r, _ := utf8.DecodeRuneInString(text[at:])
+		return nil, datatree.Malformed(at, `YAML does not allow the character %U; in double quotes it is written \u%04X`, r, r)
+	}
+	deep := false
+	limit := loaderlimits.DepthFunc(func(depth int, _ *loaderlimits.DepthContext) error {
+		if deep = depth > maxDepth; deep {
+			return errors.New("too deep")
+		}
+		return nil
+	})
+	loader, err := yaml.NewLoader(strings.NewReader(text), yaml.WithPlugin(loaderlimits.New(limit)))
+	if err != nil {
+		return nil, err
+	}
+	b := newBuilder(text)
+	var root *yaml.Node
+	for {
+		var document yaml.Node
+		switch err := loader.Load(&document); {
+		case errors.Is(err, io.EOF) && root == nil:
+			return nil, datatree.Malformed(0, "the file holds no object")
+		case errors.Is(err, io.EOF):
+			return b.file(root)
+		case err != nil && deep:
+			return nil, datatree.TooDeep(b.blame(err).Offset, maxDepth)
+		case err != nil:
+			return nil, b.blame(err)
+		}
+		if n := document.Content[0]; root == nil {
+			root = n
+		} else if !isEmpty(n) {
+			return nil, datatree.Malformed(b.offset(document.Line, document.Column), "a second document starts here, but a file holds one level")
+		}
+	}
+}
+
+// forbidden is true of the characters that the parser refuses without saying where.
+func forbidden(r rune) bool {
+	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r >= 0x7F && r < 0xA0 && r != 0x85 || r == 0xFEFF || r == 0xFFFE || r == 0xFFFF
+}
+
+// hints say how to mend what the parser's words leave unclear.
+var hints = [][2]string{
+	{"mapping values are not allowed", `check the indentation, and put a value that holds ": " in quotes`},
+	{"unknown escape", `write a backslash twice, or use single quotes`},
+	{"did not find expected key", "check the indentation and the quotes"},
+	{"did not find expected '-'", "check the indentation"},
+}
+
+// blame restates the parser's error with an offset.
+func (b *builder) blame(err error) *datatree.Error {
+	fault := &datatree.Error{Code: diag.Syntax, Message: err.Error()}
+	e, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return fault
+	}
+	fault.Offset, fault.Message = b.offset(e.Mark.Line, e.Mark.Column), e.Message
+	if fault.Offset == len(b.Text) && e.ContextMark.Line > 0 {
+		fault.Offset, fault.Message = b.offset(e.ContextMark.Line, e.ContextMark.Column), "the file ends before this is complete: "+e.Message
+	}
+	line := b.Text[fault.Offset-datatree.Column(b.Text, fault.Offset):]
+	if strings.HasPrefix(strings.TrimLeft(line, " "), "\t") {
+		fault.Message += "; YAML is indented with spaces, not tabs"
+		return fault
+	}
+	for _, hint := range hints {
+		if strings.Contains(e.Message, hint[0]) {
+			fault.Message += "; " + hint[1]
+		}
+	}
+	return fault
+}
