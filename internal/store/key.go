@@ -8,10 +8,12 @@ import (
 
 // Name is a property's name with its hash worked out.
 type Name struct {
-	// For up to 16 bytes, head, tail and the length are the whole name.
-	head, tail uint64
-	Text       string
+	head, tail, hash uint64
+	Text             string
 }
+
+// shortName is the length up to which head, tail and the length are the whole name.
+const shortName = 16
 
 var (
 	longSeed           = maphash.MakeSeed()
@@ -21,12 +23,12 @@ var (
 // NewName prepares a name for look-ups.
 func NewName(s string) Name {
 	head, tail := words(s)
-	return Name{head, tail, s}
+	return Name{head, tail, mix(head, tail), s}
 }
 
 func words(s string) (head, tail uint64) {
 	switch n := len(s); {
-	case n > 16:
+	case n > shortName:
 		return load64(s), maphash.String(longSeed, s)
 	case n >= 8:
 		return load64(s), load64(s[n-8:])
@@ -62,25 +64,26 @@ type Index struct {
 }
 
 type bucket struct {
-	head, tail   uint64
-	length, slot uint32 // length is one more than the name's, and 0 in an empty bucket
+	head, tail uint64
+	length     uint32 // one more than the name's, and 0 in an empty bucket
+	slot       Slot
+}
+
+func (b *bucket) holds(name *Name) bool {
+	return b.head == name.head && b.tail == name.tail && int(b.length) == len(name.Text)+1
 }
 
 // Find returns the number of exactly that name.
-func (x *Index) Find(name string) (Slot, bool) {
-	head, tail := words(name)
-	return x.probe(head, tail, name)
-}
-
-func (x *Index) probe(head, tail uint64, name string) (Slot, bool) {
+func (x *Index) Find(text string) (Slot, bool) {
 	if len(x.buckets) == 0 {
 		return 0, false
 	}
-	mask := uint64(len(x.buckets) - 1)
-	for i := mix(head, tail); ; i++ {
-		b := &x.buckets[i&mask]
-		if b.head == head && b.tail == tail && int(b.length) == len(name)+1 && (len(name) <= 16 || x.names[b.slot] == name) {
-			return Slot(b.slot), true
+	name := Name{Text: text}
+	name.head, name.tail = words(text)
+	for i := mix(name.head, name.tail); ; i++ {
+		b := &x.buckets[i&uint64(len(x.buckets)-1)]
+		if b.holds(&name) && (len(text) <= shortName || x.names[b.slot] == text) {
+			return b.slot, true
 		}
 		if b.length == 0 {
 			return 0, false
@@ -102,7 +105,7 @@ func (x *Index) Add(name string) Slot {
 		for x.buckets[i&mask].length != 0 {
 			i++
 		}
-		x.buckets[i&mask] = bucket{head, tail, uint32(len(x.names[slot]) + 1), uint32(slot)}
+		x.buckets[i&mask] = bucket{head, tail, uint32(len(x.names[slot]) + 1), Slot(slot)}
 	}
 	return Slot(len(x.names) - 1)
 }

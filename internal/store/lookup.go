@@ -40,8 +40,11 @@ func (r *Record) Blame(name string, err error) error {
 }
 
 func (r *Record) has(slot Slot) bool {
+	if r.Table().Declares(slot) {
+		return true
+	}
 	_, ok := r.Stored(slot)
-	return ok || r.Table().Declares(slot) || r.Own(slot).State == Masked
+	return ok || r.Own(slot).State == Masked
 }
 
 // Slot finds a property that the object has, by its name, a former one, or

@@ -32,8 +32,11 @@ type entry struct {
 	cell   cell
 }
 
+// fewEntries is how many entries are sooner scanned than bisected.
+const fewEntries = 32
+
 func search(entries []entry, slot Slot) (int, bool) {
-	if len(entries) > 16 {
+	if len(entries) > fewEntries {
 		return bisect(entries, slot)
 	}
 	for i := range entries {
