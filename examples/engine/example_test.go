@@ -167,12 +167,12 @@ func Example_replication() {
 	check(err)
 	sent = next
 
-	must(client.Apply(update, level.Server))
-	fmt.Println(find[*engine.Player](client, "hero").Health) // 15
+	skipped := must(client.Apply(update, level.Server))
+	fmt.Println(find[*engine.Player](client, "hero").Health, len(skipped)) // 15 0
 
 	update, _, err = server.Update(level.Server, sent)
 	fmt.Println(len(update), err) // 0 <nil>
 	// Output:
-	// 15
+	// 15 0
 	// 0 <nil>
 }
