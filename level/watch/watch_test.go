@@ -246,9 +246,9 @@ func TestAFolderGoesAndReturns(t *testing.T) {
 	g := play(t, byEvents)
 	must(t, os.RemoveAll("game/parts"))
 	g.sees("lamp.glare", "")
-	write(t, "game/parts/p.xml", prefab("2"))
+	write(t, "game/parts/P.XML", prefab("2"))
 	g.sees("lamp.glare", "2")
-	write(t, "game/parts/p.xml", prefab("3"))
+	write(t, "game/parts/P.XML", prefab("3"))
 	g.sees("lamp.glare", "3")
 }
 

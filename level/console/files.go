@@ -1,0 +1,80 @@
+package console
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/propbag/propbag/level"
+)
+
+func (c *Console) diff(input) (string, error) {
+	changes, err := c.level.Blueprint().Pending()
+	if err != nil {
+		return "", err
+	}
+	if c.seen = changes; len(changes) == 0 {
+		return "nothing to save\n", nil
+	}
+	var out strings.Builder
+	for _, change := range changes {
+		if change.Conflict {
+			fmt.Fprintf(&out, "someone else has changed %s; \"overwrite\" would do this to their version:\n", change.Name)
+		}
+		out.WriteString(strings.ReplaceAll(udiff.Unified(change.Name, change.Name, change.Before, change.After), "\r\n", "\n"))
+	}
+	return out.String(), nil
+}
+
+func (c *Console) save(input) (string, error) { return c.write(nil) }
+
+func (c *Console) overwrite(input) (string, error) { return c.write(c.seen) }
+
+func (c *Console) write(seen []level.FileChange) (string, error) {
+	if c.BeforeSave != nil {
+		if err := c.BeforeSave(); err != nil {
+			return "", err
+		}
+	}
+	b := c.level.Blueprint()
+	changes, err := b.Pending()
+	if err == nil {
+		err = b.Overwrite(seen)
+	}
+	if err != nil {
+		return "", advise(err)
+	}
+	if c.seen = nil; len(changes) == 0 {
+		return "nothing to save\n", nil
+	}
+	var out strings.Builder
+	for _, change := range changes {
+		out.WriteString("saved " + change.Name + "\n")
+	}
+	return out.String(), nil
+}
+
+// advise adds the ways out of a conflict to its error.
+func advise(err error) error {
+	if errors.Is(err, level.ErrChanged) || errors.Is(err, level.ErrUnsaved) {
+		return fmt.Errorf(`%w; see "diff", then "overwrite" to keep your version or "revert" to take theirs`, err)
+	}
+	return err
+}
+
+func (c *Console) reload(input) (string, error) {
+	if reloaded, err := c.level.Reload(); !reloaded {
+		return "no file has changed\n", advise(err)
+	}
+	return "reloaded\n", nil
+}
+
+func (c *Console) revert(input) (string, error) {
+	text := "reloaded\n"
+	if c.level.Blueprint().Unsaved() {
+		text = "reloaded, and dropped the unsaved edits\n"
+	}
+	return text, c.level.Revert()
+}

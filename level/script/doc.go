@@ -1,0 +1,22 @@
+// Package script gives Lua 5.1 (gopher-lua) a level's objects and properties.
+//
+// [Attach] adds them to a Lua state that the game already has. [New] makes a
+// state of its own, with no access to files, the operating system or modules, and
+// with a deadline. Its memory is not bounded: a script can exhaust the process's.
+//
+// Scripts change the current state, as the game's own code does, so a reset takes
+// their work back. They can't change a read-only property.
+//
+// # In Lua
+//
+//	mgGet("crate1.density")          -- always a string
+//	mgSet("crate1.density", "2.5")
+//
+//	local crate = level.find("crate1")
+//	crate.density = crate.density * 2 -- numbers, booleans, tables and objects
+//	level.spawn("crate", {pos = {0, 4, 0}, template = "steel"})
+//
+// The level module has find, findAll, exists, list, root, parent, children, path,
+// class, properties, has, text, unset, spawn and remove. Objects have no methods,
+// so that every name is free for a property.
+package script
