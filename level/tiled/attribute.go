@@ -55,6 +55,10 @@ func (r *reader) attributes(n *node, k *kind, prefix, folder string) []value {
 			if k.use == "layer" && a.Text == "0" {
 				continue
 			}
+		case "width", "height": // each format has another idea of an infinite layer's size
+			if k.use == "layer" && r.infinite {
+				continue
+			}
 		case "compressionlevel":
 			if a.Text == "-1" {
 				continue

@@ -69,6 +69,7 @@ func (r *reader) compareDefaults(v value, game *classdef.Class, p *classdef.Prop
 	rounded, _ := colorFromTiled(exported)
 	switch {
 	case p.Same(v.Text, p.Default()), errA == nil && errB == nil && a == b:
+	case v.kind == "" && v.Text == "": // Tiled has no default
 	case v.kind == "color" && p.Same(v.Text, rounded):
 	case v.kind == "object" && v.Text == "0" && p.Default() == "":
 	default:

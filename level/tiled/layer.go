@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
@@ -15,6 +16,7 @@ func (r *reader) root(n *node) *level.Element {
 	switch r.rootTag = n.tag; n.tag {
 	case "map":
 		r.ranges = r.readRanges(n, r.main)
+		r.infinite, _ = classdef.Parse[bool](n.attr("infinite"))
 		children := r.layers(n, "tileset", "editorsettings")
 		t := r.plain(n, mapKind)
 		r.describeTilesets(t.own) // after the layers, whose templates may add some

@@ -60,7 +60,7 @@ func (r *reader) describe(s *sheet, n *node, in file, ranges []tileRange, from *
 	for _, v := range r.attributes(n, objectKind, "", in.folder) {
 		placing := v.Name == "id" || v.Name == "x" || v.Name == "y"
 		side := v.Name == "width" || v.Name == "height"
-		if placing && s.layer == bag.Template || side && (unsized || c.set != nil && n.number(v.Name) == 0) {
+		if placing && (s.layer == bag.Template || r.rootTag == "template") || side && (unsized || c.set != nil && n.number(v.Name) == 0) {
 			continue
 		}
 		s.add(v)

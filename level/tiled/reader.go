@@ -18,6 +18,7 @@ import (
 type reader struct {
 	main     file
 	rootTag  string
+	infinite bool
 	limits   level.Limits
 	problems report.Collector
 	warned   map[diag.Diagnostic]bool
