@@ -8,6 +8,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/level"
 )
 
 func TestMistakesAreWarnedOfWithTheirPlace(t *testing.T) {
@@ -104,6 +105,15 @@ func TestBombsAreRefused(t *testing.T) {
 	}
 }
 
+func TestAMapsOwnValuesAreNoBomb(t *testing.T) {
+	text := objects(strings.Repeat(`<object id="0" x="1" y="2" width="3" height="4" rotation="5"/>`, 50_000))
+	options := quiet()
+	options.Limits.Bytes = 2 * int64(len(text))
+	if _, err := level.Load(files{"m.tmx": text}.fs(), "m.tmx", options); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestEveryFileCutAtEveryByteIsRefusedWithAPlace(t *testing.T) {
 	game := samples(t, nil)
 	for name, whole := range samples(t, nil) {
@@ -171,7 +181,7 @@ func FuzzLoad(f *testing.F) {
 			return
 		}
 		if format := lvl.Format().Name(); format == "tmx" || format == "tmj" {
-			lvl.Check()
+			_ = lvl.Check() // must not panic
 			wantSame(t, lvl, files{"m.xml": toXML(t, lvl)}.load(t, "m.xml"))
 		}
 	})

@@ -14,7 +14,9 @@ type thing struct {
 	node  *node
 	kind  *kind
 	class string
-	own   *sheet
+	// name is its template's.
+	name string
+	own  *sheet
 	// below is what it inherits beyond its class, the lowest first.
 	below []*sheet
 }
@@ -28,7 +30,11 @@ func (r *reader) plain(n *node, k *kind) thing {
 
 // element resolves a thing's values, its custom properties included.
 func (r *reader) element(t thing) *level.Element {
-	e := &level.Element{Class: cmp.Or(t.class, t.kind.class), Comments: t.node.comments, Pos: t.node.pos}
+	e := &level.Element{Class: cmp.Or(t.class, t.kind.class), Comments: t.node.comments, EndComments: t.node.endComments, Pos: t.node.pos}
+	t.node.comments, t.node.endComments = nil, nil
+	if name := cmp.Or(t.node.attr("name"), t.name); name != "" {
+		r.names[e] = name
+	}
 	if r.halted {
 		return e
 	}
@@ -67,7 +73,7 @@ func (r *reader) further(t thing, sheets []*sheet) []string {
 	var further []string
 	shaped := false
 	for _, s := range slices.Backward(sheets) {
-		if !r.spend(t.node.pos, len(s.attributes)) {
+		if !r.spend(t.node.pos, overhead/8*len(s.attributes)) {
 			return nil
 		}
 		for _, name := range s.attributes {

@@ -2,9 +2,9 @@ package tiled
 
 import (
 	"path"
-	"slices"
 	"strings"
 
+	"github.com/propbag/propbag/internal/datatree"
 	"github.com/propbag/propbag/internal/textfile"
 	"github.com/propbag/propbag/internal/xmlsrc"
 	"github.com/propbag/propbag/level"
@@ -50,12 +50,12 @@ func (tmj) Extensions() []string { return []string{".tmj", ".tsj", ".tj"} }
 func (tmj) Decode(src *level.Source) (*level.Document, error) { return decode(src) }
 
 func (tmj) Detect(src *level.Source) bool {
-	if firstToken(src.Text) != '{' {
-		return false
+	has := map[string]bool{}
+	for key := range datatree.FirstKeys(src.Text, "{") {
+		has[strings.ToLower(key)] = true
 	}
-	keys := outerKeys(src.Text)
-	has := func(key string) bool { return slices.Contains(keys, key) }
-	return has("layers") && (has("tilewidth") || has("orientation")) || kindOfFile(src.Name) != "" && !has("children")
+	named := kindOfFile(src.Name) != "" && len(has) > 0 && !has["children"]
+	return named || has["layers"] && (has["tilewidth"] || has["orientation"])
 }
 
 // kindOfFile returns the root element that a file's extension promises, or "".

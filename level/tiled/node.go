@@ -17,8 +17,9 @@ type node struct {
 	custom   []property
 	children []*node
 	text     string
-	comments []string
-	pos      diag.Position
+	// comments stand before it or among its properties, and endComments at its end.
+	comments, endComments []string
+	pos                   diag.Position
 }
 
 // property is a custom property, a member of one, or an item of a list.
@@ -72,6 +73,15 @@ func (n *node) class() string {
 		}
 	}
 	return ""
+}
+
+// takeComments returns those in a tree that no element has taken.
+func (n *node) takeComments(list []string) []string {
+	list = append(list, n.comments...)
+	for _, c := range n.children {
+		list = c.takeComments(list)
+	}
+	return append(list, n.endComments...)
 }
 
 func parseID(text string) (uint32, bool) {

@@ -19,8 +19,8 @@ const shapeRoot = "\x00shape"
 
 // template is what an object takes from a template file.
 type template struct {
-	class string
-	cell  cell
+	class, name string
+	cell        cell
 	// sheets has the template's values, after those of any that it is based on.
 	sheets  []*sheet
 	loading bool
@@ -34,8 +34,11 @@ func (r *reader) object(n *node, ofMap bool) *level.Element {
 	if a, _ := n.find("template"); from.sheets == nil && a.Text != "" {
 		t.own.add(builtin("templatefile", slashed(a.Text), a.Pos))
 	}
-	t.class = cmp.Or(n.class(), from.class, c.class())
-	t.below = append([]*sheet{r.cellSheet(c)}, from.sheets...)
+	t.class, t.name, t.below = cmp.Or(n.class(), from.class), from.name, from.sheets
+	if c.set != nil {
+		tile := r.tile(c)
+		t.class, t.below = cmp.Or(t.class, tile.class), append([]*sheet{tile.sheet}, from.sheets...)
+	}
 	e := r.element(t)
 	if ofMap {
 		r.identify(n, e)
@@ -136,7 +139,10 @@ func (r *reader) template(object *node, in file, chain []string) *template {
 		c := r.describe(s, n, f, r.readRanges(root, f), base)
 		r.flatten(s, n.custom)
 		r.spend(n.pos, overhead*len(base.sheets))
-		*t = template{class: cmp.Or(n.class(), base.class), cell: c, sheets: append(slices.Clip(base.sheets), s)}
+		*t = template{
+			class: cmp.Or(n.class(), base.class), name: cmp.Or(n.attr("name"), base.name),
+			cell: c, sheets: append(slices.Clip(base.sheets), s),
+		}
 	}
 	return t
 }

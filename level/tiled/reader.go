@@ -22,7 +22,8 @@ type reader struct {
 	limits   level.Limits
 	problems report.Collector
 	warned   map[diag.Diagnostic]bool
-	// budget is how many more bytes classes and templates may expand to.
+	// budget is how many more bytes classes and templates may expand to. Each file
+	// adds what its own values take.
 	budget int64
 	halted bool
 
@@ -31,12 +32,13 @@ type reader struct {
 	ranges    []tileRange
 	added     []tileRange
 	firstGIDs map[*tileset]uint32
-	cells     map[cell]*sheet
+	tiles     map[cell]tileValues
 	templates map[string]*template
 	// opened has each file by its path from the map, and nil for a missing one.
 	opened map[string]*level.Source
 
 	objects    map[uint32]*level.Element
+	names      map[*level.Element]string
 	references []reference
 	builtin    map[string]bool
 	// lookalikes are classes that differ from one of the project's only in letter case.
@@ -54,16 +56,19 @@ func decode(src *level.Source) (*level.Document, error) {
 	r := &reader{
 		main: file{Source: src, folder: "."}, limits: src.Limits(), budget: max(src.Limits().Bytes, 16<<20),
 		warned: map[diag.Diagnostic]bool{}, opened: map[string]*level.Source{},
-		tilesets: map[string]*tileset{}, firstGIDs: map[*tileset]uint32{}, cells: map[cell]*sheet{}, templates: map[string]*template{},
-		objects: map[uint32]*level.Element{}, builtin: map[string]bool{}, lookalikes: map[string]bool{},
+		tilesets: map[string]*tileset{}, firstGIDs: map[*tileset]uint32{}, tiles: map[cell]tileValues{}, templates: map[string]*template{},
+		objects: map[uint32]*level.Element{}, names: map[*level.Element]string{},
+		builtin: map[string]bool{}, lookalikes: map[string]bool{},
 		declared: map[*classdef.Class]*names.Index[*classdef.Property]{},
 	}
 	doc := new(level.Document)
-	if n := r.parse(r.main, kindOfFile(src.Name)); n != nil {
+	n := r.parse(r.main, kindOfFile(src.Name))
+	if n != nil {
 		r.readTypes()
 		doc.Root = r.root(n)
 	}
 	if doc.Root != nil {
+		doc.Root.EndComments = n.takeComments(doc.Root.EndComments)
 		r.link(doc.Root)
 		r.declare(doc)
 	}
@@ -76,7 +81,8 @@ func decode(src *level.Source) (*level.Document, error) {
 
 // parse reads XML or JSON, whatever the file is called. It returns nil after an error.
 func (r *reader) parse(f file, wanted string) *node {
-	if firstToken(f.Text) != '{' {
+	r.budget += overhead / 2 * int64(len(f.Text))
+	if f.isXML() {
 		return r.parseXML(f)
 	}
 	if v := r.parseJSON(f); v.value != nil {
@@ -104,6 +110,8 @@ func (r *reader) open(from file, a level.Property, what string) file {
 	}
 	return file{Source: src, path: name, folder: path.Dir(name)}
 }
+
+func (f file) isXML() bool { return level.XML().Detect(f.Source) }
 
 // key is equal for two references to one file.
 func (f file) key() string {

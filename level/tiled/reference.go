@@ -97,31 +97,11 @@ func (r *reader) enter(book *addressBook, parent *level.Element) {
 			class = game.Name()
 		}
 		ranks[class]++
-		name := nameIn(e)
+		name := r.names[e]
 		book.places[e] = place{parent, address.Step{Text: class, Index: ranks[class]}, name}
 		book.named[names.Fold(name)]++
 		r.enter(book, e)
 	}
-}
-
-// nameIn returns an element's name, which may be its template's.
-func nameIn(e *level.Element) string {
-	name := ""
-	look := func(list []level.Property) {
-		for _, p := range list {
-			if p.Name == "name" {
-				name = p.Text
-				return
-			}
-		}
-	}
-	for _, layer := range e.Inherited {
-		if layer.Layer == bag.Template {
-			look(layer.Properties)
-		}
-	}
-	look(e.Properties)
-	return name
 }
 
 // addressOf returns a name that only one element has, or else its path. That is

@@ -144,16 +144,14 @@ func (r *reader) adapt(v value, declared *classdef.Property) value {
 	if declared != nil {
 		kind = declared.Kind()
 	}
-	_, isID := parseID(v.Text)
-	color, isColor := colorFromTiled(v.Text)
 	switch untyped := v.kind == ""; {
 	case v.index != "" && (kind == classdef.Int || kind == classdef.Uint || kind == classdef.Float):
 		v.Text = v.index
 	case untyped && kind == classdef.Color:
-		v.Text = color
-	case untyped && kind == classdef.Ref && isID:
+		v.Text, _ = colorFromTiled(v.Text)
+	case untyped && kind == classdef.Ref:
 		v.kind = "object"
-	case untyped && kind == classdef.Untyped && isColor && len(v.Text) == len("#AARRGGBB") && v.Text[0] == '#':
+	case untyped && kind == classdef.Untyped && len(v.Text) == len("#AARRGGBB") && v.Text[0] == '#' && parses[classdef.RGBA](v.Text):
 		r.warn(v.Pos, diag.BadValue, "%s: %s is kept as it is, since without the .tiled-project JSON doesn't tell a colour, whose alpha comes first, from a string",
 			diag.Printable(v.Name), report.Quote(v.Text))
 	}

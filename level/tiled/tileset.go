@@ -119,13 +119,6 @@ func (s *tileset) label() string {
 	return s.node.attr("name")
 }
 
-func (c cell) class() string {
-	if c.set == nil || c.set.tiles[c.id] == nil {
-		return ""
-	}
-	return c.set.tiles[c.id].class()
-}
-
 // gidInMap returns the map's number for a template's tile. As in Tiled, a tileset
 // that the map lacks is added after the others.
 func (r *reader) gidInMap(c cell) string {
@@ -142,14 +135,23 @@ func (r *reader) gidInMap(c cell) string {
 	return strconv.FormatUint(uint64((r.firstGIDs[c.set]+c.id)&idBits|c.flips), 10)
 }
 
-// cellSheet returns what objects take from a tile, or nil without one.
-func (r *reader) cellSheet(c cell) *sheet {
-	if c.set == nil || r.cells[c] != nil {
-		return r.cells[c]
+// tileValues is what objects take from a tile.
+type tileValues struct {
+	class string
+	sheet *sheet
+}
+
+func (r *reader) tile(c cell) tileValues {
+	if r.tiles[c].sheet == nil {
+		tile := cmp.Or(c.set.tiles[c.id], new(node))
+		r.tiles[c] = tileValues{tile.class(), r.tileSheet(c, tile)}
 	}
+	return r.tiles[c]
+}
+
+func (r *reader) tileSheet(c cell, tile *node) *sheet {
 	s := &sheet{layer: bag.Template, source: fmt.Sprintf("tile %d of %s", c.id, c.set.label())}
-	r.cells[c] = s
-	set, tile := cmp.Or(c.set.node, new(node)), cmp.Or(c.set.tiles[c.id], new(node))
+	set := cmp.Or(c.set.node, new(node))
 	pos := cmp.Or(tile.pos, set.pos)
 	if !r.spend(pos, 8*overhead+len(s.source)+len(set.attrs)+len(tile.attrs)+len(tile.children)) {
 		return s

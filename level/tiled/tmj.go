@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/propbag/propbag/internal/datatree"
 	"github.com/propbag/propbag/level"
 )
 
@@ -13,7 +14,15 @@ import (
 func jsonRoot(v jsonValue, wanted string) *node {
 	fields := v.fields()
 	tag := strings.ToLower(fields["type"].text())
-	return jsonNode(cmp.Or(tag, wanted, "map"), v, fields)
+	n := jsonNode(cmp.Or(tag, wanted, "map"), v, fields)
+	for _, span := range v.in.comments {
+		text := v.in.Text[span.Start:span.End]
+		if strings.HasPrefix(text, "/*") {
+			text = strings.TrimSuffix(text, "*/")
+		}
+		n.comments = append(n.comments, text[2:])
+	}
+	return n
 }
 
 // jsonNode brings an object into the shape that its element has in TMX.
@@ -61,7 +70,7 @@ func (n *node) addField(key string, fields map[string]jsonValue) {
 	case "data", "chunks":
 		add(jsonData(key, fields))
 	case "ellipse", "point", "capsule":
-		if v.text() == "true" {
+		if v.isTrue() {
 			add(&node{tag: key, pos: v.pos()})
 		}
 	case "polygon", "polyline":
@@ -79,7 +88,7 @@ func (n *node) addField(key string, fields map[string]jsonValue) {
 		text.text = words
 		add(text)
 	default:
-		if v.kind() == '{' || v.kind() == '[' {
+		if v.is(datatree.Map) || v.is(datatree.List) {
 			add(&node{tag: key, pos: v.pos()})
 		} else {
 			n.attrs = append(n.attrs, level.Property{Name: key, Text: v.text(), Pos: v.pos()})
@@ -91,7 +100,7 @@ func (n *node) addField(key string, fields map[string]jsonValue) {
 // had their properties apart.
 func jsonTiles(fields map[string]jsonValue) []*node {
 	var tiles []*node
-	if fields["tiles"].kind() == '[' {
+	if fields["tiles"].is(datatree.List) {
 		for item := range fields["tiles"].items() {
 			tiles = append(tiles, jsonNode("tile", item, item.fields()))
 		}
@@ -124,7 +133,7 @@ func jsonData(key string, layer map[string]jsonValue) *node {
 			}
 			data.children = append(data.children, chunk)
 		}
-	case v.kind() == '"':
+	case v.is(datatree.Scalar):
 		data.text = v.text()
 	default:
 		var cells []string
@@ -140,7 +149,7 @@ func jsonData(key string, layer map[string]jsonValue) *node {
 // before 1.2, with its kinds apart.
 func jsonProperties(v, oldKinds jsonValue) []property {
 	var list []property
-	if v.kind() != '{' {
+	if !v.is(datatree.Map) {
 		for item := range v.items() {
 			list = append(list, jsonProperty(item))
 		}
@@ -174,16 +183,16 @@ func untypedProperty(name string, v jsonValue) property {
 		return p
 	}
 	p.folder, p.pos = v.in.folder, v.pos()
-	switch v.kind() {
-	case '{':
+	switch v.value.Kind {
+	case datatree.Map:
 		p.kind = "class"
 		for name, member := range v.members() {
 			p.parts = append(p.parts, untypedProperty(name, member))
 		}
-	case '[':
+	case datatree.List:
 		p.kind = "list"
 		for item := range v.items() {
-			if item.kind() == '{' && item.fields()["type"].kind() == '"' {
+			if item.is(datatree.Map) && item.fields()["type"].is(datatree.Scalar) {
 				p.parts = append(p.parts, jsonProperty(item))
 			} else {
 				p.parts = append(p.parts, untypedProperty("", item))

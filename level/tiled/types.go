@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/datatree"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
@@ -35,6 +36,7 @@ type class struct {
 
 type enum struct {
 	values []string
+	has    map[string]bool
 	flags  bool
 }
 
@@ -98,7 +100,7 @@ func (r *reader) readTypeFile(f file, read map[string]bool) {
 		return
 	}
 	read[f.Name] = true
-	if firstToken(f.Text) == '<' {
+	if f.isXML() {
 		if n := r.parseAs(f, "objecttypes"); n != nil {
 			for _, c := range n.children {
 				r.types.add(&class{name: c.attr("name"), members: c.custom, pos: c.pos})
@@ -107,7 +109,7 @@ func (r *reader) readTypeFile(f file, read map[string]bool) {
 		return
 	}
 	list, project := r.parseJSON(f), map[string]jsonValue{}
-	if list.kind() == '{' {
+	if list.is(datatree.Map) {
 		project = list.fields()
 		list = project["propertytypes"]
 	}
@@ -123,9 +125,9 @@ func (r *reader) readType(v jsonValue) {
 	fields := v.fields()
 	name := fields["name"].text()
 	if _, isEnum := fields["values"]; isEnum || strings.EqualFold(fields["type"].text(), "enum") {
-		e := &enum{flags: fields["valuesasflags"].text() == "true"}
+		e := &enum{has: map[string]bool{}, flags: fields["valuesasflags"].isTrue()}
 		for member := range fields["values"].items() {
-			e.values = append(e.values, member.text())
+			e.values, e.has[member.text()] = append(e.values, member.text()), true
 		}
 		if r.types.enums[name] == nil && name != "" {
 			r.types.enums[name] = e

@@ -146,8 +146,10 @@ func (r *reader) unknownType(p property) {
 func (r *reader) scalar(p property, v value) value {
 	v.Text = p.text
 	if v.enum = r.types.enums[p.typeName]; v.enum != nil {
-		r.spend(p.pos, len(v.enum.values))
-		return v.enum.spell(v, p.kind == "int")
+		if v = v.enum.spell(v, p.kind == "int"); v.doubt != "" {
+			r.spend(p.pos, overhead*len(v.enum.values)) // for the suggestion
+		}
+		return v
 	}
 	r.unknownType(p)
 	fits := true
@@ -197,11 +199,7 @@ func (e *enum) spell(v value, numbered bool) value {
 		members = strings.FieldsFunc(v.Text, func(r rune) bool { return r == ',' })
 		v.Text = joinList(members)
 	}
-	known := make(map[string]bool, len(e.values))
-	for _, member := range e.values {
-		known[member] = true
-	}
-	if i := slices.IndexFunc(members, func(member string) bool { return !known[member] }); i >= 0 {
+	if i := slices.IndexFunc(members, func(member string) bool { return !e.has[member] }); i >= 0 {
 		v.doubt = "is not among its enum's values" + suggest(members[i], e.values...)
 	}
 	return v

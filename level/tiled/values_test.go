@@ -169,6 +169,22 @@ func TestAConvertedMapHasTheSameValues(t *testing.T) {
 	}
 }
 
+func TestCommentsSurviveAConversion(t *testing.T) {
+	game := files{
+		"m.tmx": "<!--c1-->" + mapOf(`<tileset firstgid="1"><!--c2--></tileset><objectgroup><!--c3-->`+
+			with("", `<!--c4--><property name="a" value=""><!--c5--></property><!--c6-->`)+`<!--c7--></objectgroup>`),
+		"m.tmj": "//c1\n" + `{"type": /*c2*/ "map"}`,
+	}
+	for name, count := range map[string]int{"m.tmx": 7, "m.tmj": 2} {
+		text := toXML(t, game.clean(t, name))
+		for i := range count {
+			if strings.Count(text, fmt.Sprintf("<!--c%d-->", i+1)) != 1 {
+				t.Errorf("comment %d is not there once: %s", i+1, text)
+			}
+		}
+	}
+}
+
 func TestSavingIsRefusedAndPointsToConvert(t *testing.T) {
 	eachTwin(t, func(t *testing.T, lvl *level.Level) {
 		if err := lvl.Set("hoard.coins", 7); err != nil {

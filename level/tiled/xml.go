@@ -23,7 +23,7 @@ func (r *reader) parseXML(f file) *node {
 }
 
 func (r *reader) xmlNode(x *xmlsrc.Element, folder string) *node {
-	n := &node{tag: strings.ToLower(x.Name), text: x.Text, comments: x.Before, pos: x.Pos()}
+	n := &node{tag: strings.ToLower(x.Name), text: x.Text, comments: x.Before, endComments: x.After, pos: x.Pos()}
 	for _, s := range x.Settings(&r.problems) {
 		n.attrs = append(n.attrs, level.Property{Name: strings.ToLower(s.Name), Text: s.Value, Pos: s.Pos})
 	}
@@ -31,9 +31,11 @@ func (r *reader) xmlNode(x *xmlsrc.Element, folder string) *node {
 		switch c := r.xmlNode(child, folder); c.tag {
 		case "properties":
 			n.custom = append(n.custom, c.custom...)
+			n.comments = c.takeComments(n.comments)
 			r.leaveOut(c.children, "property")
 		case "property", "item":
 			n.custom = append(n.custom, r.xmlProperty(c, folder))
+			n.comments = c.takeComments(n.comments)
 		default:
 			n.children = append(n.children, c)
 		}
