@@ -1,7 +1,6 @@
 package level
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -148,11 +147,11 @@ func (ld *loader) instance(n *node) (frame, error) {
 		}
 	}
 	p := ld.prefab(ld.file, a.Value(ld.file.Text))
-	if err := ld.build(p); err != nil || errors.Is(p.absent, errBroken) {
+	if err := ld.build(p); err != nil || p.broken {
 		return f, err
 	}
-	if p.absent != nil {
-		ld.warn(a.ValueStart, diag.Diagnostic{Severity: diag.Warning, Code: diag.MissingFile, Class: n.Class(), Property: fileProperty}, p.absent.Error)
+	if p.absent != "" {
+		ld.warn(a.ValueStart, diag.Diagnostic{Severity: diag.Warning, Code: diag.MissingFile, Class: n.Class(), Property: fileProperty}, func() string { return p.absent })
 		return f, nil
 	}
 	if ld.file == ld.main {

@@ -27,5 +27,6 @@
 // # Goroutines
 //
 // Any number of goroutines may read a level at once. Writing needs the level to
-// itself. A save counts as writing if any object has bound fields.
+// itself. Saves, save games and updates count as writing; only [Level.WriteTo]
+// and [Level.Export] of a level without bound fields don't.
 package level

@@ -43,7 +43,7 @@ func (s *scene) measure(f *file) (*prefab, error) {
 	}
 	if err := scanner.Err(); err != nil && f != s.main { // the level's own loader will come to it
 		s.fail(err)
-		p.absent, p.size, p.depth = errBroken, 0, 0
+		p.broken, p.size, p.depth = true, 0, 0
 	}
 	p.measured, s.expanded = true, s.expanded+p.size
 	return p, nil
@@ -64,7 +64,7 @@ func (s *scene) measureElement(f *file, scanner *xmlsrc.Scanner) (extent, error)
 		return extent{size: 1}, nil
 	}
 	p := s.prefab(f, a.Value(f.Text))
-	if p.absent != nil {
+	if !p.usable() {
 		return extent{size: 1}, nil
 	}
 	if at := slices.Index(s.chain, p.file); at >= 0 {

@@ -17,7 +17,9 @@ import (
 type prefab struct {
 	file *file
 	// absent says why there is no file.
-	absent error
+	absent string
+	// broken is true if the file has an error, which has been reported.
+	broken bool
 	// size and depth count the objects below the root, with instances expanded.
 	size, depth int
 	measured    bool
@@ -48,8 +50,7 @@ type reference struct {
 	text string
 }
 
-// errBroken is the absence of a prefab whose own error has been reported.
-var errBroken = errors.New("the prefab is broken")
+func (p *prefab) usable() bool { return p.absent == "" && !p.broken }
 
 // prefab returns what a reference in a file means.
 func (s *scene) prefab(from *file, text string) *prefab {
@@ -64,7 +65,7 @@ func (s *scene) prefab(from *file, text string) *prefab {
 		p = new(prefab)
 		if p.file, err = s.readXML(path, nil); err != nil {
 			s.fail(err)
-			p.absent = errBroken
+			p.broken = true
 		}
 		s.byPath[path] = p
 	}
@@ -72,26 +73,26 @@ func (s *scene) prefab(from *file, text string) *prefab {
 	return p
 }
 
-func (s *scene) absence(text string, cause error) error {
+func (s *scene) absence(text string, cause error) string {
 	if !errors.Is(cause, fs.ErrNotExist) {
-		return fmt.Errorf("prefab %s is not loaded: %w", report.Quote(text), cause)
+		return fmt.Sprintf("prefab %s is not loaded: %v", report.Quote(text), cause)
 	}
 	first, _, nested := strings.Cut(strings.ReplaceAll(text, `\`, "/"), "/")
 	for prefix := range s.level.options.Mounts {
 		nested = nested && strings.Trim(prefix, `/\`) != first
 	}
 	if nested && first == strings.ToUpper(first) && first != strings.ToLower(first) {
-		return fmt.Errorf("prefab %s is missing; is %s a mount that was not given?", report.Quote(text), diag.Printable(first))
+		return fmt.Sprintf("prefab %s is missing; is %s a mount that was not given?", report.Quote(text), diag.Printable(first))
 	}
-	return fmt.Errorf("prefab %s is missing", report.Quote(text))
+	return fmt.Sprintf("prefab %s is missing", report.Quote(text))
 }
 
 // build loads a prefab's file, once, and turns its objects into parts.
 func (s *scene) build(p *prefab) error {
-	if p.built || p.absent != nil {
+	if p.built || !p.usable() {
 		return nil
 	}
-	if _, err := s.measure(p.file); err != nil || p.absent != nil {
+	if _, err := s.measure(p.file); err != nil || !p.usable() {
 		return err
 	}
 	if p.file == s.main || slices.Contains(s.building, p) {
@@ -144,9 +145,9 @@ func (s *scene) instantiate(parent *node, parts []part, create func(*part) *node
 // returns the warnings of a prefab that is used for the first time.
 func (s *scene) expand(n *node, path string, embodied bool) (diag.List, error) {
 	p := s.prefab(s.main, path)
-	if p.absent != nil && !errors.Is(p.absent, errBroken) {
+	if p.absent != "" {
 		delete(s.byReference, reference{s.main, path}) // the file may yet be written
-		return nil, p.absent
+		return nil, errors.New(p.absent)
 	}
 	if err := s.build(p); err != nil {
 		s.fail(err)

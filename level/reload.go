@@ -31,7 +31,7 @@ func (s *scene) paths() []string {
 }
 
 func (l *Level) stale(f *file) bool {
-	return !(l.inMemory && f.path == l.path) && !l.storage.holds(f.path, f.onDisk)
+	return (!l.inMemory || f.path != l.path) && !l.storage.holds(f.path, f.onDisk)
 }
 
 // Reload takes in changes to the level's files, and reports whether there were
@@ -46,7 +46,7 @@ func (l *Level) Reload() (bool, error) {
 		return false, errEditing
 	}
 	stale := map[*file]bool{}
-	onlyTemplates := !l.options.Strict && s.main.translation == nil && l.classPath() == s.classPath
+	onlyTemplates := !l.options.Strict && s.main.translation == nil
 	for _, f := range s.files {
 		if l.stale(f) {
 			if s.unsaved(f) {
@@ -57,7 +57,7 @@ func (l *Level) Reload() (bool, error) {
 		}
 	}
 	arrived := slices.ContainsFunc(slices.Collect(maps.Values(s.missing)), func(arrived func() bool) bool { return arrived() })
-	sameFiles := !arrived && l.classPath() == s.classPath && slices.Equal(l.templatePaths(), s.templatePaths)
+	sameFiles := !arrived && !s.rewired && l.classPath() == s.classPath && slices.Equal(l.templatePaths(), s.templatePaths)
 	var err error
 	switch {
 	case len(stale) == 0 && sameFiles:

@@ -99,6 +99,14 @@ func TestReloadNeverDropsUnsavedEditsSilently(t *testing.T) {
 	equal(t, get(t, lvl.Level, "left/base.density")+get(t, lvl.Level, "east/base.density"), "22")
 }
 
+func TestReloadBringsInThePrefabThatAnEditNamed(t *testing.T) {
+	lvl := game(twoTowers).with("hut.xml", `<p><crate name="roof"/></p>`).live(t, typed())
+	edit(t, lvl.Level, func(e *level.Edit) error { return e.Set(find(t, lvl.Level, "left"), "file", "hut.xml") })
+	changed, err := lvl.Reload()
+	equal(t, fmt.Sprint(changed, err, lvl.Blueprint().Unsaved()), "true <nil> true")
+	equal(t, lvl.Path(find(t, lvl.Level, "roof")), "/level/instance[1]/crate[1]")
+}
+
 func TestOwnSaveIsNoReasonToReload(t *testing.T) {
 	lvl := open(t, game(`<a/>`).onDisk(t), quiet())
 	must(t, errors.Join(lvl.Set("/a.x", 1), lvl.Save()))

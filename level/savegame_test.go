@@ -67,7 +67,7 @@ func TestSaveGameRestoresReferencesBetweenObjectsSpawnedOnesToo(t *testing.T) {
 	play(t, first)
 	path := filepath.Join(t.TempDir(), "slot1.xml")
 	must(t, first.SaveGameTo(path))
-	restore(t, second, contents(t, path, ""))
+	equal(t, messages(restore(t, second, contents(t, path, ""))), "")
 	lamp := findAs[*crate](t, second, "new/lamp")
 	equal(t, lamp.target, find(t, second, "hero/crate[1]"))
 	equal(t, lamp.loads, 1)

@@ -62,6 +62,8 @@ type play struct {
 // the file. A save looks nowhere else.
 type edits struct {
 	edited, reshaped, moved map[*node]bool
+	// rewired is true once an instance names another prefab than it has brought in.
+	rewired bool
 	// copies has what duplicates took over that is no property.
 	copies map[*node]copied
 }
@@ -73,7 +75,7 @@ func (l *Level) loadScene(overlay map[string]string, embody bool) (*scene, error
 		kinds:     kinds{byClass: map[string]*kind{}},
 		prefabs:   prefabs{byPath: map[string]*prefab{}, byReference: map[reference]*prefab{}},
 		play:      play{journal: map[*node]*store.Record{}, spawned: map[*node]int{}, removed: map[*node]int{}},
-		edits:     edits{map[*node]bool{}, map[*node]bool{}, map[*node]bool{}, map[*node]copied{}},
+		edits:     edits{edited: map[*node]bool{}, reshaped: map[*node]bool{}, moved: map[*node]bool{}, copies: map[*node]copied{}},
 	}
 	s.loadClasses()
 	s.readTemplateFiles()
@@ -85,6 +87,7 @@ func (l *Level) loadScene(overlay map[string]string, embody bool) (*scene, error
 		ld := loader{scene: s, file: s.main, embodied: embody}
 		s.root, err = ld.run()
 		s.names.build(ld.named)
+		s.checkSinks()
 	} else if err == nil {
 		_, err = xmlsrc.Parse(s.main.File, l.options.Limits.Depth, nil)
 	}

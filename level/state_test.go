@@ -137,6 +137,12 @@ func TestSinksHearOfTheirClassInDocumentOrder(t *testing.T) {
 	equal(t, strings.Join(heard, " "), "+a2 +b1 +c1 -c -a -b +a2 +b1 +c1")
 }
 
+func TestSinkForAMisspelledClassWarns(t *testing.T) {
+	options := typed()
+	options.Sinks = []level.Sink{level.On[*crate]("crat", nil, nil)}
+	equal(t, messages(game("<level/>").load(t, options).Diagnostics()), `warning: a sink waits for unknown class "crat"; did you mean "crate"?`)
+}
+
 func TestBoundFieldsAreSavedAsTypedValuesAndReset(t *testing.T) {
 	const text = `<level><unit name="u" speed=".2" serial="7" frame="1"/></level>`
 	lvl := game(text).load(t, typed())

@@ -70,6 +70,7 @@ func (v *valueStep) apply(w *news, forward bool) {
 	if saved := s.journal[n]; saved != nil && !v.playOnly {
 		saved.Put(v.slot, blueprint)
 		s.edited[n] = true
+		s.rewired = s.rewired || n.Is(store.Instance) && n.Rec.Table().Name(v.slot) == fileProperty
 	}
 }
 

@@ -1,14 +1,12 @@
 package main
 
 import (
-	"bufio"
 	"fmt"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/propbag/propbag/bag"
-	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/describe"
 	"github.com/propbag/propbag/level"
 )
 
@@ -28,7 +26,7 @@ func getCommand(a *app) *cobra.Command {
 					return err
 				}
 				if isTerminal(a.out) {
-					v.Text = printableLines(v.Text)
+					v.Text = describe.Lines(v.Text)
 				}
 				_, err = fmt.Fprintln(a.out, v.Text)
 				return err
@@ -71,33 +69,9 @@ func explainCommand(a *app) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return a.buffered(func(w *bufio.Writer) error { return explain(w, lvl.Path(o), v, origins) })
+				_, err = fmt.Fprint(a.out, describe.Explanation(lvl.Path(o), v, origins))
+				return err
 			})
 		},
 	})
-}
-
-func explain(w *bufio.Writer, path string, v bag.Value, origins []bag.Origin) error {
-	about := ""
-	for _, note := range []string{v.Kind.String(), v.Flags.String()} {
-		if note != "" {
-			about += " (" + note + ")"
-		}
-	}
-	fmt.Fprintf(w, "%s = %q%s\n", diag.Printable(path+"."+v.Name), v.Text, about)
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	for _, o := range origins {
-		mark, layer, text := " ", o.Layer.String(), fmt.Sprintf("%q", o.Text)
-		if o.Wins {
-			mark = "*"
-		}
-		if o.Unset {
-			text = "unset"
-		}
-		if o.Source != "" && o.Source != o.Pos.File {
-			layer += " " + o.Source
-		}
-		_, _ = fmt.Fprintf(table, "%s %s\t%s\t%s\n", mark, diag.Printable(layer), text, diag.Printable(o.Pos.String())) // Flush reports
-	}
-	return table.Flush()
 }

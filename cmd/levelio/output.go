@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/describe"
 	"github.com/propbag/propbag/internal/textfile"
 )
 
@@ -77,20 +78,7 @@ func (a *app) report(list diag.List) {
 
 // complain prints an error that has no position.
 func (a *app) complain(err error) {
-	_, _ = fmt.Fprintf(a.err, "levelio: %s\n", printableLines(strings.TrimSpace(err.Error())))
-}
-
-// printableLines is diag.Printable that keeps line ends and tabs.
-func printableLines(text string) string {
-	var b strings.Builder
-	for {
-		i := strings.IndexAny(text, "\n\t")
-		if i < 0 {
-			return b.String() + diag.Printable(text)
-		}
-		b.WriteString(diag.Printable(text[:i]) + text[i:i+1])
-		text = text[i+1:]
-	}
+	_, _ = fmt.Fprintf(a.err, "levelio: %s\n", describe.Lines(strings.TrimSpace(err.Error())))
 }
 
 // buffered runs write on standard output, and returns the first error of either.

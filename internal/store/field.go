@@ -128,8 +128,8 @@ func (r *Record) Differs(slot Slot, variable reflect.Value) (text string, differ
 	if err != nil {
 		return "", false, err
 	}
-	canonical, err := p.Encode(stored.Interface())
-	return text, err != nil || text != canonical, nil
+	canonical, _ := p.Encode(stored.Interface()) // what has no text differs from all that has one
+	return text, text != canonical, nil
 }
 
 func (r *Record) drift(slot Slot, f *field) (string, bool, error) { return r.Differs(slot, f.variable) }
