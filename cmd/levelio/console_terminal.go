@@ -76,6 +76,7 @@ type consoleEditor struct {
 	complete func(line string) (start int, words []string)
 	terminal *term.Terminal
 	history  consoleHistory
+	width    int
 	// pending is what the last key stands for.
 	pending string
 }
@@ -113,8 +114,10 @@ func (e *consoleEditor) readLine(prompt string) (string, error) {
 	// A term.Terminal can't go on after Ctrl-D, so each line has its own.
 	e.terminal = term.NewTerminal(e, prompt)
 	e.terminal.History, e.terminal.AutoCompleteCallback = &e.history, e.onKey
+	e.width = 80
 	if f, ok := e.screen.(*os.File); ok {
 		if width, height, err := term.GetSize(int(f.Fd())); err == nil && width > 0 {
+			e.width = width
 			_ = e.terminal.SetSize(width, height) // nothing is drawn yet
 		}
 	}
@@ -155,8 +158,20 @@ func (e *consoleEditor) onKey(line string, cursor int, key rune) (string, int, b
 	if len(words) > mostShown {
 		words = append(words[:mostShown], fmt.Sprintf("and %d more", len(words)-mostShown))
 	}
-	_, _ = fmt.Fprintln(e.terminal, strings.Join(words, "  ")) // a dead terminal fails the next read
+	_, _ = io.WriteString(e.terminal, consoleWrap(words, e.width)) // a dead terminal fails the next read
 	return "", 0, false
+}
+
+func consoleWrap(words []string, width int) (text string) {
+	row := words[0]
+	for _, word := range words[1:] {
+		if utf8.RuneCountInString(row+"  "+word) < width {
+			row += "  " + word
+		} else {
+			text, row = text+row+"\n", word
+		}
+	}
+	return text + row + "\n"
 }
 
 // consoleHistory is a term.History without blank lines and repeats.

@@ -93,22 +93,39 @@ func (b *binding) list(l *lua.LState) lua.LValue {
 	if l.GetTop() == 0 {
 		return b.array(l, b.level.All())
 	}
-	name, known := l.CheckString(1), map[string]bool{}
+	name := l.CheckString(1)
+	objects := b.ofClass(name)
+	if len(objects) == 0 {
+		if spelled, ok := names.Match(name, b.classNames()); ok {
+			objects = b.ofClass(spelled)
+		} else if hint := diag.DidYouMean(name, b.classNames()); hint != "" {
+			b.warn(l, diag.UnknownClass, "unknown class "+report.Quote(name)+hint)
+		}
+	}
+	return b.array(l, slices.Values(objects))
+}
+
+func (b *binding) ofClass(name string) (objects []level.Object) {
+	for o := range b.level.All() {
+		if o.Properties().Class().Is(name) {
+			objects = append(objects, o)
+		}
+	}
+	return objects
+}
+
+// classNames yields the classes that are declared or in use.
+func (b *binding) classNames() iter.Seq[string] {
+	known := map[string]bool{}
 	for _, class := range b.level.Classes() {
 		for ; class != nil; class = class.Parent() {
 			known[class.Name()] = true
 		}
 	}
-	objects := slices.Collect(b.level.All())
-	for _, o := range objects {
+	for o := range b.level.All() {
 		known[o.Properties().Class().Name()] = true
 	}
-	if spelled, ok := names.Match(name, maps.Keys(known)); ok {
-		name = spelled
-	} else if hint := diag.DidYouMean(name, maps.Keys(known)); hint != "" {
-		b.warn(l, diag.UnknownClass, "unknown class "+report.Quote(name)+hint)
-	}
-	return b.array(l, slices.Values(slices.DeleteFunc(objects, func(o level.Object) bool { return !o.Properties().Class().Is(name) })))
+	return maps.Keys(known)
 }
 
 func (b *binding) has(l *lua.LState) lua.LValue {
