@@ -127,6 +127,8 @@ func (a *app) convertOpen(path string, to level.Format) (*level.Level, diag.List
 	switch root := names.Fold(lvl.Root().Properties().Class().Name()); {
 	case root == "classes" && to != level.XML():
 		return nil, nil, fmt.Errorf("%s is a class file, and those are read only as XML", path)
+	case root == "templates" && (to.Name() == "csv" || to.Name() == "mapjson"):
+		return nil, nil, fmt.Errorf("%s is a templates file, and those are read only as XML, JSON or YAML", path)
 	case root == "classes", root == "templates":
 		return lvl, slices.DeleteFunc(lvl.Diagnostics(), func(d diag.Diagnostic) bool {
 			return d.Code == diag.UnknownClass || d.Code == diag.UnknownProperty || d.Code == diag.UnknownTemplate

@@ -69,7 +69,7 @@ func (w *writer) insert(into *node, name string, value *node) {
 		}
 	}
 	name = strings.Join(segments, ".")
-	if at := w.entry(into, name); at != nil && w.MapEditor && isParameter(*at) {
+	if at := w.entry(into, name); at != nil && w.MapEditor && (*at).Kind == datatree.Map {
 		w.set(w.submap(into, name), valueKey, value)
 		return
 	} else if w.MapEditor {
@@ -90,7 +90,7 @@ func (w *writer) nests(n *node, key string) bool {
 	if !w.MapEditor {
 		return at != nil && (*at).Kind == datatree.Map && (*at).Target == nil
 	}
-	if at == nil || !isParameter(*at) {
+	if at == nil || (*at).Kind != datatree.Map {
 		return at == nil
 	}
 	return !slices.ContainsFunc((*at).Items, func(it datatree.Item) bool {

@@ -16,6 +16,8 @@ type node = datatree.Node
 type path struct {
 	parent *path
 	index  int
+	// parameter is true if the value is a map editor's wrapping.
+	parameter bool
 }
 
 // member is an entry of a map, which may have come through a YAML merge key.
@@ -56,7 +58,7 @@ func (r *reader) expand(list []member, n *node, at *path, merged bool) []member 
 	}
 	var later []member
 	for i, it := range n.Items {
-		here := &path{at, i}
+		here := &path{parent: at, index: i}
 		if !r.isMerge(it.Key) {
 			list = append(list, member{key: it.Key, value: it.Value, path: here, merged: merged})
 			continue
@@ -70,7 +72,7 @@ func (r *reader) expand(list []member, n *node, at *path, merged bool) []member 
 			continue
 		}
 		for j, source := range it.Value.Items {
-			*into = r.expand(*into, source.Value, &path{here, j}, true)
+			*into = r.expand(*into, source.Value, &path{parent: here, index: j}, true)
 		}
 	}
 	return append(list, later...)

@@ -110,7 +110,7 @@ func (r *reader) fill(rec *record, depth int) {
 		e.Class = rec.class.value.Text
 	}
 	if r.has(rec.properties, datatree.Map) {
-		r.values(rec, "", rec.properties, 0)
+		r.values(rec, "", rec.properties, r.MapEditor, 0)
 	}
 	if !r.MapEditor {
 		if rec.text = fields[3]; r.has(rec.text, datatree.Scalar) {

@@ -68,6 +68,7 @@ func (v *revision) assign(m member, key string, value *node) {
 }
 
 // remove takes out the item at a path, and the collections that it leaves empty.
+// A parameter with neither value nor children counts as empty.
 func (v *revision) remove(p *path) {
 	at := v.at(p)
 	if p.parent == nil && (v.shadows || v.MapEditor) && (p == v.properties.path || p == v.children.path) {
@@ -79,7 +80,7 @@ func (v *revision) remove(p *path) {
 		return
 	}
 	for _, it := range slices.Backward(v.edit(p.parent).Items) {
-		if it.Value != nil {
+		if it.Value != nil && (!p.parent.parameter || known(parameterKeys, it.Key.Text) != "") {
 			return
 		}
 	}

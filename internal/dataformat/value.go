@@ -1,7 +1,6 @@
 package dataformat
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -23,7 +22,8 @@ type leaf struct {
 }
 
 // values reads the entries of a map, or the numbered ones of a list, as properties.
-func (r *reader) values(rec *record, prefix string, group member, depth int) {
+// If they are wrapped, each map among them is a map editor's parameter.
+func (r *reader) values(rec *record, prefix string, group member, wrapped bool, depth int) {
 	if depth >= mostSegments {
 		r.stop(start(group.value), "properties nest deeper than the limit of %d", mostSegments)
 		return
@@ -34,7 +34,7 @@ func (r *reader) values(rec *record, prefix string, group member, depth int) {
 	} else {
 		for i, it := range group.value.Items {
 			key := &node{Text: strconv.Itoa(i), Span: datatree.Span{Start: it.Start}}
-			list = append(list, member{key: key, value: it.Value, path: &path{group.path, i}})
+			list = append(list, member{key: key, value: it.Value, path: &path{parent: group.path, index: i}})
 		}
 	}
 	for _, m := range list {
@@ -42,7 +42,7 @@ func (r *reader) values(rec *record, prefix string, group member, depth int) {
 			return
 		}
 		m.merged, m.hidden = m.merged || group.merged, m.hidden || group.hidden
-		if name := prefix + m.key.Text; r.MapEditor && isParameter(m.value) {
+		if name := prefix + m.key.Text; wrapped && m.value.Kind == datatree.Map {
 			r.parameter(rec, name, m, depth)
 		} else {
 			r.value(rec, name, m, depth)
@@ -56,19 +56,17 @@ func (r *reader) spend(at, size int) {
 	}
 }
 
-// isParameter reports whether a node is a map editor's wrapping of a value.
-func isParameter(n *node) bool {
-	return n.Kind == datatree.Map && slices.ContainsFunc(n.Items, func(it datatree.Item) bool { return known(parameterKeys, it.Key.Text) != "" })
-}
-
 func (r *reader) parameter(rec *record, name string, m member, depth int) {
 	fields, _ := r.fields(m.value, m.path, parameterKeys)
+	if m.path.parameter = true; fields[0].value == nil && fields[1].value == nil && len(m.value.Items) > 0 {
+		r.warn(m.key.Start, diag.Unused, "parameter %s is ignored, since it has no %q and no %q", report.Quote(name), valueKey, childrenKey)
+	}
 	if value := fields[0]; value.value != nil {
 		value.key = m.key
 		r.value(rec, name, value, depth)
 	}
 	if children := fields[1]; !absent(children.value) && (children.value.Kind == datatree.List || r.has(children, datatree.Map)) {
-		r.values(rec, name+".", children, depth+1)
+		r.values(rec, name+".", children, true, depth+1)
 	}
 }
 
@@ -82,7 +80,7 @@ func (r *reader) value(rec *record, name string, m member, depth int) {
 		}
 		return
 	case !flat:
-		r.values(rec, name+".", m, depth+1)
+		r.values(rec, name+".", m, false, depth+1)
 		return
 	case n.Kind == datatree.List && names.Alike(name, "extends") && names.Alike(rec.element.Class, "template"):
 		text = strings.Join(texts(n), ", ")

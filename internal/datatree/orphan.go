@@ -27,7 +27,7 @@ func (p *printer) abandoned(list []Span, it Item) []Span {
 		return list
 	}
 	s, value := p.slots(it.owner)[it.index], it.Value
-	if it.Key == nil && value.Kind == Map {
+	if it.Key == nil && value.Kind == Map && !p.copied[itemID{it.owner, it.index}] {
 		list = append(list, p.CommentsIn(s.lead, it.Start)...)
 	} else {
 		list = p.inside(append(list, p.CommentsIn(s.lead, value.Start)...), value)

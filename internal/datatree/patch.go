@@ -8,8 +8,9 @@ import (
 // patching is what a printer needs to write over an old file.
 type patching struct {
 	layouts map[*Node][]slot
-	// used has the old items of changed collections that are still somewhere.
-	used map[itemID]bool
+	// used has the old items of changed collections that are still somewhere, and
+	// copied those that are in an alias's expansion, which has no comments.
+	used, copied map[itemID]bool
 	// intact has the anchored nodes that were written with their value unchanged.
 	intact map[*Node]bool
 	// quoteBlocks writes | and > scalars in quotes, since what follows one can
@@ -28,10 +29,11 @@ type itemID struct {
 // gone is written out. With quoteBlocks, so are YAML's multi-line scalars.
 func (f *File) Patch(root *Node, quoteBlocks bool) string {
 	p := printer{File: f, patching: patching{
-		layouts: map[*Node][]slot{}, used: map[itemID]bool{}, intact: map[*Node]bool{}, quoteBlocks: quoteBlocks,
+		layouts: map[*Node][]slot{}, used: map[itemID]bool{}, copied: map[itemID]bool{},
+		intact: map[*Node]bool{}, quoteBlocks: quoteBlocks,
 	}}
 	p.learn()
-	p.survey(root)
+	p.survey(root, p.used)
 	p.write(f.Text[:f.Root.Start])
 	if root == f.Root || root.was == f.Root {
 		p.kept(root, place{})
@@ -42,13 +44,15 @@ func (f *File) Patch(root *Node, quoteBlocks bool) string {
 	return p.out.String() + f.Text[f.Root.End:]
 }
 
-func (p *printer) survey(n *Node) {
-	if n.read() || n.expanded {
+func (p *printer) survey(n *Node, into map[itemID]bool) {
+	if n.read() {
 		return
+	} else if n.expanded {
+		into = p.copied
 	}
 	for _, it := range n.remaining() {
-		p.used[itemID{it.owner, it.index}] = true
-		p.survey(it.Value)
+		into[itemID{it.owner, it.index}] = true
+		p.survey(it.Value, into)
 	}
 }
 

@@ -19,7 +19,9 @@ var (
 func IsLiteral(text string) bool { return jsonLiteral.MatchString(text) }
 
 // IsNull reports whether YAML takes a bare text for null.
-func IsNull(text string) bool { return text == "~" || text == "null" || text == "Null" || text == "NULL" }
+func IsNull(text string) bool {
+	return text == "~" || text == "null" || text == "Null" || text == "NULL"
+}
 
 // YAMLStyle returns the plainest style in which other programs, too, read a text as it is.
 func YAMLStyle(text string) Style {

@@ -70,7 +70,7 @@ func (w *gridWriter) learn() {
 			counts[c.text]++
 		}
 	}
-	if w.afresh || w.width*w.size.row > mostCells {
+	if w.width == 0 || int64(w.width)*int64(w.size.row) > mostCells {
 		w.width = w.size.col
 	}
 	for _, text := range slices.Sorted(maps.Keys(counts)) {
