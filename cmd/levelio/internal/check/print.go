@@ -2,8 +2,11 @@ package check
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,12 +23,17 @@ const (
 // group is the repeats of one problem.
 type group diag.List
 
-// subject is equal for the repeats of a problem: one message, or any prefabs that
-// one missing mount explains.
+var quotation = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// subject is equal for the repeats of a problem: one message, any values of a
+// property that are wrong in one way, or any prefabs that one missing mount explains.
 func subject(d diag.Diagnostic) diag.Diagnostic {
 	key := diag.Diagnostic{Severity: d.Severity, Code: d.Code, Message: d.Message}
 	if _, hint, hinted := strings.Cut(d.Message, " is missing; "); hinted && d.Code == diag.MissingFile {
 		key.Message = hint
+	}
+	if d.Code == diag.BadValue && d.Property != "" && !strings.Contains(d.Message, "did you mean") {
+		key.Property, key.Message = d.Property, quotation.ReplaceAllString(d.Message, "")
 	}
 	if d.Code == diag.Syntax || d.Code == diag.Unreadable || d.Code == diag.Encoding && d.Severity == diag.Error {
 		key.Pos = d.Pos // each broken file is named
@@ -44,7 +52,9 @@ func groups(list diag.List) []group {
 		all[i] = append(all[i], d)
 	}
 	// The gravest come last, where a terminal leaves them in view.
-	slices.SortStableFunc(all, func(a, b group) int { return int(a[0].Severity) - int(b[0].Severity) })
+	slices.SortStableFunc(all, func(a, b group) int {
+		return cmp.Or(cmp.Compare(a[0].Severity, b[0].Severity), cmp.Compare(a[0].Code, b[0].Code))
+	})
 	return all
 }
 
@@ -72,14 +82,16 @@ func Print(out io.Writer, printer diag.Printer, list diag.List) error {
 }
 
 func (g group) repeats() string {
-	files := map[string]bool{}
+	files, more := map[string]bool{}, "more"
 	for _, d := range g[1:] {
-		files[d.Pos.File] = true
+		if files[d.Pos.File] = true; d.Message != g[0].Message {
+			more = "more like it"
+		}
 	}
 	if len(files) == 1 {
-		return fmt.Sprintf("%d more", len(g)-1)
+		return fmt.Sprintf("%d %s", len(g)-1, more)
 	}
-	return fmt.Sprintf("%d more in %d files", len(g)-1, len(files))
+	return fmt.Sprintf("%d %s in %d files", len(g)-1, more, len(files))
 }
 
 func (g group) places() string {
@@ -90,6 +102,9 @@ func (g group) places() string {
 			return strings.Join(places, ", ") + ", ..."
 		case d.Pos.File == g[0].Pos.File && g[i].Pos.File == d.Pos.File && d.Pos.Line > 0:
 			places = append(places, fmt.Sprintf("%d:%d", d.Pos.Line, d.Pos.Column))
+		case filepath.Dir(d.Pos.File) == filepath.Dir(g[0].Pos.File):
+			d.Pos.File = filepath.Base(d.Pos.File)
+			fallthrough
 		default:
 			places = append(places, d.Pos.String())
 		}

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// inferLevel has n crates, each with the attributes for its number, and more elements.
+func inferLevel(n int, attributes func(i int) string, more string) string {
+	var b strings.Builder
+	for i := range n {
+		fmt.Fprintf(&b, "<crate %s/>\n", attributes(i))
+	}
+	return "<level>\n" + b.String() + more + "</level>"
+}
+
+func TestInferLearnsKinds(t *testing.T) {
+	project(t, map[string]string{
+		"templates.xml": `<templates><template name="t" bounce=".5"/><template name="idle" bounce="1" grip=".2"/></templates>`,
+		"l.xml": inferLevel(40, func(i int) string {
+			return fmt.Sprintf(`name="c%[1]d" template="t" count="%[1]d" mass="%[1]d.5" pos="%[1]d 0 .1" uv="0 %[1]d" color="1 0 .%[1]d" tag="%[1]d x" wait="%[1]dms"`+
+				` next="c%d" shape="%s" lit="%t" hidden="%d" size="%s"`, i, (i+1)%40, []string{"box", "ball", "box"}[i%3], i%2 == 0, i%2, []string{"2", "1 2 3"}[i%2])
+		}, `<crate param1="a" param2="b"/>`),
+		"l.yaml":      "class: level\nchildren:\n  - class: lamp\n    properties: {glare: 0.5}\n",
+		"classes.xml": "", // as a shell leaves it for "levelio infer . > classes.xml"
+	})
+	r := levelio(t, "infer", ".")
+	for name, kind := range map[string]string{
+		"count": "int", "mass": "float", "pos": "vec3", "uv": "vec2", "color": "color", "tag": "string", "wait": "duration", "next": "ref",
+		"shape": "enum", "lit": "bool", "hidden": "bool", "size": "vec3", "bounce": "float", "grip": "float", "glare": "float", "param2": "string",
+	} {
+		checkHas(t, r.out, fmt.Sprintf(`name=%q type=%q`, name, kind))
+	}
+	checkHas(t, r.out, `choices="box ball"`, `uniform="true"`)
+	writeFile(t, "classes.xml", r.out)
+	if checked := levelio(t, "check", "--strict", "."); r.code != 0 || r.err != "" || checked.code != 0 {
+		t.Errorf("%+v\ncheck: %+v", r, checked)
+	}
+	var report struct{ Classes []struct{ Name string } }
+	if err := json.Unmarshal([]byte(levelio(t, "infer", "--json", ".").out), &report); err != nil || len(report.Classes) != 3 {
+		t.Errorf("%v: %+v", err, report)
+	}
+}
+
+func TestInferReportsSuspectedTyposAndDoesNotLearnThem(t *testing.T) {
+	project(t, map[string]string{"l.xml": inferLevel(60, func(i int) string {
+		return fmt.Sprintf(`name="c%[1]d" color="1 0 0" scale="%[1]d.5" tile="1" shape="%s"`, i, []string{"cube", "sphere"}[i%2])
+	}, `<crate colr="1 0 0"/>
+<crate scale=".1]"/>
+<crate shape="spehre"/>
+<crat/>
+<crate nmae="x"/>
+<lamp scale=".1]"/>
+<crate tileX="2" scale="big"/>
+`)})
+	r := levelio(t, "infer", ".")
+	checkHas(t, r.err, `l.xml:62:8: warning: suspected typo: property "colr" (used once); did you mean "color" (used 60 times)?`, "!tileX")
+	checkHas(t, r.out, "!colr", "!spehre", `!"crat"`, "!nmae", `"tileX"`, `!"scale" type="string"`)
+	writeFile(t, "classes.xml", r.out)
+	checkWants(t, ".", "l.xml:62 unknown-property", "l.xml:63 bad-value", "l.xml:64 bad-value", "l.xml:65 unknown-class",
+		"l.xml:66 unknown-property", "l.xml:67 bad-value", "l.xml:68 bad-value")
+	if strict := levelio(t, "infer", "--strict", "."); r.code != 0 || strict.code != exitFailure {
+		t.Errorf("exit %d, and strictly %d", r.code, strict.code)
+	}
+}
+
+func TestInferCountsAPrefabOnceAndLearnsFromOverrides(t *testing.T) {
+	project(t, map[string]string{
+		"p.xml": `<level><crate name="c" colr="1 1 1"/></level>`,
+		"l.xml": inferLevel(8, func(int) string { return `color="1 0 0"` }, strings.Repeat(`<instance file="p.xml"/>`, 50)+
+			`<instance file="p.xml"><override target="c"><properties health="3"/></override></instance>`),
+	})
+	r := levelio(t, "infer", ".")
+	checkHas(t, r.err, `"colr" (used once)`)
+	checkHas(t, r.out, `"health"`, "!override", "!properties")
+}
+
+func TestInferGoesOnPastABrokenFile(t *testing.T) {
+	project(t, map[string]string{"a.xml": "<level>", "b.xml": `<level><crate a="1"/></level>`, "none/x.txt": "x"})
+	if r := levelio(t, "infer", "."); r.code != exitFailure || !strings.HasPrefix(r.err, "a.xml:1:") || !strings.Contains(r.out, "crate") {
+		t.Errorf("%+v", r)
+	}
+	if r := levelio(t, "infer", "none"); r.code != exitFailure || r.out != "" {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestInferThenCheckFindsTheSlipsOfRealGames(t *testing.T) {
+	checkCorpus(t)
+	writeFile(t, "teardown/planted.xml", "<scene>\n<light colr=\"1 1 1\"/>\n<vox scale=\".1]\"/>\n</scene>")
+	writeFile(t, "classes.xml", levelio(t, "infer", ".").out)
+	r := levelio(t, "check", ".")
+	checkHas(t, r.err, `attribute "param3" is repeated`, `unknown template "basic"`, "game.xml.mp3:10:2: error: mismatched tag", "Jet.xml:32:4: error: mismatched tag",
+		`planted.xml:2:8: warning: light has no property "colr"; did you mean "color"?`, `planted.xml:3:6: warning: vox.scale: ".1]" is not a number`)
+	if lines := strings.Count(r.err, "\n"); lines > 120 {
+		t.Errorf("the report has %d lines", lines)
+	}
+}

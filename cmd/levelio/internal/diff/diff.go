@@ -1,0 +1,242 @@
+// Package diff compares two versions of a game's data by what its objects are
+// and have, however the files spell that.
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/propbag/propbag/cmd/levelio/internal/game"
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/level"
+)
+
+// Result is the outcome of a comparison.
+type Result struct {
+	// Changes has those of classes and templates, and then those of levels.
+	Changes []*Change
+	// Problems has the errors of the files that could not be compared.
+	Problems diag.List
+}
+
+// side is one version of a level.
+type side struct {
+	path  string
+	setup *game.Setup
+	// content, if not empty, is a file that stands in for path.
+	content string
+}
+
+type pair struct {
+	before, after      side
+	classes, templates *definitions
+}
+
+type comparer struct {
+	project *game.Project
+	strict  bool
+	pairs   []pair
+	// files has the files that only one side has.
+	files       []*Change
+	definitions []*definitions
+	byFiles     map[string]*definitions
+	problems    diag.List
+	// reachedOnly leaves out the edits of templates and classes that change no object.
+	reachedOnly bool
+}
+
+// Paths compares two folders or two files. As for diff, a file and a folder mean
+// the file of that name in the folder, and the null device means no file. With
+// strict set, a warning keeps a level from being compared.
+func Paths(p *game.Project, before, after string, strict bool) Result {
+	c := comparer{project: p, strict: strict, byFiles: map[string]*definitions{}}
+	switch {
+	case isFolder(before) && isFolder(after):
+		c.folders(before, after)
+	case isFolder(before):
+		c.twoFiles(filepath.Join(before, filepath.Base(after)), after, "")
+	case isFolder(after):
+		c.twoFiles(before, filepath.Join(after, filepath.Base(before)), "")
+	default:
+		c.twoFiles(before, after, "")
+	}
+	return c.run()
+}
+
+// Versions compares two files as versions of the one at path, which is below the
+// working folder. Both get the classes, templates and prefabs of that place.
+func Versions(p *game.Project, path, before, after string, strict bool) Result {
+	c := comparer{project: p, strict: strict, byFiles: map[string]*definitions{}}
+	c.twoFiles(before, after, path)
+	return c.run()
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func (c *comparer) scan(path string) []game.File {
+	files, problems := c.project.Scan(path)
+	c.problems = append(c.problems, problems...)
+	return files
+}
+
+func (c *comparer) only(kind Kind, path string) {
+	c.files = append(c.files, &Change{Kind: kind, Subject: File, Place: Place{File: path}})
+}
+
+func (c *comparer) folders(before, after string) {
+	versions := map[string][2]game.File{}
+	for i, folder := range []string{before, after} {
+		for _, f := range c.scan(folder) {
+			name, _ := filepath.Rel(folder, f.Path)
+			both := versions[name]
+			both[i] = f
+			versions[name] = both
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(versions)) {
+		a, b := versions[name][0], versions[name][1]
+		role := max(a.Role, b.Role) // a file that is damaged beyond recognition is still compared
+		a.Role, b.Role = role, role
+		switch {
+		case role == game.Unrelated, role == game.Script:
+		case a.Path == "":
+			c.only(Added, b.Path)
+		case b.Path == "":
+			c.only(Removed, a.Path)
+		case role == game.Level:
+			c.add(side{path: a.Path, setup: c.project.SetupOf(a)}, side{path: b.Path, setup: c.project.SetupOf(b)})
+		default:
+			c.compareSetups(c.project.SetupOf(a), c.project.SetupOf(b))
+		}
+	}
+}
+
+func (c *comparer) twoFiles(before, after, at string) {
+	absent := func(path string) bool { return path == os.DevNull || path == "/dev/null" }
+	if absent(before) || absent(after) {
+		if !absent(after) && len(c.scan(after)) > 0 {
+			c.only(Added, cmp.Or(at, after))
+		} else if !absent(before) && len(c.scan(before)) > 0 {
+			c.only(Removed, cmp.Or(at, before))
+		}
+		return
+	}
+	found := slices.Concat(c.scan(before), c.scan(after))
+	if len(found) < 2 {
+		return
+	}
+	a, b := found[0], found[1]
+	switch role := max(a.Role, b.Role); {
+	case role == game.Templates, role == game.Classes:
+		a.Role, b.Role = role, role
+		c.definitionFiles(a, b, at)
+	case at != "":
+		s := c.project.SetupOf(game.File{Path: at})
+		c.add(side{at, s, a.Path}, side{at, s, b.Path})
+	default:
+		c.reachedOnly = true
+		c.add(side{path: a.Path, setup: c.project.SetupOf(a)}, side{path: b.Path, setup: c.project.SetupOf(b)})
+	}
+}
+
+// definitionFiles compares two class files or two templates files, and loads the
+// levels that use either of them with each.
+func (c *comparer) definitionFiles(a, b game.File, at string) {
+	for _, own := range []string{at, b.Path, a.Path} {
+		if own == "" || len(c.pairs) > 0 || c.project.Swapped(c.project.SetupOf(game.File{Path: own}), own, own) == nil {
+			continue
+		}
+		files, _ := c.project.Scan(filepath.Dir(own))
+		for _, f := range game.Having(game.Level, files) {
+			if s := c.project.SetupOf(f); c.project.Swapped(s, own, own) != nil {
+				c.add(side{path: f.Path, setup: c.project.Swapped(s, own, a.Path)}, side{path: f.Path, setup: c.project.Swapped(s, own, b.Path)})
+			}
+		}
+	}
+	if len(c.pairs) == 0 {
+		s := c.project.SetupOf(b)
+		c.compareSetups(c.project.Swapped(s, b.Path, a.Path), s)
+	}
+	for _, d := range c.definitions {
+		for _, change := range d.changes {
+			change.File = cmp.Or(at, change.File)
+		}
+	}
+}
+
+func (c *comparer) add(before, after side) {
+	if classes, templates := c.compareSetups(before.setup, after.setup); classes != nil {
+		c.pairs = append(c.pairs, pair{before, after, classes, templates})
+	}
+}
+
+// compareSetups returns nil if either is broken, which would make every object seem changed.
+func (c *comparer) compareSetups(a, b *game.Setup) (classes, templates *definitions) {
+	if a.ClassesBroken || b.ClassesBroken || a.TemplatesBroken || b.TemplatesBroken {
+		c.problems = game.Errors(slices.Concat(c.problems, a.Problems, b.Problems))
+		return nil, nil
+	}
+	once := func(key string, compare func() *definitions) *definitions {
+		if c.byFiles[key] == nil {
+			c.byFiles[key] = compare()
+			c.definitions = append(c.definitions, c.byFiles[key])
+		}
+		return c.byFiles[key]
+	}
+	classes = once(fmt.Sprintf("%q %q", a.ClassFile, b.ClassFile), func() *definitions { return compareClasses(a, b) })
+	return classes, once(fmt.Sprintf("%q %q", a.TemplateFiles, b.TemplateFiles), func() *definitions { return compareTemplates(a, b, classes) })
+}
+
+func (c *comparer) open(s side) (*level.Level, error) {
+	options := c.project.OptionsFor(s.setup)
+	options.Strict = c.strict
+	if s.content == "" {
+		return level.Open(s.path, options)
+	}
+	f, err := os.Open(s.content)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	options.FS, options.Mounts = os.DirFS("."), maps.Clone(options.Mounts)
+	for prefix, folder := range options.Mounts {
+		options.Mounts[prefix] = game.NameLike(".", folder)
+	}
+	return level.Read(f, s.path, options)
+}
+
+func (c *comparer) run() Result {
+	var ofLevels []*Change
+	game.Each(c.project, c.pairs, func(p pair) levelDiff {
+		before, errBefore := c.open(p.before)
+		after, errAfter := c.open(p.after)
+		if errBefore != nil || errAfter != nil {
+			return levelDiff{problems: slices.Concat(game.Problems(p.before.path, errBefore), game.Problems(p.after.path, errAfter))}
+		}
+		return compareLevels(p, before, after)
+	}, func(_ pair, d levelDiff) {
+		ofLevels, c.problems = append(ofLevels, d.changes...), append(c.problems, d.problems...)
+		for _, r := range d.reached {
+			r.cause.Reaches = append(r.cause.Reaches, r.object)
+		}
+	})
+	changes := []*Change{}
+	for _, d := range c.definitions {
+		for _, change := range d.changes {
+			if c.reachedOnly {
+				change.Values = slices.DeleteFunc(change.Values, func(v *Value) bool { return len(v.Reaches) == 0 })
+			}
+			if !c.reachedOnly || len(change.Values) > 0 || change.Kind == Renamed {
+				changes = append(changes, change)
+			}
+		}
+	}
+	return Result{append(append(changes, ofLevels...), c.files...), game.Errors(c.problems)}
+}

@@ -1,0 +1,212 @@
+package diff
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/cmd/levelio/internal/game"
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/level"
+)
+
+// levelDiff is the difference between two versions of one level.
+type levelDiff struct {
+	changes  []*Change
+	reached  []reach
+	problems diag.List
+}
+
+// reach is an object that changed because a class or a template did.
+type reach struct {
+	cause  *Value
+	object Place
+}
+
+type levelComparer struct {
+	pair
+	earlier, later *level.Level
+	// nodes has those of the later level.
+	nodes map[level.Object]*node
+	levelDiff
+}
+
+func compareLevels(p pair, before, after *level.Level) levelDiff {
+	c := levelComparer{pair: p, earlier: before, later: after, nodes: map[level.Object]*node{}}
+	a, b := c.tree(before, before.Root(), nil), c.tree(after, after.Root(), nil)
+	match(a, b)
+	matchMoves(a, b)
+	c.walk(b)
+	return c.levelDiff
+}
+
+// values returns an object's effective values, under their later names.
+func (c *levelComparer) values(lvl *level.Level, o level.Object) []bag.Value {
+	values := slices.Collect(bag.List(o))
+	for i := 0; lvl == c.earlier && i < len(values); i++ {
+		v := &values[i]
+		if v.Name == "template" {
+			v.Text = c.templates.later(v.Text)
+		}
+		v.Name = cmp.Or(c.classes.properties[member{o.Properties().Class().Name(), v.Name}], v.Name)
+	}
+	return values
+}
+
+func (c *levelComparer) place(lvl *level.Level, n *node) Place {
+	return Place{File: c.after.path, Path: lvl.Path(n.object), Name: n.Name}
+}
+
+// walk reports a later object and all below it, and what has gone from there.
+func (c *levelComparer) walk(n *node) {
+	if n.twin == nil && n.parent.twin != nil {
+		c.lone(Added, c.later, n)
+	} else if n.twin != nil {
+		c.compare(n.twin, n)
+		for _, child := range n.twin.children {
+			if child.twin == nil {
+				c.lone(Removed, c.earlier, child)
+			}
+		}
+	}
+	for _, child := range n.children {
+		c.walk(child)
+	}
+}
+
+// lone reports an object that only one version has, with its own values.
+func (c *levelComparer) lone(kind Kind, lvl *level.Level, n *node) {
+	change := &Change{Kind: kind, Subject: Object, Place: c.place(lvl, n), Below: n.loneBelow()}
+	for v := range bag.List(n.object) {
+		switch {
+		case v.Layer < bag.Prefab, v.Name == "name":
+		case kind == Added:
+			change.Values = append(change.Values, &Value{Property: v.Name, After: &v.Text})
+		default:
+			change.Values = append(change.Values, &Value{Property: v.Name, Before: &v.Text})
+		}
+	}
+	c.changes = append(c.changes, change)
+}
+
+func (c *levelComparer) compare(a, b *node) {
+	var values []*Value
+	if a.Class != b.Class { // as only the roots can
+		values = append(values, &Value{Setting: "class", Before: &a.Class, After: &b.Class})
+	}
+	for x, y := range pairUp(c.values(c.earlier, a.object), c.values(c.later, b.object)) {
+		if x != nil && y != nil && (game.Same(*y, x.Text) || c.sameReferent(a, b, x, y)) {
+			continue
+		}
+		if cause := c.cause(a, b, x, y); cause != nil {
+			c.reached = append(c.reached, reach{cause, c.place(c.later, b)})
+			continue
+		}
+		v := &Value{Property: cmp.Or(x, y).Name}
+		if x != nil {
+			v.Before = &x.Text
+		}
+		if y != nil {
+			if v.After = &y.Text; y.Layer == bag.Default {
+				v.Source = "default"
+			} else if y.Layer != bag.Override {
+				v.Source = y.Layer.String() + " " + source(b.object, y.Name)
+			}
+		}
+		values = append(values, v)
+	}
+	if x, y := c.earlier.Text(a.object), c.later.Text(b.object); x != y {
+		values = append(values, &Value{Setting: "text", Before: orNone(x), After: orNone(y)})
+	}
+	if b.moved {
+		c.changes = append(c.changes, &Change{Kind: Moved, Subject: Object, Place: c.place(c.later, b), From: c.earlier.Path(a.object), Values: values})
+	} else if len(values) > 0 {
+		c.changes = append(c.changes, &Change{Kind: Changed, Subject: Object, Place: c.place(c.later, b), Values: values})
+	}
+}
+
+// sameReferent reports whether two references lead to the same object.
+func (c *levelComparer) sameReferent(a, b *node, x, y *bag.Value) bool {
+	if x.Kind != classdef.Ref || y.Kind != classdef.Ref {
+		return false
+	}
+	before, _ := level.ReadRef(a.object, x.Property.Name())
+	after, _ := level.ReadRef(b.object, y.Name)
+	n := c.nodes[after]
+	return n != nil && n.twin != nil && n.twin.object == before
+}
+
+// pairUp yields the values of each name, with nil for a side that has none.
+func pairUp(before, after []bag.Value) iter.Seq2[*bag.Value, *bag.Value] {
+	return func(yield func(x, y *bag.Value) bool) {
+		i := 0
+		for ; i < min(len(before), len(after)) && before[i].Name == after[i].Name; i++ {
+			if !yield(&before[i], &after[i]) {
+				return
+			}
+		}
+		rest := map[string]*bag.Value{}
+		for j := i; j < len(before); j++ {
+			rest[before[j].Name] = &before[j]
+		}
+		for j := i; j < len(after); j++ {
+			x := rest[after[j].Name]
+			if delete(rest, after[j].Name); !yield(x, &after[j]) {
+				return
+			}
+		}
+		for j := i; j < len(before); j++ {
+			if rest[before[j].Name] != nil && !yield(&before[j], nil) {
+				return
+			}
+		}
+	}
+}
+
+// source names the template or prefab that gives an object a value.
+func source(o level.Object, property string) string {
+	origins, _ := bag.Explain(o, property)
+	for _, from := range origins {
+		if from.Wins {
+			return from.Source
+		}
+	}
+	return ""
+}
+
+// cause returns the edit of a template or a class that alone explains a change
+// of an object's value, or nil.
+func (c *levelComparer) cause(a, b *node, x, y *bag.Value) *Value {
+	template := func(n *node) string { return n.object.Properties().String("template") }
+	layer := func(v *bag.Value) bag.Layer {
+		if v == nil {
+			return bag.Default
+		}
+		return v.Layer
+	}
+	name := cmp.Or(x, y).Name
+	if max(layer(x), layer(y)) > bag.Template || c.templates.later(template(a)) != template(b) {
+		return nil
+	}
+	if layer(y) == bag.Template {
+		if cause := c.templates.values[member{source(b.object, name), name}]; cause != nil {
+			return cause
+		}
+	}
+	if layer(x) == bag.Template {
+		if cause := c.templates.values[member{c.templates.later(source(a.object, name)), name}]; cause != nil {
+			return cause
+		}
+	}
+	if x != nil && y != nil && max(x.Layer, y.Layer) == bag.Template {
+		return nil
+	}
+	for class := b.object.Properties().Class(); class != nil; class = class.Parent() {
+		if cause := c.classes.values[member{class.Name(), name}]; cause != nil {
+			return cause
+		}
+	}
+	return nil
+}

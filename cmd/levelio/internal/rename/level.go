@@ -1,0 +1,138 @@
+package rename
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/cmd/levelio/internal/game"
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/address"
+	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/level"
+)
+
+// levelDocument is a level's file, and the level that it loads as.
+type levelDocument struct {
+	*document
+	project *game.Project
+	setup   *game.Setup
+	loaded  *level.Level
+	// prefabFiles has each instance's by its place, and prefabs those that were opened.
+	prefabFiles map[diag.Position]string
+	prefabs     map[string]*level.Level
+}
+
+func readLevel(p *game.Project, path string, s *game.Setup) *levelDocument {
+	d := &levelDocument{document: readDocument(path), project: p, setup: s, prefabs: map[string]*level.Level{}}
+	var err error
+	if d.loaded, err = p.Open(path, s); err != nil {
+		d.problems.Add(game.Errors(game.Problems(path, err))...)
+		d.root = nil
+	} else if d.text != nil && !rewritable(d.format) {
+		d.root = outline(d.loaded, s)
+	}
+	return d
+}
+
+// outline lists the objects of a format that rename can't write, with the values
+// that it gives them, to see whether it has the name.
+func outline(lvl *level.Level, s *game.Setup) *level.Element {
+	var root *level.Element
+	for o := range lvl.All() {
+		e := &level.Element{Class: o.Properties().Class().Name(), Pos: lvl.Info(o).Pos}
+		for v := range bag.List(o) {
+			origins, _ := bag.Explain(o, v.Name)
+			ours := func(from bag.Origin) bool {
+				return from.Layer != bag.Default && !slices.Contains(s.TemplateFiles, from.Pos.File)
+			}
+			if i := slices.IndexFunc(origins, ours); i >= 0 {
+				e.Properties = append(e.Properties, level.Property{Name: v.Name, Text: v.Text, Pos: origins[i].Pos})
+			}
+		}
+		if root == nil {
+			root = e
+		} else {
+			root.Children = append(root.Children, e)
+		}
+	}
+	return root
+}
+
+// directive is an override or a removal in an instance.
+type directive struct {
+	*level.Element
+	instance *level.Element
+}
+
+// values returns the elements whose attributes the directive gives its target.
+func (dir directive) values() []*level.Element {
+	return slices.DeleteFunc(slices.Clone(dir.Children), func(e *level.Element) bool { return !is(e, "properties") })
+}
+
+// walk visits the elements that are objects, and the directives.
+func (d *levelDocument) walk(object func(*level.Element), direct func(directive)) {
+	var visit func(*level.Element)
+	visit = func(e *level.Element) {
+		object(e)
+		for _, child := range e.Children {
+			if !names.Alike(e.Class, "instance") || !is(child, "override") && !is(child, "remove") {
+				visit(child)
+				continue
+			}
+			direct(directive{child, e})
+			for _, added := range child.Children {
+				if !is(added, "properties") {
+					visit(added)
+				}
+			}
+		}
+	}
+	visit(d.root)
+}
+
+// prefab returns the prefab of a directive by itself, since targets are addresses
+// in it and not in the instance. It is nil if the prefab is missing.
+func (d *levelDocument) prefab(dir directive) *level.Level {
+	if d.prefabFiles == nil {
+		d.prefabFiles = map[diag.Position]string{}
+		for o := range d.loaded.All() {
+			if info, above := d.loaded.Info(o), d.loaded.Parent(o); info.InPrefab && !d.loaded.Info(above).InPrefab {
+				d.prefabFiles[d.loaded.Info(above).Pos] = info.Pos.File
+			}
+		}
+	}
+	path := d.prefabFiles[dir.instance.Pos]
+	if _, opened := d.prefabs[path]; !opened && path != "" {
+		d.prefabs[path], _ = d.project.Open(path, d.setup) // it has loaded once
+	}
+	return d.prefabs[path]
+}
+
+// find returns the objects at an address in a level, which may be nil. The first
+// step of a path stands for the root, whatever it says.
+func find(lvl *level.Level, at string) []level.Object {
+	if lvl == nil {
+		return nil
+	}
+	if a, err := address.Parse(at); err == nil && a.Absolute {
+		a.Steps[0].Text = lvl.Root().Properties().Class().Name()
+		at = a.String()
+	}
+	found, _ := lvl.FindAll(at)
+	return found
+}
+
+// targetClass returns the class of the object that a directive is aimed at, or "".
+func (d *levelDocument) targetClass(dir directive) string {
+	prefab := d.prefab(dir)
+	found := find(prefab, cmp.Or(setting(dir.Element, "target"), new(level.Property)).Text)
+	found = slices.DeleteFunc(found, func(o level.Object) bool { return o == prefab.Root() })
+	if len(found) > 1 {
+		found = slices.DeleteFunc(found, func(o level.Object) bool { return prefab.Info(o).InPrefab })
+	}
+	if len(found) != 1 {
+		return ""
+	}
+	return found[0].Properties().Class().Name()
+}
