@@ -103,14 +103,14 @@ func (in *Inspector) answer(r *http.Request, name string, content io.Reader) (an
 	} else if err != nil {
 		return nil, badRequest("read the request: %w", err)
 	}
-	run, err := prepare(body)
+	c, err := prepare(body)
 	if err != nil {
 		return nil, err
 	}
 	var answer any
 	outcome := errPanicked
 	err = in.queue.do(r.Context(), in.patience, func() {
-		if answer, outcome = run(in.session); outcome != nil {
+		if answer, outcome = in.session.run(c); outcome != nil {
 			// An error may word itself from the level, so that happens here.
 			f := classify(outcome)
 			outcome = failure{f.status, f.code, errors.New(f.Error())}

@@ -143,7 +143,7 @@ func (s *session) place(r placeRequest) (status, error) {
 }
 
 func placeAt(e *level.Edit, o level.Object, position [3]*float64) error {
-	l, _ := lookOf(o)
+	l := lookOf(o)
 	axes, before := l.axes(), l
 	if axes[0] == nil {
 		return errors.New("the object has no position")

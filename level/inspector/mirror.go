@@ -2,15 +2,17 @@ package inspector
 
 import (
 	"hash/maphash"
+	"time"
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/level"
 )
 
-// How many values one refresh reads, which bounds its share of the game's frame.
+// These bound the share of the game's frames that goes into following a large level.
 const (
-	pendingBudget = 40_000 // of objects that are new, or known to change
-	sweepBudget   = 10_000 // of the others, in turn: a bound field changes without notice
+	pendingBudget = 8 * time.Millisecond // for objects that are new, or known to change
+	sweepBudget   = time.Millisecond     // for the others, in turn: a bound field changes without notice
+	restFactor    = 20                   // while play changes the tree, the pause between walks, in walks
 )
 
 // mirror gives objects their ids, and tracks what the tree and the view show of
@@ -26,8 +28,10 @@ type mirror struct {
 
 	revision int
 	order    []*entry
-	tree     *outline // nil when the tree has changed
-	arranged int      // the revision of tree
+	tree     *outline
+	outdated bool      // the tree has changed since
+	rested   time.Time // when it may be walked again
+	arranged int       // the revision of tree
 	pending  []*entry
 	cursor   int
 	seed     maphash.Seed
@@ -38,6 +42,7 @@ type entry struct {
 	row    row
 	sum    uint64 // of the texts that row was made from
 	stamp  int    // the revision of row, or 0 before it is read
+	listed int    // the revision of the last tree that had it
 	queued bool
 }
 
@@ -103,7 +108,7 @@ func (m *mirror) idOf(o level.Object) int {
 
 func (m *mirror) changed(c level.Change) {
 	if m.changes++; c.Kind != level.Changed {
-		m.tree = nil
+		m.outdated = true
 	}
 	switch e := m.byBag[c.Object.Properties()]; {
 	case e == nil:
@@ -111,9 +116,7 @@ func (m *mirror) changed(c level.Change) {
 		// Objects of the blueprint keep their ids, since undo or reset returns them.
 		delete(m.byBag, c.Object.Properties())
 		delete(m.byID, e.row.ID)
-	case c.Kind == level.Added:
-		e.stamp = 0 // pages have forgotten it
-	case c.Kind == level.Changed:
+	case c.Kind != level.Removed:
 		m.enqueue(e)
 	}
 }
@@ -126,35 +129,49 @@ func (m *mirror) enqueue(e *entry) {
 
 func (m *mirror) refresh(watched []int) {
 	m.revision++
-	if m.tree == nil {
+	if start := time.Now(); m.tree == nil || m.outdated && !start.Before(m.rested) {
 		m.arrange()
+		m.rested = start.Add(restFactor * time.Since(start))
 	}
 	for _, id := range watched {
 		if e := m.byID[id]; e != nil {
 			m.read(e)
 		}
 	}
-	for count, spent := len(m.pending), 0; count > 0 && spent < pendingBudget; count-- {
+	within(pendingBudget, len(m.pending), func() {
 		e := m.pending[0]
 		m.pending, e.queued = m.pending[1:], false
-		spent += m.read(e)
-	}
-	for count, spent := len(m.order), 0; count > 0 && spent < sweepBudget; count-- {
+		m.read(e)
+	})
+	within(sweepBudget, len(m.order), func() {
 		m.cursor = (m.cursor + 1) % len(m.order)
-		spent += m.read(m.order[m.cursor])
+		m.read(m.order[m.cursor])
+	})
+}
+
+// within repeats a step count times, or until the time is up after a batch of them.
+func within(budget time.Duration, count int, step func()) {
+	const batch = 128
+	for i, start := 1, time.Now(); i <= count; i++ {
+		if step(); i%batch == 0 && time.Since(start) > budget {
+			return
+		}
 	}
 }
 
 func (m *mirror) arrange() {
+	previous := m.arranged
 	m.tree, m.arranged = &outline{make([]int, 0, len(m.order)), make([]int, 0, len(m.order))}, m.revision
 	clear(m.order)
-	m.order = m.order[:0]
+	m.order, m.outdated = m.order[:0], false
 	var visit func(o level.Object, parent int)
 	visit = func(o level.Object, parent int) {
 		e := m.entryOf(o)
-		if e.stamp == 0 {
+		if e.listed == 0 || e.listed != previous { // pages forget what leaves the tree
+			e.stamp = 0
 			m.enqueue(e)
 		}
+		e.listed = m.revision
 		m.order, m.tree.IDs, m.tree.Parents = append(m.order, e), append(m.tree.IDs, e.row.ID), append(m.tree.Parents, parent)
 		for child := range m.level.Children(o) {
 			visit(child, e.row.ID)
@@ -163,16 +180,16 @@ func (m *mirror) arrange() {
 	visit(m.level.Root(), 0)
 }
 
-// read brings an entry up to date, and returns how many values that took.
-func (m *mirror) read(e *entry) int {
+// read brings an entry up to date.
+func (m *mirror) read(e *entry) {
 	if !m.present(e.object) {
-		return 1
+		return
 	}
-	l, count := lookOf(e.object)
+	l := lookOf(e.object)
 	class := e.object.Properties().Class().Name()
 	sum := l.sum(m.seed)
 	if e.stamp != 0 && sum == e.sum && class == e.row.Class && !e.row.Spawned {
-		return count + 1
+		return
 	}
 	next := row{e.row.ID, class, l[nameRole].text, l[templateRole].text, e.row.InPrefab, e.row.Spawned, l.shape()}
 	if e.stamp == 0 || e.row.Spawned { // a commit takes a spawned object into the blueprint
@@ -185,7 +202,6 @@ func (m *mirror) read(e *entry) int {
 		}
 		e.row, e.sum, e.stamp = next, sum, m.revision
 	}
-	return count + 1
 }
 
 func (m *mirror) since(revision int) delta {

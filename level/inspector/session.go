@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/propbag/propbag/level"
 )
@@ -31,6 +32,16 @@ func newSession(lvl *level.Level, options Options) *session {
 		options.ReloadError = func() error { return nil }
 	}
 	return &session{lvl, newMirror(lvl), view, options.ReloadError}
+}
+
+// run answers a call. What that changes in the tree is shown without a rest.
+func (s *session) run(c call) (any, error) {
+	before := s.mirror.changes
+	answer, err := c(s)
+	if s.mirror.changes != before {
+		s.mirror.rested = time.Time{}
+	}
+	return answer, err
 }
 
 func (s *session) detach() { s.mirror.detach() }

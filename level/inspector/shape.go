@@ -44,16 +44,14 @@ var roles = map[string]role{
 // look has an object's first property of each role.
 type look [roleCount]field
 
-// lookOf also returns how many properties it went through. It enumerates, since
-// a lookup by name would add notes on spelling to the game's log.
-func lookOf(o level.Object) (l look, count int) {
+// lookOf enumerates, since a lookup by name would add notes on spelling to the game's log.
+func lookOf(o level.Object) (l look) {
 	for v := range bag.List(o) {
-		count++
 		if r, ok := roles[strings.ToLower(v.Name)]; ok && l[r].name == "" {
 			l[r] = fieldOf(v)
 		}
 	}
-	return l, count
+	return l
 }
 
 func (l *look) sum(seed maphash.Seed) (sum uint64) {

@@ -82,8 +82,3 @@ export function toast(message, failed = false) {
 export const complain = error => toast(error.message, true);
 
 export const plural = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-
-// tidy drops the noise of binary arithmetic, so that three steps of 0.1 are 0.3.
-export const tidy = number => Number(number.toPrecision(12));
-
-export const snapped = (number, step) => tidy(Math.round(number / step) * step);

@@ -2,7 +2,8 @@
 // user who is typing or dragging.
 
 import {newGesture} from './api.js';
-import {drag, h, snapped, tidy} from './dom.js';
+import {drag, h} from './dom.js';
+import {roundAbove, snapped, tidy} from './numbers.js';
 
 // textField applies its text on Enter or on leaving. Apply resolves to whether
 // the text was taken; one that was refused stays for mending while it has focus.
@@ -15,10 +16,15 @@ export function textField(attributes, apply, tag = 'input') {
     field.classList.remove('typed');
     if (field.value !== shown) field.value = shown;
     sent = null;
+    fit();
+  }
+
+  function fit() {
+    if (tag === 'textarea') field.rows = field.value.split('\n', 10).length;
   }
 
   async function send() {
-    if (!typed()) return;
+    if (!typed()) return restore();
     const text = field.value;
     if (text === sent) return document.activeElement === field || restore();
     sent = text;
@@ -31,6 +37,7 @@ export function textField(attributes, apply, tag = 'input') {
   field.oninput = () => {
     field.classList.add('typed');
     sent = null;
+    fit();
   };
   field.onblur = send;
   field.addEventListener('apply', send);
@@ -47,8 +54,11 @@ export function textField(attributes, apply, tag = 'input') {
   field.show = (text, mixed = false) => {
     shown = mixed ? '' : text;
     field.placeholder = mixed ? 'mixed' : attributes.placeholder ?? '';
-    // A value that play keeps changing holds still under the caret.
-    if (!typed() && !(document.activeElement === field && field.selectionStart !== field.selectionEnd)) restore();
+    if (typed()) return;
+    // A value that play keeps changing stays selected, so that typing replaces it.
+    const marked = document.activeElement === field && field.selectionStart !== field.selectionEnd && field.value !== shown;
+    restore();
+    if (marked) field.select();
   };
   return field;
 }
@@ -66,7 +76,7 @@ export const spell = (number, like) => Number.isInteger(number) && like.includes
 // numberField is a text field that the arrow keys step, as does dragging its
 // handle. Current returns the property, and apply takes a text and a gesture.
 export function numberField(attributes, current, apply, handle) {
-  const field = textField({inputmode: 'decimal', ...attributes, class: 'number'}, apply), show = field.show;
+  const field = textField({size: 6, ...attributes, class: 'number'}, apply), show = field.show;
   let dragging = false, gesture;
 
   function stepper() {
@@ -127,7 +137,7 @@ export function slider(label, apply) {
   input.show = p => {
     if (held) return;
     const value = p.numbers?.[0] ?? 0;
-    if (Math.abs(value) >= reach) reach = Math.max(isWhole(p) || !p.kind ? 10 : 1, 10 ** Math.ceil(Math.log10(Math.abs(value) * 1.5)));
+    if (Math.abs(value) >= reach) reach = Math.max(isWhole(p) || !p.kind && !p.value.includes('.') ? 10 : 1, roundAbove(Math.abs(value) * 1.2));
     const low = p.min ?? Math.min(value < 0 || input.min < 0 ? -reach : 0, (p.max ?? Infinity) - reach), high = p.max ?? Math.max(reach, low + reach);
     const fine = 10 ** Math.floor(Math.log10((high - low) / 100 || 1));
     const step = p.step || (isWhole(p) || !p.kind && !p.value.includes('.') && high > 1 ? 1 : fine);

@@ -17,33 +17,35 @@ function turned(matrix, angles) {
   return matrix;
 }
 
-// A side has the directions in the world that are right and down on the screen.
+// A side has the directions in the world that are right, down and out of the screen.
 export const solidSides = [
-  {name: 'Top', right: [1, 0, 0], down: [0, 0, 1], axes: 'xz'},
-  {name: 'Front', right: [1, 0, 0], down: [0, -1, 0], axes: 'xy'},
-  {name: 'Side', right: [0, 0, -1], down: [0, -1, 0], axes: 'zy'},
+  {name: 'Top', right: [1, 0, 0], down: [0, 0, 1], near: [0, 1, 0], axes: 'xz'},
+  {name: 'Front', right: [1, 0, 0], down: [0, -1, 0], near: [0, 0, 1], axes: 'xy'},
+  {name: 'Side', right: [0, 0, -1], down: [0, -1, 0], near: [1, 0, 0], axes: 'zy'},
 ];
 export const flatSides = [
-  {name: 'Y down', right: [1, 0, 0], down: [0, 0, 1], axes: 'xy'},
-  {name: 'Y up', right: [1, 0, 0], down: [0, 0, -1], axes: 'xy'},
+  {name: 'Y down', right: [1, 0, 0], down: [0, 0, 1], near: origin, axes: 'xy'},
+  {name: 'Y up', right: [1, 0, 0], down: [0, 0, -1], near: origin, axes: 'xy'},
 ];
 
 // project gives a node, whose parent has been through it, its frame in the world
-// and its figure: the centre u v, half extents w h, and for a box up to three half
-// edges. A box seen from any side is the sum of those.
+// and its figure: the centre u v, half extents w h, how near it comes, and for a
+// box up to three half edges. A box seen from any side is the sum of those.
 export function project(node, {side, sizeUnit, corner}) {
   const {shape, parent} = node, above = parent?.matrix ?? identity, base = parent?.origin ?? origin;
   if (!shape) return void Object.assign(node, {matrix: above, origin: base, figure: null});
   const offset = above === identity ? shape.pos : apply(above, shape.pos);
   node.origin = [base[0] + offset[0], base[1] + offset[1], base[2] + offset[2]];
   node.matrix = shape.rot ? turned(above, shape.rot) : above;
-  const figure = {u: dot(node.origin, side.right), v: dot(node.origin, side.down), w: 0, h: 0, edges: null};
+  const figure = {u: dot(node.origin, side.right), v: dot(node.origin, side.down), w: 0, h: 0, near: dot(node.origin, side.near), edges: null};
   node.figure = figure;
   if (!shape.size) return;
   figure.edges = [];
   for (let i = 0; i < 3; i++) {
     const half = shape.size[i] * sizeUnit / 2, shift = 1 - 2 * (shape.anchor?.[i] ?? (corner ? 0 : 0.5));
     const u = dot(node.matrix[i], side.right) * half, v = dot(node.matrix[i], side.down) * half;
+    const near = dot(node.matrix[i], side.near) * half;
+    figure.near += near * shift + Math.abs(near);
     figure.u += u * shift;
     figure.v += v * shift;
     figure.w += Math.abs(u);
@@ -52,6 +54,18 @@ export function project(node, {side, sizeUnit, corner}) {
   }
   if (shape.round) figure.w = figure.h = Math.abs(shape.size[0] * sizeUnit / 2);
   else if (figure.edges.length > 2) figure.edges.sort((a, b) => a[1] * b[0] - a[0] * b[1]);
+}
+
+export const extentOf = ({figure}) => figure.w * figure.h + (figure.w + figure.h) / 1000;
+
+// inPaintOrder puts the nearer over the farther, but floors, walls and ceilings
+// under all else, and points on top.
+export function inPaintOrder(nodes) {
+  const vast = nodes.reduce((most, node) => Math.max(most, extentOf(node)), 0) / 50;
+  return nodes
+    .map(node => ({node, rank: !node.figure.edges ? 2 : extentOf(node) > vast ? 0 : 1, near: node.figure.near, extent: extentOf(node)}))
+    .sort((a, b) => a.rank - b.rank || a.near - b.near || b.extent - a.extent)
+    .map(({node}) => node);
 }
 
 // covers reports whether a point is within slack of a node's figure.

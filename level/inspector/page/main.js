@@ -4,7 +4,7 @@ import './actions.js';
 import './layout.js';
 import './tree.js';
 import {call, writes} from './api.js';
-import {$, icon, setText} from './dom.js';
+import {$, icon, plural, setText} from './dom.js';
 import {noticed} from './drawer.js';
 import {absorb, emit, model, on, select} from './model.js';
 import {refreshSheet} from './sheet.js';
@@ -32,12 +32,15 @@ async function step() {
     model.status = answer.status;
     emit('status');
   }
-  if (answer.more && model.loading) return 0;
+  if (model.loading) {
+    setText($('count'), `Loading… ${plural(model.byId.size, 'object')}`);
+    return 0;
+  }
   noticed(answer.notices);
   const changed = await refreshSheet();
   if (document.hidden) return 1000;
   // The more a step costs, the rarer it is.
-  return Math.min(Math.max(changed || answer.rows || answer.tree ? 0 : 200, (performance.now() - start) / 2, 15), 1000);
+  return Math.min(Math.max(changed || answer.rows || answer.tree || answer.more ? 0 : 200, (performance.now() - start) / 2, 15), 1000);
 }
 
 async function follow() {

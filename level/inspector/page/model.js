@@ -98,7 +98,7 @@ const classColors = new Map();
 export function colorOf(node) {
   if (node.shape?.color) return node.shape.css ??= `rgb(${node.shape.color.map(c => Math.round(Math.min(c, 1) * 255)).join(' ')})`;
   if (!classColors.has(node.class)) {
-    const hue = [...node.class].reduce((sum, c) => (sum * 47 + c.codePointAt(0)) % 360, 0);
+    const hue = [...node.class].reduce((sum, c) => Math.imul(sum ^ c.codePointAt(0), 16777619) >>> 0, 2166136261) % 360;
     classColors.set(node.class, `hsl(${hue} 38% 58%)`);
   }
   return classColors.get(node.class);

@@ -1,8 +1,8 @@
 // Draws the view. A camera is the point u v at the middle of a canvas of width by
 // height pixels, and zoom pixels to a unit.
 
-import {tidy} from './dom.js';
 import {colorOf, labelOf} from './model.js';
+import {roundAbove, tidy} from './numbers.js';
 
 const font = '11px system-ui, sans-serif';
 
@@ -13,15 +13,9 @@ function inSight(camera, {u, v, w, h}) {
   return (Math.abs(u - camera.u) - w) * camera.zoom < camera.width / 2 + 8 && (Math.abs(v - camera.v) - h) * camera.zoom < camera.height / 2 + 8;
 }
 
-// gridStep is a round distance of at least 50 pixels.
-function gridStep(zoom) {
-  const power = 10 ** Math.floor(Math.log10(50 / zoom));
-  return power * [1, 2, 5, 10].find(factor => power * factor * zoom >= 49.9);
-}
-
 // eachLine visits the grid's lines across (0) or down (1) the canvas.
 function eachLine(camera, direction, visit) {
-  const step = gridStep(camera.zoom), middle = direction ? camera.v : camera.u, size = direction ? camera.height : camera.width;
+  const step = roundAbove(50 / camera.zoom), middle = direction ? camera.v : camera.u, size = direction ? camera.height : camera.width;
   const first = Math.ceil((middle - size / 2 / camera.zoom) / step);
   for (let i = 0; i <= size / 49; i++) visit(Math.round(((first + i) * step - middle) * camera.zoom + size / 2), tidy((first + i) * step));
 }
@@ -63,40 +57,60 @@ function trace(context, camera, {figure, shape}, radius) {
   context.closePath();
 }
 
-// paintNodes takes the larger first, so that none hides a smaller.
+// A pivot is a point that only holds other objects.
+export const isPivot = node => !node.figure.edges && !node.shape.color && node.children.length > 0;
+
 export function paintNodes(context, camera, colors, nodes) {
   const seen = nodes.filter(node => inSight(camera, node.figure)), crowded = seen.length > 1500;
+  const dot = crowded ? 1.5 : seen.length > 300 ? 2.5 : 4;
   Object.assign(context, {strokeStyle: colors.edge, lineWidth: 1, lineJoin: 'round'});
   for (const node of seen) {
     const {figure} = node, w = figure.w * camera.zoom, h = figure.h * camera.zoom;
-    context.fillStyle = colorOf(node);
-    context.globalAlpha = node.shape.round && !node.shape.color ? 0.5 : 0.88;
-    if (crowded && w < 2.5 && h < 2.5) {
-      context.fillRect(screenX(camera, figure.u) - Math.max(w, 1), screenY(camera, figure.v) - Math.max(h, 1), 2 * Math.max(w, 1), 2 * Math.max(h, 1));
-      continue;
+    const x = screenX(camera, figure.u), y = screenY(camera, figure.v);
+    context.fillStyle = isPivot(node) ? colors.ink : colorOf(node);
+    context.globalAlpha = isPivot(node) || node.shape.round && !node.shape.color ? 0.5 : 0.88;
+    if (isPivot(node)) {
+      if (crowded) continue;
+      context.fillRect(x - dot - 1, y - 0.5, 2 * dot + 2, 1);
+      context.fillRect(x - 0.5, y - dot - 1, 1, 2 * dot + 2);
+    } else if (crowded && w < 2.5 && h < 2.5) {
+      if (!node.shape.color) context.globalAlpha = 0.4;
+      context.fillRect(x - Math.max(w, 0.75), y - Math.max(h, 0.75), 2 * Math.max(w, 0.75), 2 * Math.max(h, 0.75));
+    } else {
+      trace(context, camera, node, dot);
+      context.fill();
+      if (seen.length < 20000) context.stroke();
     }
-    trace(context, camera, node, crowded ? 2 : 4);
-    context.fill();
-    if (seen.length < 20000) context.stroke();
   }
-  context.globalAlpha = 1;
-  const named = seen.filter(node => node.name && node.parent), taken = [];
-  if (named.length <= 60) for (const node of named) paintLabel(context, camera, colors, node, taken);
+  if (seen.length > 300) return;
+  context.globalAlpha = 0.25; // what is covered shows as an outline
+  for (const node of seen.filter(node => node.figure.edges)) {
+    trace(context, camera, node, dot);
+    context.stroke();
+  }
+  const taken = seen.map(node => areaOf(camera, node.figure)).filter(area => area.w < 20 && area.h < 20);
+  for (const node of seen.toReversed()) if (node.name && node.parent && !isPivot(node)) paintLabel(context, camera, colors, node, taken);
 }
 
-// paintLabel leaves out a label that would cover one of those in taken.
+function areaOf(camera, {u, v, w, h}) {
+  return {x: screenX(camera, u), y: screenY(camera, v), w: Math.max(w * camera.zoom, 4), h: Math.max(h * camera.zoom, 4)};
+}
+
+// paintLabel finds a place that covers none of the areas in taken, or paints nothing.
 function paintLabel(context, camera, colors, node, taken = []) {
-  Object.assign(context, {font, textAlign: 'center', fillStyle: colors.ink});
-  const text = labelOf(node).slice(0, 40), half = context.measureText(text).width / 2 + 4;
-  const x = screenX(camera, node.figure.u), y = screenY(camera, node.figure.v) - Math.max(node.figure.h * camera.zoom, 4) - 7;
-  if (taken.some(other => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 16)) return;
-  taken.push({x, y, half});
+  Object.assign(context, {font, textAlign: 'center'});
+  const text = labelOf(node).slice(0, 40), w = context.measureText(text).width / 2 + 4, h = 7.5, of = areaOf(camera, node.figure);
+  const places = [{x: of.x, y: of.y - of.h - h - 3}, {x: of.x, y: of.y + of.h + h + 3}];
+  if (of.w > 2 * w && of.h > h + 2) places.unshift({x: of.x - of.w + w + 3, y: of.y + of.h - h - 3});
+  const place = places.find(({x, y}) => !taken.some(other => Math.abs(other.x - x) < other.w + w && Math.abs(other.y - y) < other.h + h));
+  if (!place) return;
+  taken.push({...place, w, h});
   Object.assign(context, {fillStyle: colors.paper, globalAlpha: 0.8});
   context.beginPath();
-  context.roundRect(x - half, y - 11, 2 * half, 15, 4);
+  context.roundRect(place.x - w, place.y - h, 2 * w, 2 * h, 4);
   context.fill();
   Object.assign(context, {fillStyle: colors.ink, globalAlpha: 1});
-  context.fillText(text, x, y);
+  context.fillText(text, place.x, place.y + 4);
 }
 
 export function paintMarks(context, camera, colors, {selection, hovered, band}) {

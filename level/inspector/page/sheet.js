@@ -13,7 +13,7 @@ let renaming = false, schemaRead = -Infinity;
 function newSheet(selection) {
   const objects = [...selection];
   const parts = {
-    selection, objects, rows: new Map(), headings: new Map(),
+    selection, objects, rows: new Map(), states: new Map(), headings: new Map(),
     title: h('h2'), path: h('p', {class: 'path'}), place: h('p', {class: 'hint'}),
     list: h('div'), text: h('pre', {class: 'text', 'aria-label': 'The element’s text'}), adder: adder(objects),
   };
@@ -42,7 +42,7 @@ function adder(objects) {
 }
 
 function show(answer) {
-  const {objects, rows, headings} = sheet, several = objects.length > 1;
+  const {objects, rows, states, headings, around} = sheet, several = objects.length > 1;
   setText(sheet.title, several ? plural(objects.length, 'object') : answer.name || answer.class);
   setText(sheet.path, several ? '' : answer.path);
   const shared = `What ${objects.length > mostCompared ? `the first ${mostCompared}` : 'they'} have in common. A change goes to all.`;
@@ -63,7 +63,9 @@ function show(answer) {
       group = own;
     }
     if (!rows.has(p.name)) rows.set(p.name, new Row(objects, p.name));
-    rows.get(p.name).show(p);
+    const state = JSON.stringify(p) + around;
+    if (states.get(p.name) !== state) rows.get(p.name).show(p);
+    states.set(p.name, state);
     wanted.push(rows.get(p.name).element);
   }
   // Elements that stay are not moved, which would take their focus.
@@ -94,7 +96,8 @@ export async function refreshSheet() {
   if (selection !== model.selection) return true;
   if (sheet?.selection !== selection) sheet = newSheet(selection);
   else if (writes.open || writes.done !== done) return true; // it may be from before the user's last change
-  const state = JSON.stringify([answer, model.schema.templates, model.status, done]), changed = state !== sheet.state;
+  sheet.around = JSON.stringify([model.schema.templates, model.status, done]); // what else a row depends on
+  const state = JSON.stringify(answer) + sheet.around, changed = state !== sheet.state;
   if (changed) show(answer);
   Object.assign(sheet, {answer, state});
   if (renaming) editName();

@@ -2,9 +2,9 @@
 // only shifted while the user pans, zooms or drags.
 
 import {$, perFrame} from './dom.js';
-import {boundsOf, covers, project, solidSides} from './geometry.js';
+import {boundsOf, covers, extentOf, inPaintOrder, project, solidSides} from './geometry.js';
 import {model, selected} from './model.js';
-import {paintGrid, paintMarks, paintNodes, paintRulers, screenX, screenY} from './paint.js';
+import {isPivot, paintGrid, paintMarks, paintNodes, paintRulers, screenX, screenY} from './paint.js';
 
 export const camera = {u: 0, v: 0, zoom: 20, width: 1, height: 1};
 export const settings = {side: solidSides[0], sizeUnit: 1, corner: false};
@@ -12,7 +12,7 @@ export const marks = {hovered: null, band: null};
 
 const canvas = $('view'), kept = document.createElement('canvas');
 
-let drawn = []; // the nodes that have figures, the largest first
+let drawn = []; // the nodes that have figures
 let sorted = false, keptCamera = null, stale = true, cost = 0, painted = 0, touched = 0, timer;
 
 function surface(element) {
@@ -25,8 +25,8 @@ function surface(element) {
 }
 
 function repaint(colors) {
-  const start = performance.now(), extent = ({figure}) => figure.w * figure.h + (figure.w + figure.h) / 1000;
-  if (!sorted) drawn = model.nodes.filter(node => node.figure).map(node => [extent(node), node]).sort((a, b) => b[0] - a[0]).map(pair => pair[1]);
+  const start = performance.now();
+  if (!sorted) drawn = inPaintOrder(model.nodes.filter(node => node.figure));
   paintNodes(surface(kept), camera, colors, drawn);
   [sorted, stale, keptCamera, painted] = [true, false, {...camera}, performance.now()];
   cost = drawn.length > 3000 ? painted - start : 0;
@@ -98,7 +98,10 @@ export function pointAt({clientX, clientY}) {
 }
 
 // nodesAt returns the nodes under a point, the smallest first.
-export const nodesAt = ({u, v}) => drawn.filter(node => node.figure && covers(node, u, v, (node.figure.edges ? 2 : 6) / camera.zoom)).reverse();
+export function nodesAt({u, v}) {
+  const slack = node => (node.figure.edges ? 2 : isPivot(node) ? 3 : 6) / camera.zoom;
+  return drawn.filter(node => node.figure && covers(node, u, v, slack(node))).reverse().sort((a, b) => extentOf(a) - extentOf(b));
+}
 
 new ResizeObserver(() => {
   Object.assign(camera, {width: Math.max(canvas.clientWidth, 1), height: Math.max(canvas.clientHeight, 1)});

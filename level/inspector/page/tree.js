@@ -9,6 +9,7 @@ const rowHeight = 24, tree = $('tree'), content = tree.firstElementChild, search
 
 let rows = []; // the nodes that are not folded away
 let matches = null; // while searching, the nodes that fit
+let leading = null; // while searching, the nodes above those
 let cursor = null, anchor = null, revealing = false;
 let elements = new Map(); // by node
 
@@ -19,9 +20,9 @@ function list() {
   const query = search.value.trim();
   matches = query ? new Set(model.nodes.filter(matcher(query))) : null;
   if (matches) {
-    const kept = new Set();
-    for (let node of matches) for (; node && !kept.has(node); node = node.parent) kept.add(node);
-    rows = model.nodes.filter(node => kept.has(node));
+    leading = new Set();
+    for (const node of matches) for (let above = node.parent; above && !leading.has(above); above = above.parent) leading.add(above);
+    rows = model.nodes.filter(node => matches.has(node) || leading.has(node));
   } else {
     let folded = Infinity;
     rows = model.nodes.filter(node => {
@@ -44,11 +45,12 @@ function fill(element, node) {
   swatch.className = `swatch ${color ? '' : 'hollow'} ${node.shape?.size && !node.shape.round || node.children.length ? '' : 'round'}`;
   setText(label, labelOf(node));
   setText(note, notes);
+  element.title = [labelOf(node), notes].filter(Boolean).join('\n');
   element.className = ['node', node === cursor && 'cursor', node.inPrefab && 'prefab', node.spawned && 'spawned',
     matches && !matches.has(node) && 'context'].filter(Boolean).join(' ');
   element.style.paddingLeft = `${4 + Math.min(node.depth, 12) * 14}px`;
   Object.assign(element, {
-    ariaSelected: model.selection.has(node.id), ariaExpanded: node.children.length ? isOpen(node) : null,
+    ariaSelected: model.selection.has(node.id), ariaExpanded: (matches ? leading.has(node) : node.children.length) ? isOpen(node) : null,
     ariaLevel: node.depth + 1, ariaPosInSet: node.index + 1, ariaSetSize: node.parent?.children.length ?? 1,
   });
 }

@@ -1,9 +1,10 @@
 // What the pointer and the keys do in the view.
 
 import {newGesture, write} from './api.js';
-import {$, complain, drag, h, perFrame, setText, snapped, tidy} from './dom.js';
+import {$, complain, drag, h, perFrame, setText} from './dom.js';
 import {flatSides, shiftOf, solidSides} from './geometry.js';
 import {model, on, select, selected, toggle, topmost} from './model.js';
+import {snapped, tidy} from './numbers.js';
 import {screenX, screenY} from './paint.js';
 import {below, camera, clampZoom, draw, frame, marks, nodesAt, place, pointAt, redraw, settings, touch} from './stage.js';
 
