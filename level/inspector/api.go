@@ -71,7 +71,8 @@ func decode(body []byte, request any) error {
 		if wrong.Field == "" {
 			return badRequest("the request must be a JSON object")
 		}
-		return badRequest("%q can't be this JSON %.40s", wrong.Field, wrong.Value)
+		name := wrong.Field[strings.LastIndex(wrong.Field, ".")+1:] // less the Go types on the way
+		return badRequest("%q can't be this JSON %.40s", name, wrong.Value)
 	} else if err != nil {
 		return badRequest("bad request: %.200s", strings.TrimPrefix(err.Error(), "json: "))
 	}

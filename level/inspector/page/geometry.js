@@ -85,11 +85,14 @@ export function shiftOf(node, side, du, dv) {
   return (node.parent?.matrix ?? identity).map(axis => dot(axis, world));
 }
 
-// boundsOf is the rectangle around some nodes. Of many it leaves out the few
-// strays and the vast floor that would make the rest a speck.
+// boundsOf is the rectangle around some nodes. It leaves out the few strays, or
+// the vast floor, that would make all the others a speck.
 export function boundsOf(nodes) {
-  const figures = nodes.map(node => node.figure).filter(Boolean), strays = figures.length > 200 ? Math.ceil(figures.length / 100) : 0;
+  const figures = nodes.map(node => node.figure).filter(Boolean);
   if (!figures.length) return null;
-  const edge = (of, end) => Float64Array.from(figures, of).sort().at(end ? -1 - strays : strays);
-  return {left: edge(f => f.u - f.w, 0), right: edge(f => f.u + f.w, 1), top: edge(f => f.v - f.h, 0), bottom: edge(f => f.v + f.h, 1)};
+  const sides = [f => f.u - f.w, f => f.u + f.w, f => f.v - f.h, f => f.v + f.h].map(side => Float64Array.from(figures, side).sort());
+  const without = strays => ({left: sides[0][strays], right: sides[1].at(-1 - strays), top: sides[2][strays], bottom: sides[3].at(-1 - strays)});
+  const span = ({left, right, top, bottom}) => Math.max(right - left, bottom - top);
+  const all = without(0), most = without(Math.floor(figures.length / 50));
+  return span(all) > 3 * span(most) && span(most) > 0 ? most : all;
 }

@@ -62,7 +62,7 @@ export const isPivot = node => !node.figure.edges && !node.shape.color && node.c
 
 export function paintNodes(context, camera, colors, nodes) {
   const seen = nodes.filter(node => inSight(camera, node.figure)), crowded = seen.length > 1500;
-  const dot = crowded ? 1.5 : seen.length > 300 ? 2.5 : 4;
+  const points = seen.filter(node => !node.figure.edges).length, dot = points > 500 ? 2 : points > 100 ? 3 : 4;
   Object.assign(context, {strokeStyle: colors.edge, lineWidth: 1, lineJoin: 'round'});
   for (const node of seen) {
     const {figure} = node, w = figure.w * camera.zoom, h = figure.h * camera.zoom;
@@ -73,7 +73,7 @@ export function paintNodes(context, camera, colors, nodes) {
       if (crowded) continue;
       context.fillRect(x - dot - 1, y - 0.5, 2 * dot + 2, 1);
       context.fillRect(x - 0.5, y - dot - 1, 1, 2 * dot + 2);
-    } else if (crowded && w < 2.5 && h < 2.5) {
+    } else if ((figure.edges ? crowded : points > 3000) && w < 2.5 && h < 2.5) {
       if (!node.shape.color) context.globalAlpha = 0.4;
       context.fillRect(x - Math.max(w, 0.75), y - Math.max(h, 0.75), 2 * Math.max(w, 0.75), 2 * Math.max(h, 0.75));
     } else {

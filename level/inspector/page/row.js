@@ -18,7 +18,7 @@ export class Row {
   // The row changes the objects that it was made for, whatever is selected by then.
   constructor(objects, name) {
     this.request = {object: objects, property: name};
-    this.label = h('label', {for: this.id}, name);
+    this.label = h('label', {for: this.id}, name.split(/(?<=[a-z])(?=[A-Z])|(?<=[._])/).flatMap(word => [word, h('wbr')]));
     this.holder = h('fieldset', {class: 'control'});
     this.revert = iconButton('revert', `Revert ${name}`, () => this.unset());
     this.layer = h('button', {class: 'layer', 'aria-expanded': 'false', onclick: () => this.#toggle()});

@@ -80,11 +80,14 @@ export function place(nodes = model.nodes) {
   redraw();
 }
 
+const measure = () => Object.assign(camera, {width: Math.max(canvas.clientWidth, 1), height: Math.max(canvas.clientHeight, 1)});
+
 export const clampZoom = zoom => Math.max(1e-6, Math.min(zoom, 1e6));
 
 export function frame(nodes) {
   const bounds = boundsOf(nodes);
   if (!bounds) return;
+  measure(); // a page in the background has not been told its size
   const {left, right, top, bottom} = bounds, u = (left + right) / 2, v = (top + bottom) / 2;
   const zoom = Math.min(camera.width / (right - left), camera.height / (bottom - top)) * (nodes.length > 1 ? 0.85 : 0.3);
   if (Number.isFinite(u + v)) Object.assign(camera, {u, v, zoom: Number.isFinite(zoom) ? clampZoom(zoom) : Math.max(camera.zoom, 20)});
@@ -104,6 +107,6 @@ export function nodesAt({u, v}) {
 }
 
 new ResizeObserver(() => {
-  Object.assign(camera, {width: Math.max(canvas.clientWidth, 1), height: Math.max(canvas.clientHeight, 1)});
+  measure();
   touch();
 }).observe(canvas);
