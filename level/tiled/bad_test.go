@@ -166,6 +166,14 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestJSONAsScriptsWriteIt(t *testing.T) {
+	wantValues(t, samples(t, files{"m.tmj": `{"tilesets": [{"firstgid": 1.0, "source": "tilesets/things.tsj"}],
+		"layers": [{"type": "objectgroup ", "objects": [{"name": "o", "gid": 3.0, "rotation": null, "properties": [
+			{"name": "n", "type": "int", "value": null},
+			{"name": "glow", "type": "class", "propertytype": "Glow", "value": {"radius": null}}]}]}]}`,
+	}).clean(t, "m.tmj"), map[string]string{"o.coins": "5", "o.rotation": "0", "o.n": "", "o.glow.radius": "2"})
+}
+
 func FuzzLoad(f *testing.F) {
 	names := []string{"maps/cave.tmx", "maps/cave.tmj", "templates/rich.tx", "templates/rich.tj", "tilesets/things.tsx", "tilesets/things.tsj", "cave.tiled-project"}
 	for i, name := range names {

@@ -3,6 +3,7 @@ package tiled
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/classdef"
@@ -116,7 +117,8 @@ func (r *reader) addMembers(b *classdef.Builder, c *class, users []*kind) {
 	for _, v := range r.expand(c).values {
 		name := users[0].nameOf(v, nil)
 		differs := func(k *kind) bool { return !c.serves(k) || k.nameOf(v, nil) != name }
-		if v.item || added[name] || slices.ContainsFunc(users, differs) {
+		family, _, dotted := strings.Cut(name, ".")
+		if v.item || dotted && slices.Contains(occasional, family) || added[name] || slices.ContainsFunc(users, differs) {
 			continue
 		}
 		added[name] = true

@@ -58,6 +58,18 @@ func TestAClassGivesDefaultsOnlyWhereTiledDoes(t *testing.T) {
 	wantSame(t, lvl, files{"m.xml": toXML(t, lvl)}.load(t, "m.xml"))
 }
 
+func TestAMemberOfAnotherShapeConvertsUnchanged(t *testing.T) {
+	lvl := files{
+		"g.tiled-project": project(`{"name": "Pair", "members": [{"name": "a", "value": "1"}]}`, `{"name": "sign", "members": [
+			{"name": "size", "type": "class", "propertyType": "Pair"}, {"name": "text", "type": "class", "propertyType": "Pair"},
+			{"name": "rows", "type": "list", "value": [{"type": "list", "value": [1]}, {"type": "list", "value": [2]}]}]}`),
+		"m.tmx": objects(`<object name="o" type="sign"><text>hi</text><properties><property name="size" value="big"/>
+			<property name="rows" type="list"><item type="list"><item value="9"/></item></property></properties></object>`),
+	}.clean(t, "m.tmx")
+	wantValues(t, lvl, map[string]string{"o.size": "big", "o.custom.text.a": "1", "o.rows.length": "1", "o.rows.0": "9", "o.rows.1": absent})
+	wantSame(t, lvl, files{"m.xml": toXML(t, lvl)}.clean(t, "m.xml"))
+}
+
 func TestFlagsAreAListOrAMask(t *testing.T) {
 	wantValues(t, files{
 		"g.tiled-project": project(`{"name": "F", "type": "enum", "values": ["big rock", "ice", "mud"], "valuesAsFlags": true}`),

@@ -43,7 +43,7 @@ func TestRealMapsLoadConvertAndAgreeWithTheirTwins(t *testing.T) {
 		if base, ok := strings.CutSuffix(name, ".tmj"); ok {
 			pairs++
 			for _, d := range differences(load(base+".tmx"), lvl, nearly) {
-				// JSON has an image layer's size only since Tiled 1.11.1.
+				// Older versions of Tiled leave an image layer's size out of JSON.
 				if !strings.Contains(d, "/imagelayer[1].imagewidth ") && !strings.Contains(d, "/imagelayer[1].imageheight ") {
 					t.Errorf("%s: %s", name, d)
 				}

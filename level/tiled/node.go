@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/level"
 )
@@ -34,6 +35,13 @@ type property struct {
 	// folder is where a path in text starts, seen from the map.
 	folder string
 	pos    diag.Position
+}
+
+// leaveEmpty keeps a property without a text from counting as 0 or false.
+func (p *property) leaveEmpty() {
+	if p.text == "" && p.typeName == "" && (p.kind == "int" || p.kind == "float" || p.kind == "bool") {
+		p.kind = ""
+	}
 }
 
 func (n *node) find(name string) (level.Property, bool) {
@@ -85,6 +93,8 @@ func (n *node) takeComments(list []string) []string {
 }
 
 func parseID(text string) (uint32, bool) {
-	id, err := strconv.ParseUint(strings.TrimSpace(text), 10, 32)
-	return uint32(id), err == nil
+	if id, err := classdef.Parse[uint32](text); err == nil {
+		return id, true
+	}
+	return 0, false
 }

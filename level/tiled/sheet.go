@@ -108,7 +108,8 @@ func (r *reader) view(s *sheet, to subject, replaced []string) view {
 		if !r.spend(v.Pos, overhead/2) {
 			break
 		}
-		if _, gone := slices.BinarySearch(replaced, v.root); gone && v.root != "" {
+		// A class's members are declared, and so stay whatever replaces them.
+		if _, gone := slices.BinarySearch(replaced, v.root); gone && v.root != "" && (s.layer != bag.Default || v.item) {
 			continue
 		}
 		if v.builtin {

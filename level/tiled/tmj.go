@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/internal/datatree"
+	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/level"
 )
 
 // jsonRoot returns the node of a map, a tileset or a template.
 func jsonRoot(v jsonValue, wanted string) *node {
 	fields := v.fields()
-	tag := strings.ToLower(fields["type"].text())
+	tag := names.Fold(fields["type"].text())
 	n := jsonNode(cmp.Or(tag, wanted, "map"), v, fields)
 	for _, span := range v.in.comments {
 		text := v.in.Text[span.Start:span.End]
@@ -61,7 +62,7 @@ func (n *node) addField(key string, fields map[string]jsonValue) {
 	case "layers":
 		for item := range v.items() {
 			layer := item.fields()
-			tag := strings.ToLower(layer["type"].text())
+			tag := names.Fold(layer["type"].text())
 			if tag == "tilelayer" {
 				tag = "layer"
 			}
@@ -170,10 +171,13 @@ func jsonProperties(v, oldKinds jsonValue) []property {
 func jsonProperty(v jsonValue) property {
 	fields := v.fields()
 	p := untypedProperty(fields["name"].text(), fields["value"])
-	if kind := strings.ToLower(fields["type"].text()); p.kind == "" {
+	if kind := names.Fold(fields["type"].text()); p.kind == "" {
 		p.kind = cmp.Or(kind, "string")
 	}
 	p.typeName, p.folder, p.pos = fields["propertytype"].text(), v.in.folder, v.pos()
+	if fields["value"].is(datatree.Null) {
+		p.leaveEmpty()
+	}
 	return p
 }
 
@@ -187,7 +191,9 @@ func untypedProperty(name string, v jsonValue) property {
 	case datatree.Map:
 		p.kind = "class"
 		for name, member := range v.members() {
-			p.parts = append(p.parts, untypedProperty(name, member))
+			if !member.is(datatree.Null) {
+				p.parts = append(p.parts, untypedProperty(name, member))
+			}
 		}
 	case datatree.List:
 		p.kind = "list"

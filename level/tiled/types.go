@@ -50,11 +50,8 @@ func (t *types) class(name string) *class {
 // add keeps the first class of a name.
 func (t *types) add(c *class) {
 	if strings.TrimSpace(c.name) != "" && t.class(c.name) == nil {
-		for i, m := range c.members {
-			// Tiled leaves a member that has no default empty, which is no number.
-			if m.text == "" && m.typeName == "" && (m.kind == "int" || m.kind == "float" || m.kind == "bool") {
-				c.members[i].kind = ""
-			}
+		for i := range c.members {
+			c.members[i].leaveEmpty() // as Tiled does where there is no default
 		}
 		t.classes.Put(c.name, c)
 		t.ordered = append(t.ordered, c)
