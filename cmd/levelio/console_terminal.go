@@ -136,8 +136,8 @@ func (e *consoleEditor) onKey(line string, cursor int, key rune) (string, int, b
 	}
 	start, words := e.complete(line[:cursor])
 	typed := line[start:cursor]
-	if strings.TrimSpace(line[:start]) == "" && strings.HasPrefix("quit", typed) {
-		words = append(words, "quit")
+	if quit := "quit"; strings.TrimSpace(line[:start]) == "" && strings.HasPrefix(quit, typed) {
+		words = append(words, quit)
 	}
 	if len(words) == 0 {
 		return "", 0, false

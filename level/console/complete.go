@@ -130,7 +130,7 @@ func (c *Console) addresses(typed string, writing bool) (offers []string) {
 }
 
 func offered(name string, flags classdef.Flags, writing bool) bool {
-	return flags&classdef.Hidden == 0 && !(writing && flags&classdef.ReadOnly != 0) && !strings.ContainsFunc(name, unicode.IsSpace)
+	return flags&classdef.Hidden == 0 && (!writing || flags&classdef.ReadOnly == 0) && !strings.ContainsFunc(name, unicode.IsSpace)
 }
 
 // values returns the texts that a property takes, where they are few.

@@ -49,7 +49,7 @@ func ExampleAttach() {
 	script.Attach(state, lvl, nil)
 
 	if err := state.DoString(`print(mgGet("crate1.friction"), require("level").find("crate1").friction)`); err != nil {
-		log.Fatal(err)
+		log.Print(err)
 	}
 	// Output: .2	0.2
 }
