@@ -45,6 +45,7 @@ function number(row) {
     show(p) {
       field.show(p.value, p.mixed);
       range.show(p);
+      if (p.value.length > 7) field.classList.add('long'); // for good, so that the slider holds still
     },
   };
 }

@@ -76,7 +76,7 @@ export const spell = (number, like) => Number.isInteger(number) && like.includes
 // numberField is a text field that the arrow keys step, as does dragging its
 // handle. Current returns the property, and apply takes a text and a gesture.
 export function numberField(attributes, current, apply, handle) {
-  const field = textField({size: 6, ...attributes, class: 'number'}, apply), show = field.show;
+  const field = textField({...attributes, class: 'number'}, apply), show = field.show;
   let dragging = false, gesture;
 
   function stepper() {

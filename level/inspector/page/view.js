@@ -166,7 +166,10 @@ on('tree', () => {
   if (sides === suitable) return place();
   sides = suitable;
   $('sides').replaceChildren(...sides.map((side, i) => h('button', {title: `${side.name} (${i + 1})`, onclick: () => lookFrom(side)}, side.name)));
-  lookFrom(sides[0]);
+  // A level that stands in one upright plane is only a line from the top.
+  place();
+  const spreads = axis => shapes.some(node => node.origin[axis] !== shapes[0].origin[axis]);
+  lookFrom(sides[sides === solidSides && spreads(1) && !spreads(2) ? 1 : 0]);
 });
 on('rows', nodes => place(topmost(nodes)));
 on('selection', draw);
