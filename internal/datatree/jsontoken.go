@@ -53,9 +53,10 @@ func tokens(text string) iter.Seq[token] {
 
 func scanString(text string, start int) (kind byte, end int) {
 	for end = start + 1; end < len(text) && text[end] != '\n' && text[end] != '\r'; end++ {
-		if text[end] == text[start] {
+		switch text[end] {
+		case text[start]:
 			return stringToken, end + 1
-		} else if text[end] == '\\' {
+		case '\\':
 			end++
 		}
 	}
@@ -81,9 +82,10 @@ func FirstKeys(text, opening string) iter.Seq2[string, Kind] {
 					return
 				}
 			}
-			if t.kind == '{' || t.kind == '[' {
+			switch t.kind {
+			case '{', '[':
 				depth++
-			} else if t.kind == '}' || t.kind == ']' {
+			case '}', ']':
 				if depth--; depth < len(opening) {
 					return
 				}

@@ -61,7 +61,8 @@ func literalBlock(text, lineStart string) (string, bool) {
 	for line := range strings.SplitSeq(body, "\n") {
 		if strings.HasSuffix(line, " ") || strings.ContainsFunc(line, unprintable) {
 			return "", false
-		} else if line == "" {
+		}
+		if line == "" {
 			b.WriteString(strings.TrimRight(lineStart, " "))
 		} else {
 			b.WriteString(lineStart + line)

@@ -122,9 +122,12 @@ func (s spawn) element(c cell, pos diag.Position) *level.Element {
 	return e
 }
 
+// noNumber is what programs write where a number is missing.
+var noNumber = regexp.MustCompile(`^(?i:nan|inf|n/a|null)$`)
+
 // doubt warns of a cell that is taken for a class and doesn't look like one.
 func doubt(t *table, c cell, problems *report.Collector) {
-	if t.src.Class(c.text) != nil || nameLike.MatchString(c.text) {
+	if t.src.Class(c.text) != nil || nameLike.MatchString(c.text) && !noNumber.MatchString(c.text) {
 		return
 	}
 	hint := "a legend can say what it stands for"

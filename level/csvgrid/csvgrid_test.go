@@ -23,6 +23,8 @@ func TestGridsAsPeopleSaveThem(t *testing.T) {
 		"Goomba\t\t0\n\t\t\n\tKoopa:red\t\n\n\n",
 		"Goomba,\t,\t0\n\n,\tKoopa:red\n",
 		"\"Goomba\", \"\" , \"0\"\n\"\"\n , Koopa:red,,,\n",
+		"Goomba,-1.000000e+00,0.000000e+00\n\n－１,Koopa:red\n",
+		"Goomba;-1,0;0,0\n-1,0;-1,0\n-1,0;Koopa:red\n",
 		"sep=|\nGoomba||0\n\n|Koopa:red\n",
 		"\ufeff\"SEP=;\"\r\nGoomba;-1,0;0.0\r\n\r\n\u22121;Koopa:red\r\n",
 	} {
@@ -68,6 +70,8 @@ func TestProblemsNameThePlaceAndTheCause(t *testing.T) {
 		{"1,\"2\"x", "", `a.csv:1:6: error: expected "," after the closing quote`},
 		{"1 2 3\n", "", `a.csv:1:1: warning: cell "1 2 3" is neither a whole number nor a name, and is read as a class; cells here are separated by ","`},
 		{"1, 2.5\n", "", `a.csv:1:4: warning: cell "2.5" is neither`},
+		{"1;1.000\n", "", `a.csv:1:3: warning: cell "1.000" is neither`},
+		{"1,NaN\n", "", `a.csv:1:3: warning: cell "NaN" is neither`},
 		{"x,y\n1,2\n", "", `a.csv:1:1: warning: this row looks like a heading`},
 		{"1", "1,a\n01,b\n", `legend.csv:2:1: warning: the legend has "1" twice`},
 		{"1", "1=a\n", `legend.csv:1:1: warning: the legend gives "1=a" no meaning`},
@@ -87,6 +91,7 @@ func TestASaveChangesOnlyItsCells(t *testing.T) {
 	for _, c := range [][3]string{
 		{"sep=;\r\n -1; 05;\"2\"\r\n", "set /level/tile[2].id 9", "sep=;\r\n -1; 05;\"9\"\r\n"},
 		{"-1,5\n-1,-1\n", "set /level/tile.row 1", "-1,-1\n-1,5\n"},
+		{"@,+a\n", "set /level/@.col 2", ",+a,@\n"},
 		{"1,2\n", "remove /level/tile[1]", "-1,2\n"},
 		{"a\t\tb\r\rc", "set /level/a.template red", "a:red\t\tb\r\rc"},
 		{"a,\n\nb\n", "spawn /level c col=2 row=1", "a,\n,,c\nb\n"},

@@ -25,7 +25,7 @@ func (p place) compare(q place) int { return cmp.Or(p.row-q.row, p.col-q.col) }
 type encoder struct {
 	*vocabulary
 	afresh bool
-	// keys has the legend's first cell for each meaning.
+	// keys has a cell for each meaning: the legend's first, or else the old file's.
 	keys    map[spawn]string
 	wanted  map[place]spawn
 	last    place
@@ -40,6 +40,12 @@ func (f format) Encode(root *level.Element, previous *level.Source) (string, dia
 		return "", nil, err
 	}
 	e := encoder{vocabulary: v, afresh: previous == nil, keys: map[spawn]string{}, wanted: map[place]spawn{}}
+	t := newTable(src)
+	for c := range t.cells() {
+		if s := v.meaning(c.text); s != (spawn{}) {
+			e.keys[s] = c.text
+		}
+	}
 	for _, key := range slices.Backward(slices.Sorted(maps.Keys(v.legend))) {
 		e.keys[v.meaning(key)] = key
 	}
@@ -53,7 +59,7 @@ func (f format) Encode(root *level.Element, previous *level.Source) (string, dia
 	for _, child := range root.Children {
 		e.object(child)
 	}
-	text, err := e.write(newTable(src))
+	text, err := e.write(t)
 	return text, e.dropped.List(), err
 }
 

@@ -2,7 +2,10 @@ package csvgrid
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
+
+	"golang.org/x/text/width"
 
 	"github.com/propbag/propbag/level"
 )
@@ -20,19 +23,28 @@ const (
 // spawn is all that a cell can say. The zero value is an empty cell.
 type spawn struct{ class, template, id string }
 
-// wholeNumber also takes the 7.0 of a table that went through floating point.
-var wholeNumber = regexp.MustCompile(`^(?:\+|([-−]))?0*(\d+)(?:[.,]0{1,2})?$`)
+var (
+	// wholeNumber also takes the 7.0 of a table that went through floating point,
+	// but not 7.000, which may be seven thousand.
+	wholeNumber = regexp.MustCompile(`^(?:\+|(-))?0*(\d+)(?:[.,](?:0{0,2}|0{4,}))?$`)
+	scientific  = regexp.MustCompile(`^[-+]?\d(?:\.\d+)?[eE][-+]\d\d$`)
+)
 
 // number returns a whole number in its plainest spelling, and any other text as it is.
 func number(text string) (string, bool) {
-	m := wholeNumber.FindStringSubmatch(text)
+	plain := strings.ReplaceAll(width.Narrow.String(text), "\u2212", "-")
+	if scientific.MatchString(plain) {
+		n, _ := strconv.ParseFloat(plain, 64) // its exponent is too small to overflow
+		plain = strconv.FormatFloat(n, 'f', -1, 64)
+	}
+	m := wholeNumber.FindStringSubmatch(plain)
 	switch {
 	case m == nil:
 		return text, false
-	case m[1] != "" && m[2] != "0":
-		return "-" + m[2], true
+	case m[2] == "0":
+		return "0", true
 	}
-	return m[2], true
+	return m[1] + m[2], true
 }
 
 // vocabulary knows what cells stand for.

@@ -3,6 +3,7 @@ package csvgrid
 import (
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/propbag/propbag/diag"
@@ -33,21 +34,24 @@ func newTable(src *level.Source) *table {
 	if m := sepLine.FindStringSubmatch(src.Text); m != nil {
 		return &table{src: src, separator: m[1], start: len(m[0])}
 	}
-	var counts [256]int
-	quoted := false
+	// The separator is the one that most rows have. At a tie a comma is likelier
+	// part of a number than a semicolon is, and a tab likelier lines columns up.
+	const separators = ";,\t"
+	var rows, lastRow [len(separators)]int
+	row, quoted := 1, false
 	for _, c := range []byte(src.Text) {
-		if quoted = quoted != (c == '"'); !quoted {
-			counts[c]++
+		quoted = quoted != (c == '"')
+		if i := strings.IndexByte(separators, c); i >= 0 && !quoted && lastRow[i] < row {
+			rows[i], lastRow[i] = rows[i]+1, row
+		} else if !quoted && (c == '\r' || c == '\n') {
+			row++
 		}
 	}
-	// Tabs also line up the columns of a file that has another separator.
-	separator := ","
-	if counts[';'] > counts[','] {
-		separator = ";"
-	} else if counts['\t'] > 2*counts[','] && counts[','] <= strings.Count(src.Text, "\n")/2 || counts[','] == 0 && counts['\t'] > 0 {
-		separator = "\t"
+	if most := slices.Max(rows[:]); most > 0 {
+		i := slices.Index(rows[:], most)
+		return &table{src: src, separator: separators[i : i+1]}
 	}
-	return &table{src: src, separator: separator}
+	return &table{src: src, separator: ","}
 }
 
 // cells yields every cell, the empty ones too. An empty row has one. It stops at

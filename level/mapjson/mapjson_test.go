@@ -49,7 +49,7 @@ func TestProblemsNameThePlaceAndTheCause(t *testing.T) {
 	for text, want := range map[string]string{
 		`[{"class_id": "a"}, {"parameters_data": {}}]`:                `1:21: error: this object has no "class_id"`,
 		`[{"class_id": "a", "parameters_data": {"v": {"vaule": 1}}}]`: `1:46: warning: key "vaule" is ignored; did you mean "value"?`,
-		`[{"class_id": "a", "parameters_data": {}, "childen": []}]`:   `1:43: warning: key "childen" is ignored; did you mean "children"?`,
+		`[{"class_id": "a", "parameters_data": {}, "chilrden": []}]`:  `1:43: warning: key "chilrden" is ignored; did you mean "children"?`,
 		`[{"class_id": "a", "parameters_data": {"v": {"x": 1}}}]`:     `1:40: warning: parameter "v" is ignored`,
 		`[{"class_id": "a"} {"class_id": "b"}]`:                       `1:20: error: expected "," or "]"`,
 	} {

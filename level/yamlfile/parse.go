@@ -81,6 +81,10 @@ func (b *builder) blame(err error) *datatree.Error {
 		fault.Message += "; YAML is indented with spaces, not tabs"
 		return fault
 	}
+	if at := strings.Index(b.Text, ":\u00a0"); at >= 0 && at <= fault.Offset {
+		fault.Offset, fault.Message = at+1, "a no-break space follows this colon, where YAML needs a plain one"
+		return fault
+	}
 	for _, hint := range hints {
 		if strings.Contains(e.Message, hint[0]) {
 			fault.Message += "; " + hint[1]

@@ -41,7 +41,7 @@ func TestProblemsNameThePlaceAndTheCause(t *testing.T) {
 		"class: a\nproperties:\n  color: #ff0000\n": `3:10: warning: property "color" is empty, since "#" starts a comment`,
 		"class: a\nproperties:\n  v: ~\n":           `3:3: warning: property "v" is null`,
 		"class: a\nproperties:\n  v: 1\n  v: 2\n":   `4:3: warning: attribute "v" is repeated`,
-		"class: a\nchilden: []\n":                   `2:1: warning: key "childen" is ignored; did you mean "children"?`,
+		"class: a\nchilrden: []\n":                  `2:1: warning: key "chilrden" is ignored; did you mean "children"?`,
 		"class: a\nname: b\n":                       `2:1: warning: key "name" is ignored; values go in "properties"`,
 		"Class: a\n":                                `1:1: note: key "Class" is taken as "class"`,
 		"class: a\nchildren:\n  - crate\n":          `3:5: error: expected an object`,
@@ -57,6 +57,7 @@ func TestProblemsNameThePlaceAndTheCause(t *testing.T) {
 		"class: a\ntext: \x01\n":                    `2:7: error: YAML does not allow the character U+0001`,
 		"class: a\ntext: \"\\x01\"\n":               `1:1: error: class "a": XML cannot hold the character U+0001`,
 		"on: push\njobs: {}\n":                      `1:1: error: the file is no level`,
+		"class:\u00a0a\nchildren: []\n":             `1:7: error: a no-break space follows this colon`,
 		"# nothing\n":                               `1:1: error: the file holds no object`,
 	} {
 		if got := formattest.Problems(formattest.Load("a.yaml", text)); !strings.HasPrefix(got, "a.yaml:"+want) {
