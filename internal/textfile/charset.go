@@ -152,7 +152,7 @@ func squeeze(name string) string {
 
 // aliases turn the usual names of code pages into those that charmap has.
 var aliases = strings.NewReplacer(
-	"cp125", "windows125", "cp874", "windows874", "cp", "ibmcodepage", "ibm", "ibmcodepage",
+	"ibmcodepage", "ibmcodepage", "cp125", "windows125", "cp874", "windows874", "cp", "ibmcodepage", "ibm", "ibmcodepage",
 	"latin2", "iso88592", "latin9", "iso885915", "macroman", "macintosh",
 )
 
