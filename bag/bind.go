@@ -32,8 +32,10 @@ func Unbind(o Object, name string) error { return recordOf(o).Unbind(name) }
 // a wrong declaration.
 //
 // Every exported field that has a text form counts, under its name in lower
-// camel case, and so does an unexported field with a tag. Fields of a nested
-// struct get dotted names, and those of an embedded one count as the outer's.
+// camel case, and so does an unexported field with a tag. Untagged pointers,
+// functions and the like are passed over. Fields of a nested struct get dotted
+// names, and those of an embedded one count as the outer's.
+//
 // A tag holds the name and then a class file's settings and flags; single quotes
 // protect a comma:
 //
@@ -44,7 +46,7 @@ func Unbind(o Object, name string) error { return recordOf(o).Unbind(name) }
 // Without a default in its tag, a property's default is the value that its field
 // has the first time that the class is declared. If that is zero, an inherited
 // property keeps its default, and an enum of strings takes its first choice.
-// Untagged fields called Name or Template are left alone.
+// Untagged fields called Name or Template are not bound; only [Decode] fills them.
 func Declare(o Object, class string, pointer any) {
 	v, plan, err := planFor(pointer)
 	if err == nil {
@@ -69,6 +71,11 @@ func BindStruct(o Object, pointer any) error {
 // than the class has properties. Bad values are returned, and the others copied.
 func Decode(o Object, pointer any) error {
 	r := recordOf(o)
+	if v, plan, err := planFor(pointer); err == nil {
+		for i := range plan.identity {
+			plan.identity[i].in(v).SetString(o.Properties().String(plan.identity[i].name))
+		}
+	}
 	return eachField(o, pointer, func(f *plannedField, v reflect.Value) error {
 		slot, err := r.Slot(f.name)
 		if err == nil {

@@ -14,7 +14,10 @@ import (
 
 // plan is what a struct type's fields and tags say, worked out once.
 type plan struct {
-	fields   []plannedField
+	fields []plannedField
+	// identity holds untagged Name and Template fields. Every object has these
+	// properties already, and they can't be bound, so only Decode fills them.
+	identity []plannedField
 	err      error
 	builders sync.Map // declaration to func(*classdef.Builder)
 }
@@ -74,7 +77,9 @@ func (p *plan) add(t reflect.Type, prefix string, offset uintptr, inherited []cl
 		f.name = prefix + f.nameOr(field.Name)
 		switch kind, ok := classdef.KindOf(field.Type); {
 		case ok && !tagged && (f.name == "name" || f.name == "template"):
-			// Every object has these already, and they can't be bound.
+			if field.Type.Kind() == reflect.String {
+				p.identity = append(p.identity, f)
+			}
 		case ok && slices.ContainsFunc(p.fields, func(g plannedField) bool { return g.name == f.name }):
 			return fmt.Errorf("field %s of %v: another field stands for property %q", field.Name, t, f.name)
 		case ok:
