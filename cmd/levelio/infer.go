@@ -35,7 +35,7 @@ defaults, so review those.`,
 		if !*asJSON {
 			a.checkPrint(r.Problems, false)
 		}
-		if r.Levels == 0 && !(*asJSON && len(r.Problems) > 0) {
+		if r.Levels == 0 && (!*asJSON || len(r.Problems) == 0) {
 			return errors.New("found no level to learn from")
 		}
 		err = a.buffered(func(w *bufio.Writer) error {

@@ -51,19 +51,28 @@ func TestInferReportsSuspectedTyposAndDoesNotLearnThem(t *testing.T) {
 <crate scale=".1]"/>
 <crate shape="spehre"/>
 <crat/>
-<crate nmae="x"/>
+<crate nam="x"/>
 <lamp scale=".1]"/>
 <crate tileX="2" scale="big"/>
 `)})
 	r := levelio(t, "infer", ".")
 	checkHas(t, r.err, `l.xml:62:8: warning: suspected typo: property "colr" (used once); did you mean "color" (used 60 times)?`, "!tileX")
-	checkHas(t, r.out, "!colr", "!spehre", `!"crat"`, "!nmae", `"tileX"`, `!"scale" type="string"`)
+	checkHas(t, r.out, "!colr", "!spehre", `!"crat"`, `!"nam"`, `"tileX"`, `!"scale" type="string"`)
 	writeFile(t, "classes.xml", r.out)
 	checkWants(t, ".", "l.xml:62 unknown-property", "l.xml:63 bad-value", "l.xml:64 bad-value", "l.xml:65 unknown-class",
 		"l.xml:66 unknown-property", "l.xml:67 bad-value", "l.xml:68 bad-value")
 	if strict := levelio(t, "infer", "--strict", "."); r.code != 0 || strict.code != exitFailure {
 		t.Errorf("exit %d, and strictly %d", r.code, strict.code)
 	}
+}
+
+func TestInferLearnsNamesThatOnlyLookLikeTypos(t *testing.T) {
+	project(t, map[string]string{"l.xml": inferLevel(30, func(int) string { return `slot.1.item="a" text.color="b" angle="1"` },
+		`<crate slot.12.item="a" text.bold="c" angle="1" Angle="2"/><crates><crate/></crates><Crate lid="1"/>`)})
+	r := levelio(t, "infer", ".")
+	checkHas(t, r.err, `class "Crate"`)
+	writeFile(t, "classes.xml", r.out)
+	checkWants(t, ".", "classes.xml:8 spelling", "l.xml:32 spelling")
 }
 
 func TestInferCountsAPrefabOnceAndLearnsFromOverrides(t *testing.T) {

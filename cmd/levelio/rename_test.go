@@ -144,6 +144,17 @@ func TestRenameThereAndBackRestoresEveryByte(t *testing.T) {
 	}
 }
 
+func TestARenamedPropertyKeepsItsValues(t *testing.T) {
+	renameGames(t)
+	renameRuns(t, "property body.density weight b")
+	for _, name := range []string{"yard.xml", "paths.xml", "l.json", "l.yaml", "j/l.xml", "y/l.xml", "z.xml.gz"} {
+		before, after := levelio(t, "dump", "a/"+name).out, levelio(t, "dump", "b/"+name).out
+		if checkHas(t, before, `"density":`); after != strings.ReplaceAll(before, `"density":`, `"weight":`) {
+			t.Errorf("%s was\n%s\nand is\n%s", name, before, after)
+		}
+	}
+}
+
 func TestRenameFinishesWhateverWasWritten(t *testing.T) {
 	for _, c := range renameCases {
 		t.Run(c.there, func(t *testing.T) {
@@ -259,7 +270,8 @@ func TestRenameWarnsOfWhatKeepsTheOldName(t *testing.T) {
 	writeFile(t, "s.lua", "mgGet('bulb.color')\nmgGet('crate1.health')")
 	r := renameRuns(t, "property crate.health life yard.xml s.lua")
 	checkHas(t, r.err, "cellar.xml:9:10: warning: this level is outside the paths", "s.lua:2:7: warning:", "!s.lua:1:")
-	renameRuns(t, "property crate.health life cellar.xml")
+	writeFile(t, "page.xml", `<html><crate health="1"/></html>`)
+	checkHas(t, renameRuns(t, "property crate.health life .").err, "page.xml:1:14: warning: this file doesn't look like a level")
 	checkHas(t, readFile(t, "cellar.xml"), `life="500"`)
 }
 

@@ -104,8 +104,10 @@ func isForeign(lvl *level.Level, s *game.Setup) bool {
 func redundant(lvl *level.Level) diag.List {
 	var out report.Collector
 	for o := range lvl.All() {
+		// Explaining is slow, and needless where nothing but a default lies below.
+		layered := lvl.Format() != level.XML() || o.Properties().String("template") != "" || lvl.Info(o).InPrefab
 		for v := range bag.List(o) {
-			if v.Layer != bag.Override {
+			if v.Layer != bag.Override || !layered && (v.Property == nil || !game.Same(v, v.Property.Default())) {
 				continue
 			}
 			origins, _ := bag.Explain(o, v.Name)

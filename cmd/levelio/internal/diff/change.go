@@ -108,7 +108,7 @@ func Print(w *bufio.Writer, changes []*Change, all bool) {
 }
 
 func (c *Change) heading() string {
-	heading := c.Place.String()
+	heading := c.String()
 	if c.Subject != Object {
 		heading = string(c.Subject) + " " + heading
 	}

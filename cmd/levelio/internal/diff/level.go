@@ -10,6 +10,7 @@ import (
 	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/level"
+	"github.com/propbag/propbag/templates"
 )
 
 // levelDiff is the difference between two versions of one level.
@@ -29,12 +30,13 @@ type levelComparer struct {
 	pair
 	earlier, later *level.Level
 	// nodes has those of the later level.
-	nodes map[level.Object]*node
+	nodes  map[level.Object]*node
+	givers map[*templates.Template]map[string]templates.Value
 	levelDiff
 }
 
 func compareLevels(p pair, before, after *level.Level) levelDiff {
-	c := levelComparer{pair: p, earlier: before, later: after, nodes: map[level.Object]*node{}}
+	c := levelComparer{pair: p, earlier: before, later: after, nodes: map[level.Object]*node{}, givers: map[*templates.Template]map[string]templates.Value{}}
 	a, b := c.tree(before, before.Root(), nil), c.tree(after, after.Root(), nil)
 	match(a, b)
 	matchMoves(a, b)
@@ -112,7 +114,7 @@ func (c *levelComparer) compare(a, b *node) {
 			if v.After = &y.Text; y.Layer == bag.Default {
 				v.Source = "default"
 			} else if y.Layer != bag.Override {
-				v.Source = y.Layer.String() + " " + source(b.object, y.Name)
+				v.Source = y.Layer.String() + " " + c.source(b.object, y)
 			}
 		}
 		values = append(values, v)
@@ -166,8 +168,20 @@ func pairUp(before, after []bag.Value) iter.Seq2[*bag.Value, *bag.Value] {
 }
 
 // source names the template or prefab that gives an object a value.
-func source(o level.Object, property string) string {
-	origins, _ := bag.Explain(o, property)
+func (c *levelComparer) source(o level.Object, v *bag.Value) string {
+	// Explaining reads all of a template, which may be long and have many objects.
+	if t := level.Of(o).Templates().Find(o.Properties().String("template")); t != nil && v.Layer == bag.Template {
+		if c.givers[t] == nil {
+			c.givers[t] = map[string]templates.Value{}
+			for given := range t.Values() {
+				c.givers[t][given.Key] = given
+			}
+		}
+		if given, ok := c.givers[t][v.Name]; ok && given.Text == v.Text {
+			return given.Template
+		}
+	}
+	origins, _ := bag.Explain(o, v.Name)
 	for _, from := range origins {
 		if from.Wins {
 			return from.Source
@@ -191,12 +205,12 @@ func (c *levelComparer) cause(a, b *node, x, y *bag.Value) *Value {
 		return nil
 	}
 	if layer(y) == bag.Template {
-		if cause := c.templates.values[member{source(b.object, name), name}]; cause != nil {
+		if cause := c.templates.values[member{c.source(b.object, y), name}]; cause != nil {
 			return cause
 		}
 	}
 	if layer(x) == bag.Template {
-		if cause := c.templates.values[member{c.templates.later(source(a.object, name)), name}]; cause != nil {
+		if cause := c.templates.values[member{c.templates.later(c.source(a.object, x)), name}]; cause != nil {
 			return cause
 		}
 	}

@@ -85,7 +85,7 @@ func (p *Project) roleOf(path string) Role {
 		return Unrelated
 	case format == nil:
 		return max(byName, Level)
-	case !strings.Contains(text.Text, "templates"):
+	case format.Name() != "json" && format.Name() != "yaml", !strings.Contains(strings.ToLower(text.Text), "templates"):
 		return Level
 	}
 	doc, err := format.Decode(&level.Source{Name: path, Text: text.Text})

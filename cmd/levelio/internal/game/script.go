@@ -1,8 +1,8 @@
 package game
 
 import (
+	"sort"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/yuin/gopher-lua/ast"
 	"github.com/yuin/gopher-lua/parse"
@@ -54,6 +54,7 @@ func ReadScript(path string) (Lua, error) {
 		}
 		return tokens[i].Type
 	}
+	line, lineStart := 0, 0
 	for i, token := range tokens {
 		if token.Type != parse.TString {
 			continue
@@ -67,9 +68,11 @@ func ReadScript(path string) (Lua, error) {
 			lua.Strings = append(lua.Strings, token.Str)
 			continue
 		}
-		line := text.Line(token.Pos.Line)
-		column := utf8.RuneCountInString(line[:min(token.Pos.Column, len(line))])
-		call := Call{Address: token.Str, Pos: diag.Position{File: path, Line: token.Pos.Line, Column: column}, Sets: tokens[callee].Str == "mgSet"}
+		if token.Pos.Line != line {
+			line, lineStart = token.Pos.Line, sort.Search(len(text.Text), func(i int) bool { return text.Position(i).Line >= token.Pos.Line })
+		}
+		// The scanner counts columns in bytes.
+		call := Call{Address: token.Str, Pos: text.Position(lineStart + token.Pos.Column - 1), Sets: tokens[callee].Str == "mgSet"}
 		if k := kind(i + 2); call.Sets && kind(i+1) == ',' && kind(i+3) == ')' && (k == parse.TString || k == parse.TNumber) {
 			call.Value, call.HasValue = tokens[i+2].Str, true
 		}

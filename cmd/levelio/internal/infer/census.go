@@ -5,81 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
-	"github.com/propbag/propbag/level"
+	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/templates"
 )
-
-// survey is what one level shows.
-type survey struct {
-	loaded   bool
-	setup    *game.Setup
-	objects  []object
-	problems diag.List
-}
-
-type object struct {
-	// parent is the class of the object above.
-	class, parent string
-	pos           diag.Position
-	values        []value
-}
-
-type value struct {
-	name, text string
-	pos        diag.Position
-	// refers is true if the text is the name of one other object.
-	refers bool
-}
-
-func surveyOf(p *game.Project, f game.File) survey {
-	setup := p.SetupOf(f)
-	lvl, err := p.Open(f.Path, setup)
-	s := survey{loaded: err == nil, setup: setup, problems: slices.Concat(setup.Problems, game.Problems(f.Path, err))}
-	if err != nil {
-		return s
-	}
-	// A class that the file's format declares keeps that declaration.
-	declared, bearers := map[string]bool{}, map[string]int{}
-	for _, c := range lvl.Classes() {
-		declared[c.Name()] = true
-	}
-	for o := range lvl.All() {
-		bearers[o.Properties().String("name")]++
-	}
-	for o := range lvl.All() {
-		if class := o.Properties().Class().Name(); !declared[class] {
-			one := object{class: class, pos: lvl.Info(o).Pos, values: valuesOf(lvl, o, bearers)}
-			if parent := lvl.Parent(o); parent != nil {
-				one.parent = parent.Properties().Class().Name()
-			}
-			s.objects = append(s.objects, one)
-		}
-	}
-	return s
-}
-
-func valuesOf(lvl *level.Level, o level.Object, bearers map[string]int) []value {
-	var values []value
-	own := o.Properties().String("name")
-	for v := range bag.List(o) {
-		origins, _ := bag.Explain(o, v.Name)
-		for _, from := range origins {
-			if from.Unset || from.Layer == bag.Default || strings.HasPrefix(v.Name, "xmlns") || strings.HasPrefix(v.Name, "xsi:") {
-				continue
-			}
-			refers := bearers[from.Text] == 1 && from.Text != own && from.Text != ""
-			if !refers && strings.HasPrefix(from.Text, "/") && strings.Contains(from.Text, "[") {
-				_, err := lvl.Find(from.Text)
-				refers = err == nil
-			}
-			values = append(values, value{v.Name, from.Text, from.Pos, refers})
-		}
-	}
-	return values
-}
 
 // census counts what is written in the files, once however many objects inherit it.
 type census struct {
@@ -111,6 +41,10 @@ func (u *uses) add(pos diag.Position) {
 	}
 }
 
+func (u *uses) join(other uses) {
+	u.count, u.places = u.count+other.count, append(u.places, other.places...)
+}
+
 type class struct {
 	name string
 	uses
@@ -125,6 +59,8 @@ type property struct {
 	order []*text
 	// beside has the names that the first few objects with this property all have.
 	beside []string
+	// distinct is true if an object also has the name in another letter case.
+	distinct bool
 }
 
 type text struct {
@@ -136,7 +72,7 @@ type text struct {
 // alwaysBeside reports whether objects have the property as well as another,
 // which they would not if it were a slip for that one.
 func (p *property) alwaysBeside(name string) bool {
-	return p.count > 1 && slices.Contains(p.beside, name)
+	return p.count > 1 && slices.Contains(p.beside, name) || p.distinct
 }
 
 func (c *census) first(pos diag.Position, class, name string) bool {
@@ -231,11 +167,33 @@ func (c *class) property(name string) *property {
 	return c.properties[name]
 }
 
+// absorb takes in the values of a class that a load will take for this one.
+func (c *class) absorb(other *class) {
+	for _, from := range other.order {
+		p := c.property(from.name)
+		p.join(from.uses)
+		for _, t := range from.order {
+			mine := p.text(t.text)
+			mine.join(t.uses)
+			mine.refers += t.refers
+		}
+	}
+}
+
+func (p *property) text(value string) *text {
+	if p.texts[value] == nil {
+		t := &text{text: strings.Clone(value)} // so that the level's text can be freed
+		p.texts[t.text], p.order = t, append(p.order, t)
+	}
+	return p.texts[value]
+}
+
 func (p *property) note(v value, o object) {
 	const mostCompared, mostBeside = 8, 64
 	if p.add(v.pos); p.count <= mostCompared {
 		var beside []string
 		for _, other := range o.values[:min(len(o.values), mostBeside)] {
+			p.distinct = p.distinct || other.name != v.name && names.Alike(other.name, v.name)
 			written := other.pos.File == v.pos.File // and not the template's
 			if written && (p.count == 1 || slices.Contains(p.beside, other.name)) {
 				beside = append(beside, other.name)
@@ -243,11 +201,7 @@ func (p *property) note(v value, o object) {
 		}
 		p.beside = beside
 	}
-	t := p.texts[v.text]
-	if t == nil {
-		t = &text{text: strings.Clone(v.text)} // so that the level's text can be freed
-		p.texts[t.text], p.order = t, append(p.order, t)
-	}
+	t := p.text(v.text)
 	if t.add(v.pos); v.refers {
 		t.refers++
 	}

@@ -43,6 +43,11 @@ func Run(p *game.Project, paths []string) Result {
 		counts[name] = class.count
 	}
 	l := learner{census: &c, pooled: c.pool(), classNames: newCrowd(counts)}
+	for _, name := range l.classNames.order {
+		if twin := l.classNames.twin(name, counts[name]); names.Alike(twin, name) {
+			c.classes[twin].absorb(c.classes[name])
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(c.classes)) {
 		if class := l.class(c.classes[name]); class != nil {
 			r.Classes = append(r.Classes, class)
@@ -66,7 +71,8 @@ type learner struct {
 // class returns nil for a class that is taken for a typo.
 func (l *learner) class(c *class) *classdef.Class {
 	// <materials> is no slip for the <material> in it.
-	if twin := l.classNames.twin(c.name, c.count); twin != "" && !(l.nested[[2]string{c.name, twin}] && strings.HasPrefix(c.name, twin)) {
+	twin := l.classNames.twin(c.name, c.count)
+	if holds := l.nested[[2]string{c.name, twin}] && strings.HasPrefix(c.name, twin); twin != "" && !holds {
 		l.suspect(&c.uses, diag.Diagnostic{Code: diag.UnknownClass, Class: c.name}, "class", c.name, twin, l.classes[twin].count)
 		return nil
 	}

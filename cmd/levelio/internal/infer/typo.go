@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/names"
@@ -48,7 +47,11 @@ func (c *crowd) twin(name string, count int) string {
 	}
 	return diag.Suggest(name, func(yield func(string) bool) {
 		for _, other := range c.order[:min(len(c.order), mostCompared)] {
-			if c.counts[other] < least || !inSeries(name, other) && !yield(other) {
+			if c.counts[other] < least {
+				return
+			}
+			near := diag.Suggest(name, slices.Values([]string{other})) != ""
+			if near && !inSeries(name, other) && !partsDiffer(name, other) && !yield(other) {
 				return
 			}
 		}
@@ -62,10 +65,15 @@ func inSeries(a, b string) bool {
 	return len(b) < shortest || stem(a) == stem(b)
 }
 
-var axis = regexp.MustCompile(`_?[XYZWUVxyz]$`)
+var counter = regexp.MustCompile(`\d+|_?[XYZWUVxyz]$`)
 
-func stem(name string) string {
-	return axis.ReplaceAllString(strings.TrimRightFunc(name, unicode.IsDigit), "")
+func stem(name string) string { return counter.ReplaceAllString(name, "") }
+
+// partsDiffer reports whether two dotted names only look alike for their shared
+// start, as "text.bold" and "text.color" do.
+func partsDiffer(a, b string) bool {
+	i := strings.LastIndexByte(a, '.') + 1
+	return i > 0 && strings.HasPrefix(b, a[:i]) && diag.Suggest(a[i:], slices.Values([]string{b[i:]})) == ""
 }
 
 // suspect reports the places of a name or an enum's member that is not learned.

@@ -55,6 +55,7 @@ func Prepare(p *game.Project, paths []string, r Request) Plan {
 	shared := n.editDefinitions()
 	game.Each(p, levels, n.editLevel, func(_ game.File, d *document) { n.take(d) })
 	n.warnOfOthers(shared, files)
+	n.warnOfSkipped(game.Having(game.Unrelated, files))
 	n.warnOfScripts(game.Having(game.Script, files))
 	switch {
 	case n.plan.Problems.Err() != nil:
@@ -185,6 +186,18 @@ func (n *planner) warnOfOthers(shared []string, given []game.File) {
 	game.Each(n.project, others, n.editLevel, func(_ game.File, d *document) {
 		if len(d.edits) > 0 {
 			n.warn(d.edits[0].pos(), "this level is outside the paths, and keeps the old name; run the same rename on it")
+		}
+	})
+}
+
+// warnOfSkipped finds the name in XML that was taken for another program's.
+func (n *planner) warnOfSkipped(files []game.File) {
+	files = slices.DeleteFunc(files, func(f game.File) bool {
+		return level.FormatFor(f.Path) != level.XML() || n.setups[n.ids.Of(f.Path)] != nil
+	})
+	game.Each(n.project, files, n.editLevel, func(_ game.File, d *document) {
+		if len(d.edits) > 0 {
+			n.warn(d.edits[0].pos(), "this file doesn't look like a level, and keeps the old name; give its own path to rename in it")
 		}
 	})
 }
