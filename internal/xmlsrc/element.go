@@ -107,10 +107,12 @@ func (s *Scanner) tree(depth int) *Element {
 	)
 	for token := s.Next(); token != Done; token = s.Next() {
 		inner := s.Depth()
-		if token == Open {
+		switch token {
+		case Open:
 			lastOpen = s.Start
-		} else if token == Close {
+		case Close:
 			inner++
+		default:
 		}
 		if inner > depth {
 			continue
