@@ -18,6 +18,14 @@ type applier struct {
 	problems report.Collector
 	// update is nil for a save game.
 	update *incoming
+	// labelled and linking are the two ends of a save game's links.
+	labelled map[int]*node
+	linking  []linking
+}
+
+type linking struct {
+	node  *node
+	delta *delta
 }
 
 func (a *applier) skip(d *delta, code diag.Code, err error) {
@@ -26,8 +34,16 @@ func (a *applier) skip(d *delta, code diag.Code, err error) {
 
 // object applies a delta to its node. Fresh is true if that was just created.
 func (a *applier) object(n *node, d *delta, fresh bool) {
+	if a.update == nil {
+		if a.labelled[d.label] = n; len(d.links) > 0 {
+			a.linking = append(a.linking, linking{n, d})
+		}
+	}
 	if d.removed && n.Parent != nil && !n.Is(store.Removed) {
 		a.news.mark(n, store.Removed, true)
+	}
+	if d.spawn && !fresh { // a repeat, which lists all that the object has
+		a.revertValues(n, d)
 	}
 	if !d.spawn || !fresh {
 		a.values(n, d, func(slot store.Slot, o store.Override) {
@@ -49,6 +65,27 @@ func (a *applier) object(n *node, d *delta, fresh bool) {
 			} else {
 				a.object(found, child, true)
 			}
+		}
+	}
+}
+
+// relink aims each linked property at its object, or clears it if that is gone.
+func (a *applier) relink() {
+	for _, l := range a.linking {
+		r := l.node.Rec
+		for _, link := range l.delta.links {
+			slot, known := r.Table().Lookup(link.property)
+			if !known || r.Own(slot).State != store.Present || slot <= store.TemplateSlot {
+				continue
+			}
+			text := ""
+			if target := a.labelled[link.label]; link.label != 0 && target != nil && current(target) {
+				if text = r.Own(slot).Text; !gives(a.now().referents(l.node, text, false), target) {
+					text = a.now().referenceTo(l.node, target)
+				}
+				a.level.pins.put(r, r.Table().Name(slot), text, target.Rec)
+			}
+			a.news.put(l.node, slot, store.Given(text))
 		}
 	}
 }

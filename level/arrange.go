@@ -26,7 +26,7 @@ func (w *writer) draft(n *node) draft {
 	if n.Is(store.InFile) {
 		return draft{existing: xmlsrc.ElementAt(w.main.File, n.Start(), 0)}
 	}
-	d := draft{name: n.Class(), attrs: written(w.record(n), store.Present), text: w.copies[n].text}
+	d := draft{name: n.Class(), attrs: append(written(w.record(n), store.Present), w.copies[n].fixed...), text: w.copies[n].text}
 	if n.Is(store.Instance) {
 		d.children, _ = w.directives(n, nil)
 	}

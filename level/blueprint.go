@@ -31,7 +31,7 @@ func (b *Blueprint) Edit(gesture string, change func(*Edit) error) error {
 	if b.editing {
 		return errEditing
 	}
-	e := &Edit{level: b.level, news: b.level.news()}
+	e := &Edit{level: b.level, news: b.level.news(), numbers: map[string]int{}}
 	if err := e.run(change); err != nil {
 		e.news.publish()
 		return err

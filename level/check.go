@@ -67,7 +67,7 @@ func (c *checker) reference(n *node, slot store.Slot) {
 	if strings.TrimSpace(text) == "" {
 		return
 	}
-	if found := c.referents(n, text, inPrefab(n.Rec, n.Rec.Table().Name(slot))); len(found) != 1 {
+	if found := c.now().referents(n, text, inPrefab(n.Rec, n.Rec.Table().Name(slot))); len(found) != 1 {
 		c.add(n.Rec, slot, diag.UnknownObject, func() error { return c.dangling(text, found) })
 	}
 }

@@ -1,6 +1,7 @@
 package level
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -18,6 +19,8 @@ type Edit struct {
 	news  *news
 	steps []step
 	over  bool
+	// numbers has the last number that a copy was given after each stem of a name.
+	numbers map[string]int
 	links
 }
 
@@ -69,13 +72,20 @@ func (e *Edit) Set(o Object, property string, value any) error {
 	if err != nil {
 		return err
 	}
-	if target, ok := value.(Object); ok {
-		value = recordOf(target)
-	}
 	if n.Rec.Temporary(property) != nil {
-		return n.Rec.Set(property, value)
+		return o.Properties().Set(property, value)
+	}
+	if other, ok := value.(Object); ok {
+		target, err := e.node(other)
+		if err != nil {
+			return err
+		}
+		return e.setLink(n, property, target)
 	}
 	slot, text, err := n.Rec.Prepare(property, value)
+	if err == nil && n.Is(store.Instance) && n.Rec.Table().Name(slot) == fileProperty {
+		err = e.level.scene.vetPrefab(n, text)
+	}
 	if err == nil {
 		e.change(n, slot, store.Given(text))
 	}
@@ -101,6 +111,20 @@ func (e *Edit) Unset(o Object, property string) error {
 	}
 	e.change(n, slot, cleared)
 	return nil
+}
+
+// Inherit removes all that the level says about a property, so that it is the
+// prefab's again even if [Edit.Unset] has hidden that.
+func (e *Edit) Inherit(o Object, property string) error {
+	n, err := e.changeable(o, property)
+	if err != nil {
+		return err
+	}
+	slot, err := n.Rec.Slot(property)
+	if err == nil {
+		e.change(n, slot, store.Override{})
+	}
+	return err
 }
 
 func (e *Edit) change(n *node, slot store.Slot, o store.Override) {
@@ -186,13 +210,14 @@ func (e *Edit) loose(o Object, verb string) (*node, error) {
 	return n, nil
 }
 
-// Move makes an object a child of parent, before another child or with nil last.
+// Move makes an object a child of parent, or with nil of the root. It goes before
+// another child, or with nil last.
 func (e *Edit) Move(o, parent, before Object) error {
 	n, err := e.loose(o, "moved")
 	if err != nil {
 		return err
 	}
-	p, err := e.node(parent)
+	p, err := e.node(cmp.Or(parent, e.level.Root()))
 	if err != nil {
 		return err
 	}

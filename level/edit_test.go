@@ -123,3 +123,54 @@ func TestValueIsPushedIntoItsPrefab(t *testing.T) {
 	equal(t, contents(t, folder, "tower.xml"), strings.Replace(tower, `target="base"`, `target="base" friction="0.25"`, 1))
 	equal(t, contents(t, folder, "a.xml"), twoTowers)
 }
+
+func TestChildrenCanBeMovedAwayInALoop(t *testing.T) {
+	lvl := game(`<level><group name="g"><crate/><unit/></group></level>`).load(t, typed())
+	edit(t, lvl, func(e *level.Edit) (err error) {
+		for child := range lvl.Children(find(t, lvl, "g")) {
+			err = errors.Join(err, e.Move(child, nil, nil))
+		}
+		return err
+	})
+	equal(t, saved(t, lvl), `<level><group name="g"></group><crate/><unit/></level>`)
+}
+
+func TestDuplicateKeepsTextAndReadOnlyValues(t *testing.T) {
+	lvl := game(`<level><unit name="u" serial="5">a &lt; b</unit></level>`).load(t, typed())
+	edit(t, lvl, func(e *level.Edit) error {
+		_, err := e.Duplicate(find(t, lvl, "u"))
+		return err
+	})
+	equal(t, strings.HasSuffix(saved(t, lvl), `<unit name="u2" serial="5">a &lt; b</unit></level>`), true)
+}
+
+func TestPushedValueIsNeverLeftBehind(t *testing.T) {
+	folder := game(`<crate template="steel" friction="4"/>`).onDisk(t)
+	lvl := open(t, folder, typed())
+	push := func(e *level.Edit) error { return e.PushToTemplate(lvl.Root(), "friction") }
+	must(t, lvl.Set("/crate.template", "wet"))
+	fails(t, lvl.Blueprint().Edit("", push), "play has changed")
+	lvl.Reset()
+	edit(t, lvl, push)
+	fails(t, lvl.SaveAs(folder+"/b.xml"), "templates.xml first")
+	must(t, lvl.Save())
+	equal(t, get(t, open(t, folder, typed()), "/crate.friction"), "4")
+}
+
+func TestNothingIsSavedOrCommittedInsideAnEdit(t *testing.T) {
+	lvl := open(t, game(`<crate/>`).onDisk(t), typed())
+	edit(t, lvl, func(*level.Edit) error {
+		fails(t, lvl.Blueprint().Save(), "under way")
+		fails(t, lvl.Commit(), "under way")
+		return nil
+	})
+}
+
+func TestUnsetHidesAPrefabsValueAndInheritBringsItBack(t *testing.T) {
+	lvl := game(`<a><instance file="tower.xml"><override target="base" unset="friction"><properties density="3"/></override></instance></a>`).load(t, typed())
+	base := find(t, lvl, "base")
+	edit(t, lvl, func(e *level.Edit) error { return errors.Join(e.Unset(base, "density"), e.Unset(base, "friction")) })
+	equal(t, saved(t, lvl), `<a><instance file="tower.xml"><override target="base" unset="friction"></override></instance></a>`)
+	edit(t, lvl, func(e *level.Edit) error { return e.Inherit(base, "friction") })
+	equal(t, saved(t, lvl), `<a><instance file="tower.xml"/></a>`)
+}

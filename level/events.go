@@ -74,11 +74,19 @@ func (s *scene) checkSinks() {
 	}
 }
 
+func (l *Level) heard() bool { return len(l.options.Sinks)+len(l.listeners) > 0 }
+
+// report tells sinks and listeners. Of an object that came and went before they
+// heard of it, it says nothing.
 func (l *Level) report(kind ChangeKind, nodes []*node) {
-	if len(l.options.Sinks)+len(l.listeners) == 0 {
+	if !l.heard() {
 		return
 	}
 	for _, n := range nodes {
+		unheard := l.unannounced[n]
+		if delete(l.unannounced, n); unheard != (kind == Added) {
+			continue
+		}
 		o := objectOf(n)
 		for _, sink := range l.options.Sinks {
 			switch {
@@ -91,16 +99,49 @@ func (l *Level) report(kind ChangeKind, nodes []*node) {
 		}
 		l.tell(Change{Kind: kind, Object: o})
 	}
+	if len(l.unannounced) == 0 {
+		l.unannounced = nil
+	}
 }
 
-// appear readies objects that have entered the current state. All fields are
-// written before any hook runs, so that a hook may look at other objects.
-func (l *Level) appear(nodes []*node) {
+// expect notes objects that have entered the current state.
+func (l *Level) expect(nodes []*node) {
+	if !l.heard() {
+		return
+	}
+	if l.unannounced == nil {
+		l.unannounced = map[*node]bool{}
+	}
 	for _, n := range nodes {
+		l.unannounced[n] = true
+	}
+}
+
+// appear readies objects that have entered the current state.
+func (l *Level) appear(nodes []*node) {
+	l.expect(nodes)
+	l.runHooks(nodes, false)
+	l.report(Added, nodes)
+}
+
+// runHooks writes all fields before the first hook, which may look at other
+// objects, and passes over objects that an earlier hook removes.
+func (l *Level) runHooks(nodes []*node, reset bool) {
+	for _, n := range nodes {
+		n.Rec.Await()
 		n.Rec.PushAll()
 	}
+	s := l.scene
+	serial := s.serial
 	for _, n := range nodes {
+		if (s != l.scene || s.serial != serial) && (n.Rec.Node() == nil || !current(n.Rec.Node())) {
+			continue
+		}
+		if reset {
+			if r, ok := n.Rec.Self().(Resetter); ok {
+				r.ResetState()
+			}
+		}
 		n.Rec.Load()
 	}
-	l.report(Added, nodes)
 }

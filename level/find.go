@@ -135,7 +135,7 @@ func (s *scene) findObjects(at string) ([]*node, error) {
 		found, err = s.find(a)
 	}
 	if err != nil {
-		if found = s.named(s.root, at); len(found) > 0 { // a name that should have been quoted
+		if found = s.now().named(s.root, at); len(found) > 0 { // a name that should have been quoted
 			return found, nil
 		}
 	}

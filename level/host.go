@@ -26,20 +26,23 @@ func (h *host) Stored(r *store.Record, slot store.Slot) {
 	if slot == store.NameSlot {
 		h.names.refile(r.Node())
 	}
+	h.level.pins.stored(r, slot)
 	h.level.network.stored(r, slot)
 }
 
 func (h *host) Changed(r *store.Record, properties []string) {
-	if len(h.level.listeners) > 0 && current(r.Node()) {
+	if len(h.level.listeners) > 0 && len(properties) > 0 && current(r.Node()) && !h.level.unannounced[r.Node()] {
 		h.level.tell(Change{Kind: Changed, Object: objectOf(r.Node()), Properties: properties})
 	}
 }
 
-func (h *host) Refer(from, to *store.Record) (string, error) {
+func (h *host) Refer(from *store.Record, property string, to *store.Record) (string, error) {
 	if from.Node() == nil || to.Node() == nil || to.Table().Host != store.Host(h) || !current(to.Node()) {
 		return "", errors.New("an object can refer only to one in its own level")
 	}
-	return (*scene)(h).referenceTo(from.Node(), to.Node()), nil
+	text := (*scene)(h).now().referenceTo(from.Node(), to.Node())
+	h.level.pins.put(from, property, text, to)
+	return text, nil
 }
 
 func (h *host) Locate(r *store.Record, slot store.Slot) (value, object diag.Position) {

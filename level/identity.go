@@ -18,10 +18,10 @@ type identity struct {
 	// name is set if no sibling has it. Otherwise match has the object's attributes.
 	name  string
 	match []Property
-	// content is a digest of its descendants, and twin its rank, from 0, among
-	// the siblings that are the same in that too.
-	content uint64
-	twin    int
+	// content is a digest of its descendants. Twins counts the siblings that are
+	// the same in that too, and twin those of them that come before it.
+	content     uint64
+	twin, twins int
 	// kin is a digest of the other siblings with the same attributes, and 0 if
 	// there are none. It finds the object after its own descendants were patched.
 	kin uint64
@@ -44,6 +44,7 @@ type siblings struct {
 	// byAttributes and ids are filled when an object without a unique name needs them.
 	byAttributes map[string][]*node
 	byContent    map[twinKey][]*node
+	byKin        map[twinKey]*node
 	ids          map[*node]identity
 }
 
@@ -96,7 +97,8 @@ func (s *scene) twinsUnder(parent *node) *siblings {
 		x.ids[n], x.byContent[key] = id, append(x.byContent[key], n)
 		x.byAttributes[key.attributes] = append(x.byAttributes[key.attributes], n)
 	}
-	for _, group := range x.byAttributes {
+	x.byKin = map[twinKey]*node{}
+	for attributes, group := range x.byAttributes {
 		share := func(i int) uint64 { return digest(strconv.Itoa(i), strconv.FormatUint(x.ids[group[i]].content, 16)) }
 		var sum uint64
 		for i := range group {
@@ -104,8 +106,8 @@ func (s *scene) twinsUnder(parent *node) *siblings {
 		}
 		for i, n := range group {
 			id := x.ids[n]
-			id.kin = sum - share(i)
-			x.ids[n] = id
+			id.kin, id.twins = sum-share(i), len(x.byContent[twinKey{attributes, id.content}])-1
+			x.ids[n], x.byKin[twinKey{attributes, id.kin}] = id, n
 		}
 	}
 	return x
@@ -164,13 +166,13 @@ func (s *scene) recognise(parent *node, id identity) (*node, error) {
 			}
 		}
 		x, key := s.twinsUnder(parent), attributeKey(id.class, match)
-		if same := x.byContent[twinKey{key, id.content}]; id.twin < len(same) {
+		if same := x.byContent[twinKey{key, id.content}]; id.twin < len(same) && id.twins < len(same) { // with fewer twins, ranks have shifted
 			return same[id.twin], nil
 		}
-		candidates = x.byAttributes[key]
-		if i := slices.IndexFunc(candidates, func(n *node) bool { return x.ids[n].kin == id.kin }); i >= 0 {
-			return candidates[i], nil
+		if n := x.byKin[twinKey{key, id.kin}]; n != nil {
+			return n, nil
 		}
+		candidates = x.byAttributes[key]
 	}
 	if len(candidates) > 0 {
 		return nil, fmt.Errorf("%v can no longer be told from others like it", id)

@@ -98,11 +98,17 @@ func (a *applier) revert() {
 		}
 	}
 	for _, n := range a.inOrder(a.playedWith()) {
-		origin := a.origin(n)
-		for _, slot := range slices.Sorted(maps.Keys(maps.Collect(played(n.Rec, origin)))) {
-			if a.update.shared(n) && a.update.takes(n, new(delta), slot, false) {
-				a.news.put(n, slot, origin.Own(slot))
-			}
+		if a.update.shared(n) {
+			a.revertValues(n, new(delta))
+		}
+	}
+}
+
+func (a *applier) revertValues(n *node, d *delta) {
+	origin := a.origin(n)
+	for _, slot := range slices.Sorted(maps.Keys(maps.Collect(played(n.Rec, origin)))) {
+		if a.update.takes(n, d, slot, false) {
+			a.news.put(n, slot, origin.Own(slot))
 		}
 	}
 }
@@ -123,7 +129,7 @@ func (a *applier) dropUnmentioned(drop bool) {
 func (in *incoming) takes(n *node, d *delta, slot store.Slot, fresh bool) bool {
 	t := n.Rec.Table()
 	if authority(t, slot) == 0 {
-		return false
+		return fresh
 	}
 	if rep := in.objects[n.Rec]; rep != nil && in.from == Server && !fresh {
 		own, changed := rep.changed[t.Name(slot)]
@@ -141,8 +147,11 @@ func (a *applier) vet(n *node, d *delta) error {
 	if from == Client && (d.spawn || d.removed) {
 		return fmt.Errorf("%w: a client may not spawn or remove objects", ErrAuthority)
 	}
+	if d.spawn {
+		return nil // all of a new object is the server's to give
+	}
 	for _, v := range d.values {
-		if n == nil || d.spawn {
+		if n == nil {
 			break
 		}
 		t := n.Rec.Table()
@@ -152,7 +161,7 @@ func (a *applier) vet(n *node, d *delta) error {
 		}
 		if from == Client && v.State == store.Present {
 			if err := t.Property(slot).Check(v.Text); err != nil {
-				return n.Rec.Blame(v.name, err)
+				return n.Rec.Blame(v.name, fmt.Errorf("%w: %w", ErrAuthority, err))
 			}
 		}
 	}

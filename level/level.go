@@ -32,6 +32,11 @@ type Level struct {
 	blueprint Blueprint
 	listeners []*listener
 	network   network
+	pins      pins
+	// unannounced has the objects that sinks and listeners are yet to hear of.
+	unannounced map[*node]bool
+	// savedPlay is the play that the level's file holds since a Save, or nil.
+	savedPlay *savedPlay
 	// walkers counts running iterators, under which nothing may be unlinked.
 	walkers atomic.Int32
 	// resets counts calls of Reset, which end what undo knows of play.
@@ -127,6 +132,9 @@ func (l *Level) log(list diag.List) {
 
 // Of returns the level that an object belongs to, or nil. A hook may call it.
 func Of(o Object) *Level {
+	if isNil(o) {
+		return nil
+	}
 	r := recordOf(o)
 	if h, ok := r.Table().Host.(*host); ok && r.Node() != nil {
 		return h.level
@@ -153,7 +161,7 @@ func (l *Level) Diagnostics() diag.List { return slices.Concat(l.scene.problems,
 
 // nodeOf returns the node of an object in the level's current state.
 func (l *Level) nodeOf(o Object) (*node, error) {
-	if o == nil {
+	if isNil(o) {
 		return nil, errors.New("the object is nil")
 	}
 	if n := l.member(o); n != nil && current(n) {
@@ -164,7 +172,7 @@ func (l *Level) nodeOf(o Object) (*node, error) {
 
 // member returns the node of an object that the level has in either state, or nil.
 func (l *Level) member(o Object) *node {
-	if o == nil || Of(o) != l {
+	if Of(o) != l {
 		return nil
 	}
 	return recordOf(o).Node()

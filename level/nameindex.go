@@ -1,10 +1,12 @@
 package level
 
 import (
+	"iter"
 	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/propbag/propbag/internal/names"
@@ -18,6 +20,8 @@ type nameIndex struct {
 	starts []uint32 // bucket i is nodes[starts[i]:starts[i+1]]
 	later  map[uint32]map[*node]struct{}
 	filed  map[*node]uint32
+	// revision counts changes.
+	revision int
 }
 
 // fewNamesakes is how many objects of one name are cheap to look through.
@@ -81,6 +85,7 @@ func (x *nameIndex) refile(n *node) {
 
 func (x *nameIndex) unfile(n *node) {
 	n.Mark(store.Refiled, true)
+	x.revision++
 	if h, ok := x.filed[n]; ok {
 		delete(x.filed, n)
 		if delete(x.later[h], n); len(x.later[h]) == 0 {
@@ -94,49 +99,48 @@ func (x *nameIndex) bucket(h uint32) []*node {
 	return x.nodes[x.starts[i]:x.starts[i+1]]
 }
 
-// named returns the current objects below scope that a name stands for, in no
-// order. The root counts as below itself.
-func (s *scene) named(scope *node, name string) []*node {
-	var found []*node
-	consider := func(n *node) {
-		if (n != scope || n == s.root) && names.Alike(nameOf(n), name) && current(n) && n.Under(scope) {
-			found = append(found, n)
-		}
-	}
-	if strings.TrimSpace(name) == "" {
-		return nil
-	}
+// count returns at least the number of objects with a name.
+func (x *nameIndex) count(name string) int {
 	h := foldHash(name)
-	loaded, later := s.names.bucket(h), s.names.later[h]
-	// A name that every instance of a prefab has is sooner found by a look at the one instance.
-	if budget := len(loaded) + len(later); budget > fewNamesakes && scope != s.root {
-		for n := range scope.Walk(notCurrent) {
-			if budget--; budget < 0 {
-				break
-			}
-			consider(n)
-		}
-		if budget >= 0 {
-			return preferExact(found, name, nameOf)
-		}
-		found = nil
-	}
-	for _, n := range loaded {
-		if !n.Is(store.Refiled) {
-			consider(n)
-		}
-	}
-	for n := range later {
-		consider(n)
-	}
-	return preferExact(found, name, nameOf)
+	return len(x.bucket(h)) + len(x.later[h])
 }
 
-// preferExact keeps only the nodes of exactly that name, if there are any.
-func preferExact(found []*node, name string, nameOf func(*node) string) []*node {
-	other := func(n *node) bool { return nameOf(n) != name }
-	if slices.ContainsFunc(found, func(n *node) bool { return !other(n) }) {
-		return slices.DeleteFunc(found, other)
+// candidates yields, among others, each node that has a name.
+func (x *nameIndex) candidates(name string) iter.Seq[*node] {
+	return func(yield func(*node) bool) {
+		h := foldHash(name)
+		for _, n := range x.bucket(h) {
+			if !n.Is(store.Refiled) && !yield(n) {
+				return
+			}
+		}
+		for n := range x.later[h] {
+			if !yield(n) {
+				return
+			}
+		}
 	}
-	return found
+}
+
+// nameList is the names that a suggestion picks from. A large level renews it
+// only now and then, so that a miss costs no more than a hit.
+type nameList struct {
+	mu       sync.Mutex
+	revision int
+	names    []string
+}
+
+func (s *scene) knownNames() []string {
+	x, revision := &s.suggestions, s.serial+s.names.revision
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.names == nil || revision-x.revision > s.count/64 {
+		x.names, x.revision = []string{}, revision
+		for n := range s.root.Walk(notCurrent) {
+			if name := nameOf(n); name != "" {
+				x.names = append(x.names, name)
+			}
+		}
+	}
+	return x.names
 }

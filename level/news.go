@@ -83,7 +83,9 @@ func (w *news) publish() {
 	l.report(Removed, left)
 	l.appear(came)
 	for i, n := range stayed {
-		n.Rec.Notify(changed[i]...)
+		if current(n) { // still
+			n.Rec.Notify(changed[i]...)
+		}
 	}
 	l.report(Moved, slices.DeleteFunc(distinct(w.moved), func(n *node) bool { return !current(n) }))
 	l.scene.sweep()

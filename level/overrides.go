@@ -73,7 +73,7 @@ func (w *writer) override(n *node) (draft, bool) {
 	if masked := maskedNames(w.record(n)); len(masked) > 0 {
 		o.attrs = []Property{{Name: unsetAttr, Text: listText(masked)}}
 	}
-	if values := written(w.record(n), store.Present); len(values) > 0 {
+	if values := append(written(w.record(n), store.Present), w.copies[n].fixed...); len(values) > 0 {
 		o.children = []draft{{name: propertiesTag, attrs: values}}
 	}
 	o.children = append(o.children, w.drafts(w.ownChildren(n))...)
@@ -108,7 +108,9 @@ func (w *writer) patchOverrides(n *node, d *directives, elements map[int]*xmlsrc
 	var extra []draft
 	if w.edited[n] || w.absent == notCurrent && w.journal[n] != nil {
 		w.patchTags(d.properties, r)
-		kept = len(w.found) > 0
+		if kept = len(w.found) > 0; !kept && len(w.splices) > before && len(written(r, store.Present)) == 0 {
+			w.dropProperties(n, containers)
+		}
 		kept = w.patchUnset(containers, r) || kept
 		if values := written(r, store.Present); len(d.properties) == 0 && len(values) > 0 {
 			extra = []draft{{name: propertiesTag, attrs: values}}
@@ -122,6 +124,17 @@ func (w *writer) patchOverrides(n *node, d *directives, elements map[int]*xmlsrc
 		return nil
 	}
 	return containers
+}
+
+// dropProperties removes <properties> elements that have lost their last attribute.
+func (w *writer) dropProperties(n *node, containers []*xmlsrc.Element) {
+	for _, e := range containers {
+		for _, child := range e.Children {
+			if isDirective(n, child.Name) && child.SelfClosing() {
+				w.add(child.Delete())
+			}
+		}
+	}
 }
 
 // patchUnset makes the unset attributes list the masked properties, and reports

@@ -8,12 +8,11 @@ import (
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/address"
-	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
 )
 
 func (s *scene) find(a address.Address) ([]*node, error) {
-	found, failed := s.walkAddress(s.root, a)
+	found, failed := s.now().walkAddress(s.root, a)
 	if len(found) == 0 {
 		return nil, s.notFound(a, failed)
 	}
@@ -26,20 +25,6 @@ func (s *scene) find(a address.Address) ([]*node, error) {
 		})
 	}
 	return found, nil
-}
-
-// walkAddress follows an address from a scope, or an absolute one from the root.
-// If nothing fits, it returns the number of the step that failed.
-func (s *scene) walkAddress(scope *node, a address.Address) ([]*node, int) {
-	if !a.Absolute {
-		return follow(s, scope, a)
-	}
-	if first := a.Steps[0]; !names.Alike(first.Text, s.root.Class()) || first.Index > 1 {
-		return nil, 0
-	}
-	a.Steps = a.Steps[1:]
-	found, failed := follow(s, s.root, a)
-	return found, failed + 1
 }
 
 // view is a tree in which addresses can be followed.
@@ -81,49 +66,34 @@ func distinct(nodes []*node) []*node {
 	})
 }
 
-func (s *scene) ofClass(parent *node, step address.Step) []*node {
-	class := step.Text
-	if s.byClass[class] == nil {
-		class, _ = names.Match(class, maps.Keys(s.byClass))
-	}
-	k := s.byClass[class]
-	if k == nil {
-		return nil
-	}
-	if step.Index == 0 {
-		return slices.DeleteFunc(slices.Collect(parent.Children(notCurrent)), func(n *node) bool { return n.Rec.Table() != k.table })
-	}
-	if n := s.ranks.nth(parent, k.table, step.Index); n != nil {
-		return []*node{n}
-	}
-	return nil
+// missingError words its suggestion only when asked, since a game may look for
+// an absent object in every frame.
+type missingError struct {
+	what, name string
+	names      []string
 }
+
+func (e *missingError) Error() string {
+	return fmt.Sprintf("%v: %s", ErrNotFound, diag.Printable(e.what+diag.DidYouMean(e.name, slices.Values(e.names))))
+}
+
+func (*missingError) Unwrap() error { return ErrNotFound }
 
 func (s *scene) notFound(a address.Address, failed int) error {
-	step, where := a.Steps[failed], ""
+	step := a.Steps[failed]
+	e := &missingError{what: report.Quote(step.String()), name: step.Text}
 	if failed > 0 {
-		where = " below " + address.Address{Absolute: a.Absolute, Steps: a.Steps[:failed]}.String()
+		e.what += " below " + address.Address{Absolute: a.Absolute, Steps: a.Steps[:failed]}.String()
 	}
-	var hint string
 	switch {
 	case a.Absolute && failed == 0:
-		hint = "; the root is " + s.path(s.root)
+		e.what += "; the root is " + s.path(s.root)
 	case !a.Absolute && step.Index == 0:
-		hint = s.suggestName(step.Text)
+		e.names = s.knownNames()
 	case s.byClass[step.Text] == nil:
-		hint = diag.DidYouMean(step.Text, maps.Keys(s.byClass))
+		e.names = slices.Collect(maps.Keys(s.byClass))
 	}
-	return fmt.Errorf("%w: %s%s%s", ErrNotFound, report.Quote(step.String()), diag.Printable(where), diag.Printable(hint))
-}
-
-func (s *scene) suggestName(name string) string {
-	return diag.DidYouMean(name, func(yield func(string) bool) {
-		for n := range s.root.Walk(notCurrent) {
-			if other := nameOf(n); other != "" && !yield(other) {
-				return
-			}
-		}
-	})
+	return e
 }
 
 // single returns an error that lists the paths of several objects.
@@ -173,15 +143,7 @@ func (s *scene) inOrder(nodes []*node) []*node {
 	return ordered
 }
 
-func (s *scene) path(n *node) string {
-	a := address.Address{Absolute: true}
-	for ; n.Parent != nil; n = n.Parent {
-		a.Steps = append(a.Steps, address.Step{Text: n.Class(), Index: s.ranks.rank(n)})
-	}
-	a.Steps = append(a.Steps, address.Step{Text: n.Class()})
-	slices.Reverse(a.Steps)
-	return a.String()
-}
+func (s *scene) path(n *node) string { return s.now().path(n) }
 
 // blame puts an object's path before an error.
 func (s *scene) blame(n *node, err error) error {

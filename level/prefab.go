@@ -141,13 +141,17 @@ func (s *scene) instantiate(parent *node, parts []part, create func(*part) *node
 	}
 }
 
-// expand gives an instance that is not from a file its prefab's objects. It
-// returns the warnings of a prefab that is used for the first time.
-func (s *scene) expand(n *node, path string, embodied bool) (diag.List, error) {
+// missingPrefab is the error for a prefab that is absent, which only warns in a file.
+type missingPrefab string
+
+func (m missingPrefab) Error() string { return string(m) }
+
+// fetch returns a prefab after the load, and logs the warnings of a new one.
+func (s *scene) fetch(path string) (*prefab, error) {
 	p := s.prefab(s.main, path)
 	if p.absent != "" {
 		delete(s.byReference, reference{s.main, path}) // the file may yet be written
-		return nil, errors.New(p.absent)
+		return nil, missingPrefab(p.absent)
 	}
 	if err := s.build(p); err != nil {
 		s.fail(err)
@@ -158,8 +162,22 @@ func (s *scene) expand(n *node, path string, embodied bool) (diag.List, error) {
 		return nil, err
 	}
 	s.keep()
-	s.instantiate(n, p.parts, func(part *part) *node { return s.newNode(part.shape, embodied) })
-	return warnings, nil
+	if s.problems = append(s.problems, warnings...); s == s.level.scene {
+		s.level.log(warnings)
+	}
+	return p, nil
+}
+
+// vetPrefab refuses a file that would keep the level from loading, and warns of a missing one.
+func (s *scene) vetPrefab(instance *node, path string) error {
+	_, err := s.fetch(path)
+	if missing, ok := errors.AsType[missingPrefab](err); ok {
+		s.level.reporter.Once(instance.Class(), fileProperty, path, func() diag.Diagnostic {
+			return diag.Diagnostic{Pos: instance.Rec.Where(fileProperty), Severity: diag.Warning, Code: diag.MissingFile, Message: string(missing)}
+		})
+		return nil
+	}
+	return err
 }
 
 // forget drops the prefabs that no object comes from, so that a mended file is read afresh.

@@ -53,6 +53,15 @@ func (p *pristine) index() {
 }
 
 func (p *pristine) named(scope *node, name string) []*node {
+	if all := p.byName[names.Fold(name)]; len(all) > fewNamesakes && scope != p.root {
+		var found []*node
+		for n := range scope.Walk(0) {
+			if n != scope && p.places[n] > 0 && names.Alike(prefabName(n), name) {
+				found = append(found, n)
+			}
+		}
+		return preferExact(found, name, prefabName)
+	}
 	found := slices.DeleteFunc(slices.Clone(p.byName[names.Fold(name)]), func(n *node) bool { return n == scope || !n.Under(scope) })
 	return preferExact(found, name, prefabName)
 }
@@ -64,10 +73,7 @@ func (p *pristine) ofClass(parent *node, step address.Step) []*node {
 			list = p.families[family{parent, n.Class()}]
 		}
 	}
-	if step.Index == 0 {
-		return list
-	}
-	return list[min(step.Index-1, len(list)):min(step.Index, len(list))]
+	return atIndex(list, step.Index)
 }
 
 func (p *pristine) find(target string) []*node {

@@ -124,6 +124,9 @@ func (e *Edit) PushToTemplate(o Object, property string) error {
 	if shape.Template == nil {
 		return errors.New("the object has no template to push into")
 	}
+	if e.level.scene.blueprintOf(n).Shape().Template != shape.Template {
+		return errors.New("play has changed the object's template; reset first, or make that change an edit")
+	}
 	place, err := e.level.scene.templateTags(shape.Template.Name())
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package level
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -82,6 +83,11 @@ func (r *Registry) sorted() []factory {
 type node = store.Node
 
 func recordOf(o Object) *store.Record { return (*store.Record)(o.Properties()) }
+
+func isNil(o Object) bool {
+	v := reflect.ValueOf(o)
+	return o == nil || v.Kind() == reflect.Pointer && v.IsNil()
+}
 
 func objectOf(n *node) Object {
 	if o, ok := n.Rec.Self().(Object); ok {

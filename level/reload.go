@@ -39,7 +39,8 @@ func (l *Level) stale(f *file) bool {
 //
 // Objects keep their identity and their play state, and hooks run for exactly
 // those whose effective values changed. Unsaved edits stay, unless their own file
-// changed, which is [ErrUnsaved]. The undo history stays if only templates changed.
+// changed, which is [ErrUnsaved]. The undo history is cleared, unless only the
+// templates of an XML level changed and the load is not strict.
 func (l *Level) Reload() (bool, error) {
 	s := l.scene
 	if l.blueprint.editing {
@@ -102,8 +103,12 @@ func (l *Level) reloadAll(keep func(*file) bool) error {
 	_ = old.sync() // a field that has no text keeps its value unless its property changes
 	fresh, err := l.loadScene(overlay, false)
 	var plan *transplant
+	saved := l.savedPlay
+	if _, asBlueprint := kept[old.main]; asBlueprint {
+		saved = nil
+	}
 	if err == nil {
-		plan, err = planTransplant(old, fresh)
+		plan, err = planTransplant(baseline{old, saved}, fresh)
 	}
 	if l.troubled = fresh.paths(); err != nil {
 		return err
@@ -117,7 +122,9 @@ func (l *Level) reloadAll(keep func(*file) bool) error {
 			return fmt.Errorf("%s is no longer used, but has unsaved edits: %w", diag.Printable(f.Name), ErrUnsaved)
 		}
 	}
-	l.scene, l.troubled = fresh, nil
+	if l.scene, l.troubled = fresh, nil; saved != nil {
+		l.savedPlay = nil // it is part of the blueprint now
+	}
 	l.blueprint.forget()
 	l.network.restart()
 	l.logNew(old.problems)
@@ -163,7 +170,7 @@ func (l *Level) reloadTemplates(stale map[*file]bool) error {
 		return nil
 	}
 	var changes []change
-	for n := range s.root.Walk(notCurrent) {
+	for n := range s.root.Walk(0) { // an undo may bring back a removed one, with its bound fields
 		if old := was[n.Rec.Shape()]; old != nil {
 			changes = append(changes, change{n, n.Rec.Reshaped(old)})
 		}
@@ -211,6 +218,8 @@ func notify(changes []change) {
 		c.node.Rec.Push(c.properties)
 	}
 	for _, c := range changes {
-		c.node.Rec.Notify(c.properties...)
+		if current(c.node) {
+			c.node.Rec.Notify(c.properties...)
+		}
 	}
 }

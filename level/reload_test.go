@@ -3,6 +3,8 @@ package level_test
 import (
 	"errors"
 	"fmt"
+	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -112,4 +114,57 @@ func TestOwnSaveIsNoReasonToReload(t *testing.T) {
 	must(t, errors.Join(lvl.Set("/a.x", 1), lvl.Save()))
 	changed, err := lvl.Reload()
 	equal(t, fmt.Sprint(changed, err), "false <nil>")
+}
+
+func TestReloadAfterASaveDoesNotApplyThePlayTwice(t *testing.T) {
+	folder := game(`<level v="1"><unit/><unit/><crate name="a"/></level>`).onDisk(t)
+	lvl := open(t, folder, typed())
+	extra := spawn(t, lvl, nil, "crate", level.Values{"name": "new"})
+	must(t, errors.Join(lvl.Remove(find(t, lvl, "/level/unit[1]")), lvl.Set("a.density", 2), lvl.Save(), lvl.Set("new.friction", 9)))
+	must(t, os.WriteFile(folder+"/a.xml", []byte(strings.Replace(contents(t, folder, "a.xml"), `"2"`, `"3"`, 1)), 0o644))
+	_, err := lvl.Reload()
+	must(t, err)
+	equal(t, saved(t, lvl), `<level v="1"><unit/><crate name="a" density="3"/><crate name="new" friction="9"/></level>`)
+	equal(t, find(t, lvl, "new"), extra)
+}
+
+func TestSpawnedInstanceOutlivesABrokenOrDeletedPrefab(t *testing.T) {
+	lvl := game(`<level><crate name="a"/></level>`).live(t, typed())
+	must(t, lvl.Remove(find(t, lvl.Level, "a")))
+	instance := spawn(t, lvl.Level, nil, "instance", level.Values{"file": "tower.xml"})
+	_, sent, err := lvl.Update(level.Server, 0)
+	must(t, err)
+	fails(t, lvl.rewrite("tower.xml", "</prefab>", ""), "tower.xml:1:1")
+	update, _, err := lvl.Update(level.Server, sent)
+	equal(t, fmt.Sprint(update, err), "[] <nil>")
+	delete(lvl.fsys, "tower.xml")
+	_, err = lvl.Reload()
+	must(t, err)
+	equal(t, lvl.Path(instance)+" "+messages(lvl.Diagnostics()), `/level/instance[1] a.xml: warning: prefab "tower.xml" is missing`)
+}
+
+func TestUndoAfterATemplateReloadBringsBackFreshFields(t *testing.T) {
+	lvl := files{"a.xml": `<a><unit name="u" template="t"/></a>`, "templates.xml": `<templates><template name="t" health="1"/></templates>`}.live(t, typed())
+	u := findAs[*unit](t, lvl.Level, "u")
+	edit(t, lvl.Level, func(e *level.Edit) error { return errors.Join(e.Set(u, "speed", 2), e.Remove(u)) })
+	must(t, lvl.rewrite("templates.xml", `"1"`, `"2"`))
+	lvl.Blueprint().Undo()
+	equal(t, u.Health, 2)
+}
+
+func TestReloadsLeaveTheHeapFlat(t *testing.T) {
+	var text strings.Builder
+	for i := range 3000 {
+		fmt.Fprintf(&text, `<box name="b%d" pos="1 2 3"/>`, i)
+	}
+	lvl := files{"a.xml": "<level>" + text.String() + "</level>"}.live(t, quiet())
+	var heaps []int64
+	for i := range 12 {
+		must(t, lvl.rewrite("a.xml", fmt.Sprintf(`<box name="b%d" pos="1 2 3"/>`, i), "<group/>"))
+		heaps = append(heaps, liveHeap())
+	}
+	if grown := heaps[11] - heaps[1]; grown > int64(text.Len()) {
+		t.Errorf("ten reloads left %d bytes", grown)
+	}
+	runtime.KeepAlive(lvl)
 }

@@ -24,6 +24,7 @@ func (l *Level) Reset() {
 func (l *Level) rewind(w *news) {
 	s := l.scene
 	l.resets++
+	l.pins = nil
 	for _, n := range bySerial(s.spawned) {
 		if !n.Is(store.Removed) {
 			w.mark(n, store.Removed, true)
@@ -63,19 +64,11 @@ func bySerial(nodes map[*node]int) []*node {
 func (w *news) restart() {
 	l := w.level
 	left, came, stayed := w.sort()
+	l.expect(came)
 	l.report(Removed, left)
 	l.scene.sweep()
 	if l.scene.lively {
-		all := slices.Collect(l.scene.root.Walk(notCurrent))
-		for _, n := range all {
-			n.Rec.PushAll()
-		}
-		for _, n := range all {
-			if r, ok := n.Rec.Self().(Resetter); ok {
-				r.ResetState()
-			}
-			n.Rec.Load()
-		}
+		l.runHooks(slices.Collect(l.scene.root.Walk(notCurrent)), true)
 	}
 	l.report(Added, came)
 	for _, n := range stayed {
@@ -88,9 +81,12 @@ func (w *news) restart() {
 }
 
 // Commit makes the current state the blueprint, and clears the undo history. It
-// fails, and does nothing, only if a bound field holds what no text can, such as NaN.
+// fails inside an edit, and if a bound field holds what no text can, such as NaN.
 func (l *Level) Commit() error {
 	s := l.scene
+	if l.blueprint.editing {
+		return errEditing
+	}
 	if err := s.sync(); err != nil {
 		return err
 	}
@@ -109,7 +105,7 @@ func (l *Level) Commit() error {
 		}
 	}
 	s.journal, s.spawned, s.removed = map[*node]*store.Record{}, map[*node]int{}, map[*node]int{}
-	s.identities = nil
+	s.identities, l.savedPlay = nil, nil
 	l.blueprint.forget()
 	l.network.restart()
 	s.sweep()

@@ -63,6 +63,11 @@ func (l *Level) SaveAs(path string) error {
 	if l.storage.disk && sameFile(path, l.path) {
 		return l.Save()
 	}
+	for _, f := range l.scene.writable() {
+		if f != l.scene.main && l.scene.unsaved(f) {
+			return fmt.Errorf("save %s first: it has values that were pushed out of the level", diag.Printable(f.Name))
+		}
+	}
 	var out strings.Builder
 	format, own := FormatFor(extensionOf(path)), l.Format()
 	if format == nil || slices.Contains(own.Extensions(), extensionOf(path)) {
@@ -88,7 +93,9 @@ func sameFile(a, b string) bool {
 func (l *Level) Export(w io.Writer, format Format) (diag.List, error) {
 	s := l.scene
 	encoder, ok := format.(Encoder)
-	if !ok {
+	if format == nil {
+		return nil, errors.New("the format is nil")
+	} else if !ok {
 		return nil, fmt.Errorf("the format %s can't be written", format.Name())
 	}
 	if err := s.sync(); err != nil {
@@ -210,6 +217,8 @@ func (s *scene) writable() []*file {
 func (l *Level) save(absent store.Mark, seen map[string]string) error {
 	if !l.storage.disk {
 		return errNoPath
+	} else if l.blueprint.editing {
+		return errEditing
 	}
 	s := l.scene
 	type job struct {
@@ -238,6 +247,9 @@ func (l *Level) save(absent store.Mark, seen map[string]string) error {
 			}
 		}
 		j.file.onDisk, j.file.saved = j.raw, s.renderFile(j.file, notBlueprint).String()
+	}
+	if l.savedPlay = nil; absent == notCurrent {
+		l.savedPlay = s.playSoFar()
 	}
 	return nil
 }

@@ -33,20 +33,40 @@ func (l *Level) SaveGame(w io.Writer) error {
 	if err := s.sync(); err != nil {
 		return err
 	}
-	tree := s.deltaTree()
-	for _, n := range s.inOrder(s.playedWith()) {
-		if values := s.playedValues(n, func(t *store.Table, slot store.Slot) bool { return t.Flags(slot)&unsaved == 0 }); n.Is(store.Removed) {
+	tree, nodes := s.deltaTree(), s.inOrder(s.playedWith())
+	for _, n := range nodes {
+		if values := s.playedValues(n, isSaved); n.Is(store.Removed) {
 			tree.of(n).removed = true
 		} else if len(values) > 0 || n.Is(store.Spawned) {
 			d := tree.of(n)
 			d.values, d.spawn = values, n.Is(store.Spawned)
 		}
 	}
+	tree.link(nodes)
 	text, err := tree.of(s.root).encode(saveGameTag, true, "level", l.title())
 	if err == nil {
 		_, err = io.WriteString(w, text)
 	}
 	return err
+}
+
+// link records which object each pinned reference gives, since after a patch its
+// text may mean another.
+func (t deltaTree) link(nodes []*node) {
+	labels := 0
+	for _, n := range nodes {
+		for _, property := range slices.Sorted(maps.Keys(t.scene.level.pins[n.Rec])) {
+			target, _ := t.scene.level.pins.get(n.Rec, property)
+			if d := t.nodes[n]; target == nil || d == nil || !slices.ContainsFunc(d.values, func(v deltaValue) bool { return v.name == property }) {
+				continue
+			}
+			if t.of(target).label == 0 {
+				labels++
+				t.of(target).label = labels
+			}
+			t.of(n).links = append(t.of(n).links, deltaLink{property, t.of(target).label})
+		}
+	}
 }
 
 // SaveGameTo is [Level.SaveGame] to a file, which it replaces atomically.
@@ -89,6 +109,9 @@ func (s *scene) playedValues(n *node, wanted func(*store.Table, store.Slot) bool
 // [Level.Reset]. The level may have been patched since: what no longer fits is
 // skipped, and returned and logged as warnings. A save game that is damaged, too
 // new or of another level is an error, and changes nothing.
+//
+// Spawned objects are back before the hooks run, so a hook that spawns should
+// look first whether it has done so.
 func (l *Level) Restore(r io.Reader) (diag.List, error) {
 	const what = "save game"
 	if l.blueprint.editing {
@@ -102,9 +125,10 @@ func (l *Level) Restore(r io.Reader) (diag.List, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := applier{scene: l.scene, news: l.news()}
+	a := applier{scene: l.scene, news: l.news(), labelled: map[int]*node{}}
 	l.rewind(a.news)
 	a.object(l.scene.root, root, false)
+	a.relink()
 	a.news.restart()
 	l.log(a.problems.List())
 	return a.problems.List(), nil

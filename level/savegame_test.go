@@ -141,3 +141,11 @@ func FuzzRestoreAndApply(f *testing.F) {
 		equal(t, fmt.Sprint(dump(lvl), saved(t, lvl)), fmt.Sprint(before, played))
 	})
 }
+
+func TestSaveGameFollowsATwinThatWasPatched(t *testing.T) {
+	const text = `<level><group><unit name="u"/></group><group><unit name="u"/></group></level>`
+	lvl, patched := game(text).load(t, typed()), game(strings.Replace(text, `"u"`, `"u" speed="2"`, 1)).load(t, typed())
+	must(t, lvl.Set("/level/group[1]/u.health", 5))
+	equal(t, messages(restore(t, patched, saveGame(t, lvl))), "")
+	equal(t, get(t, patched, "/level/group[1]/u.health")+" "+get(t, patched, "/level/group[2]/u.health"), "5 100")
+}

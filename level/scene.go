@@ -40,8 +40,10 @@ type scene struct {
 	cause     error
 	problems  diag.List
 
-	names nameIndex
-	ranks rankIndex
+	names       nameIndex
+	ranks       rankIndex
+	common      namesakeCache
+	suggestions nameList
 	// identities is a cache by parent, which any change to the blueprint empties.
 	identities map[*node]*siblings
 	play
@@ -153,9 +155,10 @@ func (s *scene) blueprintOf(n *node) *store.Record {
 	return n.Rec
 }
 
-// sync turns what the game has assigned to bound fields into overrides.
+// sync turns what the game has assigned to bound fields into overrides, and
+// brings pinned references up to date.
 func (s *scene) sync() error {
-	if !s.lively {
+	if s.repin(); !s.lively {
 		return nil
 	}
 	var failed error

@@ -26,7 +26,7 @@ func (l *Level) Spawn(parent Object, class string, values Values) (Object, error
 	s.sweep()
 	s.link(n, p, nil)
 	s.mark(n, store.Spawned, true)
-	if s.lively || len(l.options.Sinks)+len(l.listeners) > 0 {
+	if s.lively || l.heard() {
 		l.appear(slices.Collect(n.Walk(notCurrent)))
 	}
 	return objectOf(n), nil
@@ -81,10 +81,9 @@ func (s *scene) complete(n *node, embodied bool) error {
 	if err != nil || path == "" {
 		return nil //nolint:nilerr // an instance need not have a file
 	}
-	warnings, err := s.expand(n, path, embodied)
-	s.problems = append(s.problems, warnings...)
-	if s == s.level.scene {
-		s.level.log(warnings)
+	p, err := s.fetch(path)
+	if err == nil {
+		s.instantiate(n, p.parts, func(part *part) *node { return s.newNode(part.shape, embodied) })
 	}
 	return err
 }
@@ -148,7 +147,9 @@ func (s *scene) mark(n *node, m store.Mark, on bool) {
 	if on && n.Is(store.Spawned) && n.Is(store.Removed) {
 		s.trash = append(s.trash, n)
 	}
-	s.level.network.marked(n, m)
+	if s == s.level.scene { // and not one that a reload is preparing
+		s.level.network.marked(n, m)
+	}
 }
 
 // sweep unlinks what can never return, unless an iterator might be on it.
@@ -165,6 +166,7 @@ func (s *scene) sweep() {
 			s.count--
 			s.names.unfile(n)
 			s.level.network.forget(n.Rec)
+			delete(s.level.pins, n.Rec)
 			delete(s.ranks.parents, n)
 			delete(s.identities, n)
 			delete(s.journal, n)
@@ -188,7 +190,7 @@ func (l *Level) Remove(o Object) error {
 		return err
 	}
 	var left []*node
-	if len(l.options.Sinks)+len(l.listeners) > 0 {
+	if l.heard() {
 		left = slices.Collect(n.Walk(notCurrent))
 	}
 	l.scene.mark(n, store.Removed, true)

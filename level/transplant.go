@@ -1,9 +1,11 @@
 package level
 
 import (
-	"iter"
+	"cmp"
+	"errors"
 	"slices"
 
+	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/align"
 	"github.com/propbag/propbag/internal/store"
 )
@@ -11,28 +13,28 @@ import (
 // transplant moves a level's objects, with their play state, into the tree of a
 // fresh load. Planning changes only that tree, and can fail; carrying out can't.
 type transplant struct {
-	old, fresh *scene
-	pairs      []pair
-	left       []*node // of the old tree, that were current
-	gone       []*node // of the old tree
-	digests    map[*node]uint64
+	old     baseline
+	fresh   *scene
+	pairs   []pair
+	left    []*node // of the old tree, that were current
+	gone    []*node // of the old tree
+	digests map[*node]uint64
 }
 
 type pair struct {
 	old, fresh *node
 	// blueprint is nil for a spawned object, all of whose overrides are play.
 	blueprint *store.Record
-	current   bool
 }
 
-func planTransplant(old, fresh *scene) (*transplant, error) {
+func planTransplant(old baseline, fresh *scene) (*transplant, error) {
 	t := &transplant{old: old, fresh: fresh, digests: map[*node]uint64{}}
 	if old.root.Class() != fresh.root.Class() {
 		t.drop(old.root)
 	} else {
-		t.pairs = append(t.pairs, pair{old.root, fresh.root, old.blueprintOf(old.root), true})
+		t.pairs = append(t.pairs, pair{old.root, fresh.root, old.values(old.root)})
 	}
-	return t, t.children(old.root, fresh.root, false, true)
+	return t, t.children(old.root, fresh.root, false)
 }
 
 func (t *transplant) drop(n *node) {
@@ -41,20 +43,21 @@ func (t *transplant) drop(n *node) {
 	}
 }
 
-func (t *transplant) children(oldParent, freshParent *node, spawned, isCurrent bool) error {
+func (t *transplant) children(oldParent, freshParent *node, spawned bool) error {
 	if oldParent.First == nil {
 		return nil
 	}
-	before, after := slices.Collect(oldParent.Children(notBlueprint)), slices.Collect(freshParent.Children(store.Deleted))
+	before, after := t.old.children(oldParent), slices.Collect(freshParent.Children(store.Deleted))
 	partners := map[*node]*node{}
-	for j, i := range align.Siblings(t.items(t.old, before), t.items(t.fresh, after)) {
+	for j, i := range align.Siblings(t.items(t.old, before), t.items(baseline{scene: t.fresh}, after)) {
 		if i >= 0 {
 			partners[before[i]] = after[j]
 		}
 	}
 	for n := range oldParent.Children(0) {
 		partner := partners[n]
-		if n.Is(store.Spawned) && !n.Is(notCurrent) {
+		respawned := n.Is(store.Spawned) && !t.old.has(n) && !n.Is(notCurrent)
+		if respawned {
 			var err error
 			if partner, err = t.respawn(n, freshParent); err != nil {
 				return err
@@ -66,15 +69,15 @@ func (t *transplant) children(oldParent, freshParent *node, spawned, isCurrent b
 			}
 			continue
 		}
-		p := pair{n, partner, t.old.blueprintOf(n), isCurrent && !n.Is(store.Removed)}
+		p := pair{n, partner, t.old.values(n)}
 		if n.Is(store.Removed) {
 			t.fresh.mark(partner, store.Removed, true)
 		}
-		if spawned || n.Is(store.Spawned) {
+		if spawned || respawned {
 			p.blueprint = nil
 		}
 		t.pairs = append(t.pairs, p)
-		if err := t.children(n, partner, p.blueprint == nil, p.current); err != nil {
+		if err := t.children(n, partner, p.blueprint == nil); err != nil {
 			return err
 		}
 	}
@@ -91,7 +94,10 @@ func (t *transplant) respawn(n, parent *node) (*node, error) {
 	if path, err := n.Rec.TextOf(fileProperty); err == nil && k.instance {
 		again.Rec.Put(k.table.Intern(fileProperty), store.Given(path))
 	}
-	if err := s.complete(again, false); err != nil {
+	err = s.complete(again, false)
+	if missing, ok := errors.AsType[missingPrefab](err); ok {
+		s.problems = append(s.problems, diag.Diagnostic{Pos: diag.Position{File: s.main.Name}, Severity: diag.Warning, Code: diag.MissingFile, Message: string(missing)})
+	} else if err != nil {
 		return nil, err
 	}
 	s.link(again, parent, nil)
@@ -99,81 +105,25 @@ func (t *transplant) respawn(n, parent *node) (*node, error) {
 	return again, nil
 }
 
-func (t *transplant) items(s *scene, nodes []*node) []align.Item {
+func (t *transplant) items(b baseline, nodes []*node) []align.Item {
 	items := make([]align.Item, len(nodes))
 	for i, n := range nodes {
-		items[i] = itemOf(s, n)
-		items[i].Content = func() uint64 { return t.content(s, n) }
+		items[i] = b.item(n)
+		items[i].Content = func() uint64 { return t.content(b, n) }
 	}
 	return items
 }
 
-func itemOf(s *scene, n *node) align.Item {
-	r := s.origin(n)
-	item := align.Item{Class: n.Class()}
-	item.Name, _ = r.Stored(store.NameSlot)
-	for slot, text := range authored(r) {
-		item.Values = append(item.Values, align.Hash(r.Table().Name(slot), text))
-	}
-	return item
-}
-
-func (t *transplant) content(s *scene, n *node) uint64 {
+func (t *transplant) content(b baseline, n *node) uint64 {
 	digest, known := t.digests[n]
 	if !known && n.First != nil {
-		for child := range n.Children(notBlueprint) {
-			item := itemOf(s, child)
-			digest = (digest^item.Digest())*0x9E3779B97F4A7C15 + t.content(s, child)
+		for _, child := range b.children(n) {
+			item := b.item(child)
+			digest = (digest^item.Digest())*0x9E3779B97F4A7C15 + t.content(b, child)
 		}
 		t.digests[n] = digest
 	}
 	return digest
-}
-
-// authored yields the values that stand on an object's own element, in the level
-// or in its prefab.
-func authored(r *store.Record) iter.Seq2[store.Slot, string] {
-	return func(yield func(store.Slot, string) bool) {
-		if r.Shape().Base == nil {
-			for slot, o := range r.Overrides() {
-				if o.State == store.Present && !yield(slot, o.Text) {
-					return
-				}
-			}
-			return
-		}
-		for slot := range r.Slots() {
-			_, inherited := r.Shape().BaseText(slot)
-			if own := r.Own(slot).State; own == store.Present || own == store.Absent && inherited {
-				if text, _ := r.Stored(slot); !yield(slot, text) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// played yields the overrides in which a record differs from its blueprint, or
-// with nil all that it has.
-func played(r, blueprint *store.Record) iter.Seq2[store.Slot, store.Override] {
-	return func(yield func(store.Slot, store.Override) bool) {
-		if r == blueprint {
-			return
-		}
-		if blueprint == nil {
-			blueprint = new(store.Record)
-		}
-		for slot, o := range r.Overrides() {
-			if blueprint.Own(slot) != o && !yield(slot, o) {
-				return
-			}
-		}
-		for slot := range blueprint.Overrides() {
-			if r.Own(slot).State == store.Absent && !yield(slot, store.Override{}) {
-				return
-			}
-		}
-	}
 }
 
 func (t *transplant) carryOut() {
@@ -181,13 +131,16 @@ func (t *transplant) carryOut() {
 	s.lively = t.old.lively
 	heard := s.lively || len(l.listeners) > 0
 	changes, stayed := map[*node][]string{}, make(map[*node]bool, len(t.pairs))
+	tables := map[*store.Table]*store.Table{}
 	for _, n := range t.gone {
 		l.network.forget(n.Rec)
+		delete(l.pins, n.Rec)
 		n.Release()
+		n.Rec.Detach(tables)
 	}
 	for _, p := range t.pairs {
 		before := t.move(p)
-		if stayed[p.fresh] = true; heard && p.current {
+		if stayed[p.fresh] = true; heard {
 			changes[p.fresh] = store.Differences(before, p.fresh.Rec)
 		}
 	}
@@ -197,10 +150,10 @@ func (t *transplant) carryOut() {
 	)
 	for n := range s.root.Walk(0) {
 		if !stayed[n] {
-			if r := s.construct(s.kindOf(n)); r != nil {
-				r.Adopt(n.Rec)
-				n.Hold(r)
-			}
+			// Even a plain object leaves the load's block of records, which would keep this scene for ever.
+			r := cmp.Or(s.construct(s.kindOf(n)), new(store.Record))
+			r.Adopt(n.Rec)
+			n.Hold(r)
 			if current(n) {
 				came = append(came, n)
 			}

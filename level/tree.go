@@ -12,7 +12,8 @@ import (
 func (l *Level) Root() Object { return objectOf(l.scene.root) }
 
 // All yields every object in document order, the root first. The loop may spawn
-// and remove objects; it meets those that are spawned ahead of it.
+// and remove objects; it meets those that are spawned ahead of it. To move
+// objects, collect them first.
 func (l *Level) All() iter.Seq[Object] {
 	return func(yield func(Object) bool) {
 		l.walkers.Add(1)
@@ -39,16 +40,22 @@ func (l *Level) All() iter.Seq[Object] {
 	}
 }
 
-// Children yields an object's children in order, on the terms of [Level.All].
+// Children yields an object's children in order. The loop may spawn and remove
+// objects, and move the child that it is given to another parent.
 func (l *Level) Children(o Object) iter.Seq[Object] {
 	return func(yield func(Object) bool) {
 		l.walkers.Add(1)
 		defer l.walkers.Add(-1)
 		if parent := l.member(o); parent != nil {
-			for n := range parent.Children(notCurrent) {
-				if !yield(objectOf(n)) {
+			for n := parent.First; n != nil; {
+				next := n.Next
+				if !n.Is(notCurrent) && !yield(objectOf(n)) {
 					return
 				}
+				if n.Parent == parent { // and was not moved away
+					next = n.Next
+				}
+				n = next
 			}
 		}
 	}

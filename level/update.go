@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/store"
 )
 
@@ -89,24 +90,28 @@ func (u *outgoing) entry(n *node) *delta {
 	return u.of(n)
 }
 
-func (u *outgoing) spawn(n *node) {
-	d := u.entry(n)
-	d.spawn = true
-	d.values = u.scene.playedValues(n, func(t *store.Table, slot store.Slot) bool {
-		return t.Flags(slot)&unsaved == 0 || authority(t, slot) != 0
-	})
+// spawn sends a spawned object, and its prefab's objects, with all their values.
+func (u *outgoing) spawn(top *node) {
+	u.entry(top).spawn = true
+	for n := range top.Walk(notCurrent | store.Spawned) {
+		values := u.scene.playedValues(n, func(t *store.Table, slot store.Slot) bool { return isSaved(t, slot) || authority(t, slot) != 0 })
+		if len(values) > 0 {
+			u.entry(n).values = values
+		}
+	}
 }
 
 func (u *outgoing) whole() {
 	for _, n := range u.scene.playedWith() {
-		values := u.scene.playedValues(n, func(t *store.Table, slot store.Slot) bool { return authority(t, slot) != 0 })
 		switch {
 		case n.Is(store.Spawned):
 			u.spawn(n)
 		case n.Is(store.Removed):
 			u.entry(n).removed = true
-		case len(values) > 0:
-			u.entry(n).values = values
+		case in(n, store.Spawned):
+			if values := u.scene.playedValues(n, func(t *store.Table, slot store.Slot) bool { return authority(t, slot) != 0 }); len(values) > 0 {
+				u.entry(n).values = values
+			}
 		}
 	}
 }
@@ -156,6 +161,14 @@ func (u *outgoing) values(n *node, rep *replica) {
 		owner := authority(t, slot)
 		if !ok || rep.changed[name].at <= u.since || owner == 0 || u.as == Client && owner != classdef.ClientAuthority {
 			continue
+		}
+		if o := n.Rec.Own(slot); u.as == Client && o.State == store.Present {
+			if err := t.Property(slot).Check(o.Text); err != nil { // the server would refuse the whole update
+				u.scene.level.reporter.Once(t.Class.Name(), name, "unsent", func() diag.Diagnostic {
+					return diag.Diagnostic{Severity: diag.Warning, Code: diag.BadValue, Message: n.Rec.Blame(name, err).Error() + ", and is not sent"}
+				})
+				continue
+			}
 		}
 		d := u.entry(n)
 		d.values = append(d.values, deltaValue{name, n.Rec.Own(slot)})

@@ -115,3 +115,27 @@ func TestMissedUpdateIsNoticedAndAnOldOneIgnored(t *testing.T) {
 	down.deliver(t, updates[1])
 	equal(t, get(t, client, "hero.health"), "2")
 }
+
+func TestOverlappingUpdatesAgreeWithTheServer(t *testing.T) {
+	server := game(`<level/>`).load(t, typed())
+	client, down, _ := connect(t, server, game(`<level/>`))
+	down.send(t)
+	acknowledged := down.since
+	spawn(t, server, spawn(t, server, nil, "unit", level.Values{"name": "u", "health": "5"}), "instance", level.Values{"file": "tower.xml"})
+	must(t, server.Set("base.friction", 9))
+	down.send(t)
+	must(t, server.Unset("u.health"))
+	down.since = acknowledged
+	down.send(t)
+	equal(t, dump(client), dump(server))
+}
+
+func TestClientLeavesOutAValueThatTheServerWouldRefuse(t *testing.T) {
+	g := game(`<level><unit name="a"/><unit name="b"/></level>`)
+	server := g.load(t, typed())
+	client, _, up := connect(t, server, g)
+	findAs[*unit](t, client, "a").Aim, findAs[*unit](t, client, "b").Aim = 91, 5
+	up.send(t)
+	equal(t, get(t, server, "a.aim")+" "+get(t, server, "b.aim"), "0.0 5.0")
+	equal(t, messages(client.Diagnostics()), `warning: unit.aim: "91.0" is above the maximum of 90, and is not sent`)
+}

@@ -97,8 +97,11 @@ func having(objects []level.Object, property string) []level.Object {
 // save writes a level's blueprint, unless --strict finds fault with it.
 func (a *app) save(lvl *level.Level) error {
 	warns := func(d diag.Diagnostic) bool { return d.Severity >= diag.Warning }
-	if a.strict && slices.ContainsFunc(lvl.Diagnostics(), warns) {
-		return errors.New("nothing is written, since --strict allows no warning")
+	if a.strict {
+		found := slices.DeleteFunc(lvl.Check(), func(d diag.Diagnostic) bool { return !warns(d) })
+		if a.report(found); len(found) > 0 || slices.ContainsFunc(lvl.Diagnostics(), warns) {
+			return errors.New("nothing is written, since --strict allows no warning")
+		}
 	}
 	return lvl.Blueprint().Save()
 }

@@ -29,6 +29,8 @@ func TestRefusedSetLeavesTheFileAsItWas(t *testing.T) {
 		`levelio: crate.density: "21" is above the maximum of 20`:          {"yard.xml", "crate1.density", "21"},
 		`levelio: sign.words: XML cannot hold the character U+001B`:        {"yard.xml", "flag.words", "\x1b[2J"},
 		`levelio: ambiguous address: "lamp" fits 2 objects`:                {"yard.xml", "lamp.glare", "1"},
+		`yard.xml: error: yard.xml can't be a prefab of itself`:            {"yard.xml", "right.file", "yard.xml"},
+		`yard.xml:13:2: warning: switch.target: no such object: "gaet"`:    {"--strict", "yard.xml", "/level/switch.target", "gaet"},
 		`yard.xml:6:2: warning: no other group has a property "poss"`:      {"--strict", "yard.xml", "stack.poss", "1"},
 	} {
 		r := levelio(t, append([]string{"set"}, args...)...)

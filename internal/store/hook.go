@@ -46,16 +46,27 @@ func (r *Record) Attach(self any) {
 // Busy reports whether the object's hook is running.
 func (r *Record) Busy() bool { return r.flags&inHook != 0 }
 
+// Await holds the hook back until [Record.Load], which will cover all changes till then.
+func (r *Record) Await() { r.flags |= awaited }
+
 // Load runs the hook with every property counted as changed.
-func (r *Record) Load() { r.runHook(allChanged) }
+func (r *Record) Load() {
+	r.flags &^= awaited
+	r.runHook(allChanged)
+}
 
 func (r *Record) runHook(mode uint8) {
-	if r.flags&(hooked|inHook) != hooked {
+	h, ok := r.Self().(hook)
+	if !ok || r.flags&awaited != 0 {
+		return
+	} else if r.Busy() { // the hook has reset or reloaded its own level
+		r.flags |= again
 		return
 	}
 	r.flags |= inHook | mode
-	defer func() { r.flags &^= inHook | allChanged }()
-	if h, ok := r.Self().(hook); ok {
+	defer func() { r.flags &^= inHook | allChanged | again }()
+	if h.LoadProperties(); r.flags&again != 0 {
+		r.flags |= allChanged
 		h.LoadProperties()
 	}
 }
@@ -75,16 +86,20 @@ func (r *Record) Notify(changed ...string) {
 }
 
 func (r *Record) announce(changed []string) {
-	if r.flags&(hooked|inHook) == hooked {
-		e := r.extra()
-		e.changed = changed
-		defer func() { e.changed = nil }()
-		r.runHook(0)
-		e.changed = nil
+	if r.flags&hooked != 0 {
+		r.runHookFor(changed)
 	}
 	if host := r.Table().Host; host != nil && r.node != nil {
 		host.Changed(r, changed)
 	}
+}
+
+func (r *Record) runHookFor(changed []string) {
+	if e := r.extra(); !r.Busy() {
+		e.changed = changed
+		defer func() { e.changed = nil }()
+	}
+	r.runHook(0)
 }
 
 // Batch runs change, and gives notice of all that it changed at once.

@@ -82,6 +82,8 @@ const (
 	hooked                 // the outermost object has LoadProperties
 	inHook                 // which is running
 	allChanged             // and is to take every property as changed
+	again                  // and must run once more, since its object changed under it
+	awaited                // its first run is still to come
 	bound                  // there are bound fields
 )
 
@@ -257,3 +259,23 @@ func (r *Record) Snapshot() *Record {
 
 // HasClass reports whether the record was given a class.
 func (r *Record) HasClass() bool { return r.shape != nil }
+
+// Detach copies what a record that has left its level reads from that, so that
+// the level's text and tree can be freed. Tables has the stand-in for each table.
+func (r *Record) Detach(tables map[*Table]*Table) {
+	from := r.Table()
+	if tables[from] == nil {
+		tables[from] = NewTable(from.Class, from.Open, nil, "")
+	}
+	t := tables[from]
+	alone := Record{shape: t.plain}
+	if name, named := r.shape.TemplateName(); named {
+		alone.shape = t.shape(shapeKey{own: Given(strings.Clone(name)), given: r.shape.Template})
+	}
+	for slot := range r.Slots() {
+		if text, _ := r.Stored(slot); slot != TemplateSlot && r.Source(slot) >= FromPrefab {
+			alone.Put(t.Intern(from.Name(slot)), Given(strings.Clone(text)))
+		}
+	}
+	r.Adopt(&alone)
+}

@@ -36,8 +36,8 @@ type Host interface {
 	Changed(r *Record, properties []string)
 	// Enliven says that an object now has bound fields or temporary properties.
 	Enliven()
-	// Refer returns the text by which one object refers to another.
-	Refer(from, to *Record) (string, error)
+	// Refer returns the text by which one object's property is about to refer to another.
+	Refer(from *Record, property string, to *Record) (string, error)
 }
 
 // Table numbers a class's properties: name and template, the declared ones, and

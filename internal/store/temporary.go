@@ -90,7 +90,7 @@ func (r *Record) DropTemporaries() {
 }
 
 func (r *Record) setTemporary(t *temporary, v any) error {
-	text, err := r.encode(t.property, v)
+	text, err := r.encode(t.property.Name(), t.property, v)
 	if r.Busy() {
 		err = ErrInHook
 	}

@@ -25,6 +25,7 @@ func (r *Record) Set(name string, v any) error {
 		return err
 	}
 	if template, ok := v.(*templates.Template); ok && r.Table().Host == nil {
+		_ = r.Sync() // as in Store
 		was := r.Shape()
 		r.shape = was.Table.shape(shapeKey{own: Given(text), given: template})
 		r.Notify(r.Reshaped(was)...)
@@ -49,13 +50,13 @@ func (r *Record) Prepare(name string, v any) (Slot, string, error) {
 	var text string
 	switch {
 	case fresh:
-		if text, err = r.encode(nil, v); err == nil {
+		if text, err = r.encode(name, nil, v); err == nil {
 			slot, err = r.newKey(name)
 		}
 	case slot == TemplateSlot:
 		text, err = r.templateName(v)
 	default:
-		text, err = r.encode(t.Property(slot), v)
+		text, err = r.encode(t.Name(slot), t.Property(slot), v)
 	}
 	if err == nil && r.count >= xmlsrc.MaxAttrs-1 && r.Own(slot).State == Absent {
 		err = fmt.Errorf("the object has the limit of %d values", xmlsrc.MaxAttrs)
@@ -66,11 +67,11 @@ func (r *Record) Prepare(name string, v any) (Slot, string, error) {
 	return slot, text, nil
 }
 
-func (r *Record) encode(p *classdef.Property, v any) (text string, err error) {
+func (r *Record) encode(name string, p *classdef.Property, v any) (text string, err error) {
 	if target, ok := v.(*Record); !ok {
 		text, err = p.Encode(v)
 	} else if host := r.Table().Host; host != nil {
-		text, err = host.Refer(r, target)
+		text, err = host.Refer(r, name, target)
 	} else {
 		err = errors.New("only an object in a level can refer to another")
 	}
@@ -109,7 +110,7 @@ func (r *Record) templateName(v any) (string, error) {
 		}
 		v = template.Name()
 	}
-	name, err := r.encode(nil, v)
+	name, err := r.encode("template", nil, v)
 	switch {
 	case err != nil || name == "":
 	case host == nil:
@@ -154,6 +155,9 @@ func (r *Record) Change(slot Slot, o Override) { r.Notify(r.Store(slot, o)...) }
 
 // Store is [Record.Change] without the notice, and returns what that would name.
 func (r *Record) Store(slot Slot, o Override) []string {
+	if slot == TemplateSlot {
+		_ = r.Sync() // what the game has assigned to a field outranks a template
+	}
 	was := r.Shape()
 	before, had := r.Text(slot)
 	if r.Own(slot) != o {

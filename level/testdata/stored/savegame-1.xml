@@ -1,7 +1,7 @@
 <savegame version="1" level="yard">
 	<object class="unit" name="hero">
 		<set health="40"/>
-		<spawn class="crate"/>
+		<spawn class="crate" label="1"/>
 	</object>
 	<object class="crate">
 		<match friction="1" pos="1 0 0"/>
@@ -21,6 +21,7 @@
 		<object class="group" name="top">
 			<object class="crate" name="lamp">
 				<set target="hero/crate[1]"/>
+				<link property="target" label="1"/>
 			</object>
 		</object>
 	</spawn>
