@@ -15,6 +15,20 @@ type keyIndex struct {
 
 // entry returns a pointer to the value of a key of an editable map, or nil.
 func (w *writer) entry(n *node, key string) **node {
+	if i := w.find(n, key); i >= 0 && n.Items[i].Value != nil {
+		return &n.Items[i].Value
+	}
+	return nil
+}
+
+// find returns the last item with a key, or -1. Only a large map is worth an index.
+func (w *writer) find(n *node, key string) int {
+	if i := len(n.Items) - 1; i < 32 {
+		for i >= 0 && n.Items[i].Key.Text != key {
+			i--
+		}
+		return i
+	}
 	index := w.indexes[n]
 	if index == nil {
 		index = &keyIndex{places: map[string]int{}}
@@ -23,10 +37,10 @@ func (w *writer) entry(n *node, key string) **node {
 	for ; index.covered < len(n.Items); index.covered++ {
 		index.places[n.Items[index.covered].Key.Text] = index.covered
 	}
-	if i, ok := index.places[key]; ok && n.Items[i].Value != nil {
-		return &n.Items[i].Value
+	if i, ok := index.places[key]; ok {
+		return i
 	}
-	return nil
+	return -1
 }
 
 // set gives a key of an editable map a value.

@@ -23,6 +23,14 @@ func (w *writer) respell(old *node, text string) *node {
 	return n
 }
 
+// reword is like respell for a class or a text, which may not have been there.
+func (w *writer) reword(old *node, text string) *node {
+	if absent(old) || old.Kind != datatree.Scalar {
+		return w.word(text)
+	}
+	return w.respell(old, text)
+}
+
 // relist returns a list with the items of a text, or nil if it can't spell that text.
 func (w *writer) relist(old *node, text string) *node {
 	items, err := classdef.Parse[[]string](text)

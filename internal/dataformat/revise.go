@@ -19,13 +19,13 @@ type revision struct {
 func (w *writer) revise(was *record, e *level.Element) *node {
 	v := revision{w, was, was.item.Value}
 	if e.Class != was.element.Class {
-		v.assign(was.class, w.classKey(), w.word(e.Class))
+		v.assign(was.class, w.classKey(), w.reword(was.class.value, e.Class))
 	}
 	if !sameValues(e, was.element) {
 		v.reviseValues(e)
 	}
 	if e.Text != was.element.Text {
-		v.assign(was.text, textKey, w.word(e.Text))
+		v.assign(was.text, textKey, w.reword(was.text.value, e.Text))
 	}
 	switch list := w.reviseList(was.children.value, was, e); {
 	case list == was.children.value, len(was.records)+len(e.Children) == 0:

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/propbag/propbag/internal/formattest"
+	"github.com/propbag/propbag/level"
 	"github.com/propbag/propbag/level/yamlfile"
 )
 
@@ -80,8 +81,39 @@ children:
           last: |
             no line end`
 
+// dumped is how libraries write: keys sorted, lists not indented, long texts folded.
+const dumped = `--- # c1
+children:
+- children: []
+  class: crate
+  properties:
+    name: 'one
+
+      two'
+    pos:
+    - 0
+    - 1
+    words: "a long \
+      \ line"
+-   class: "lamp"
+    properties:
+        words: >
+            folded
+            text
+
+        size:
+            3   # c2
+# c3
+        pos: !!str 5
+    children:
+    -
+        class: a
+class: level
+...
+`
+
 func TestRandomEditsReadBackAndKeepComments(t *testing.T) {
-	for _, text := range []string{commented, anchored, anchored + "\n  - {class: z, children: *pair}\n", "class: level\n", "{class: level}"} {
+	for _, text := range []string{commented, anchored, anchored + "\n  - {class: z, children: *pair}\n", "class: level\n", "{class: level}", dumped} {
 		formattest.MutateOften(t, yamlfile.Format(), text)
 	}
 }
@@ -158,6 +190,19 @@ children:
 `), "set /level/a.x 2")
 	if err != nil || !strings.HasSuffix(got, "&p {x: 2}}\n  - {class: b, properties: {x: 1}}\n") {
 		t.Errorf("%v\n%s", err, got)
+	}
+}
+
+func TestAChangedClassOrTextKeepsItsQuotes(t *testing.T) {
+	src := &level.Source{Text: "class: 'lamp' # color\ntext: \"old\"\n"}
+	doc, err := yamlfile.Format().Decode(src)
+	if err != nil {
+		t.Fatal(err)
+	}
+	doc.Root.Class, doc.Root.Text = "light", "new"
+	encoder, _ := yamlfile.Format().(level.Encoder)
+	if got, _, err := encoder.Encode(doc.Root, src); got != "class: 'light' # color\ntext: \"new\"\n" {
+		t.Errorf("%q, %v", got, err)
 	}
 }
 
