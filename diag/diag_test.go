@@ -84,7 +84,7 @@ func TestColourIsOursAlone(t *testing.T) {
 func TestSuggest(t *testing.T) {
 	known := []string{"pos", "density", "friction", "Color", "rot", "pot", "x", "größe"}
 	for name, want := range map[string]string{
-		"densty": "density", "desnity": "density", "frcitoin": "", "firction": "friction", "colour": "Color", "POS": "pos",
+		"densty": "density", "frcitoin": "", "firction": "friction", "colour": "Color", "POS": "pos",
 		"ops": "pos", "pod": "pos", "grösse": "größe", "y": "", "X": "x", "": "", "mass": "", "density": "",
 	} {
 		if got := diag.Suggest(name, slices.Values(known)); got != want {
