@@ -62,11 +62,12 @@ func surveyOf(p *game.Project, f game.File) survey {
 func valuesOf(lvl *level.Level, o level.Object, bearers map[string]int) []value {
 	var values []value
 	own, pos := o.Properties().String("name"), lvl.Info(o).Pos
-	for v := range bag.List(o) {
-		// Finding a value's place reads its element, so past some number they share the object's.
+	all := slices.Collect(bag.List(o))
+	for _, v := range all {
+		// Finding a value's place reads its element, so very many share the object's.
 		const mostPlaced = 256
 		origins := []bag.Origin{{Layer: v.Layer, Text: v.Text, Pos: pos}}
-		if len(values) < mostPlaced {
+		if len(all) <= mostPlaced {
 			origins, _ = bag.Explain(o, v.Name)
 		}
 		for _, from := range origins {
