@@ -10,9 +10,10 @@ import (
 
 // These bound the share of the game's frames that goes into following a large level.
 const (
-	pendingBudget = 8 * time.Millisecond // for objects that are new, or known to change
-	sweepBudget   = time.Millisecond     // for the others, in turn: a bound field changes without notice
-	restFactor    = 20                   // while play changes the tree, the pause between walks, in walks
+	openingBudget = 50 * time.Millisecond // while the first page loads
+	pendingBudget = 8 * time.Millisecond  // for objects that are new, or known to change
+	sweepBudget   = time.Millisecond      // for the others, in turn: a bound field changes without notice
+	restFactor    = 20                    // while play changes the tree, the pause between walks, in walks
 )
 
 // mirror gives objects their ids, and tracks what the tree and the view show of
@@ -32,6 +33,8 @@ type mirror struct {
 	outdated bool      // the tree has changed since
 	rested   time.Time // when it may be walked again
 	arranged int       // the revision of tree
+	stamped  int       // the latest revision of any row
+	opened   bool      // every object has been read once
 	pending  []*entry
 	cursor   int
 	seed     maphash.Seed
@@ -138,11 +141,16 @@ func (m *mirror) refresh(watched []int) {
 			m.read(e)
 		}
 	}
-	within(pendingBudget, len(m.pending), func() {
+	budget := openingBudget
+	if m.opened {
+		budget = pendingBudget
+	}
+	within(budget, len(m.pending), func() {
 		e := m.pending[0]
 		m.pending, e.queued = m.pending[1:], false
 		m.read(e)
 	})
+	m.opened = m.opened || len(m.pending) == 0 || m.pending[0].stamp != 0
 	within(sweepBudget, len(m.order), func() {
 		m.cursor = (m.cursor + 1) % len(m.order)
 		m.read(m.order[m.cursor])
@@ -200,7 +208,7 @@ func (m *mirror) read(e *entry) {
 		if e.stamp != 0 {
 			m.enqueue(e) // what has moved will likely move again
 		}
-		e.row, e.sum, e.stamp = next, sum, m.revision
+		e.row, e.sum, e.stamp, m.stamped = next, sum, m.revision, m.revision
 	}
 }
 
@@ -208,6 +216,8 @@ func (m *mirror) since(revision int) delta {
 	d := delta{Revision: m.revision}
 	if m.arranged > revision {
 		d.Tree = m.tree
+	} else if m.stamped <= revision && len(m.pending) == 0 {
+		return d
 	}
 	for _, e := range m.order {
 		if e.stamp == 0 {
