@@ -31,6 +31,7 @@ var verbs = map[string]func(body []byte) (call, error){
 	"sync":       verb((*session).sync),
 	"set":        verb((*session).set),
 	"unset":      verb((*session).unset),
+	"inherit":    verb((*session).inherit),
 	"push":       verb((*session).push),
 	"place":      verb((*session).place),
 	"spawn":      verb((*session).spawn),

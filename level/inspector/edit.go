@@ -97,6 +97,10 @@ func (s *session) unset(r propertyRequest) (status, error) {
 	})
 }
 
+func (s *session) inherit(r propertyRequest) (status, error) {
+	return s.editEach(r, "", (*level.Edit).Inherit)
+}
+
 func layerOf(o level.Object, name string) bag.Layer {
 	v, _ := bag.Lookup(o, name)
 	return v.Layer

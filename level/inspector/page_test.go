@@ -248,6 +248,15 @@ func TestOneTunedValueCanBePushedUpIntoItsTemplate(t *testing.T) {
 	equal(t, "the templates", g.read("templates.xml"), strings.Replace(templates, `"0.9"`, `".2"`, 1))
 }
 
+func TestAPrefabsValueThatWasUnsetCanBeUsedAgain(t *testing.T) {
+	g := start(t, setup{})
+	p := open(t, g.url)
+	p.enter("#search", "left/lamp")
+	p.click(row("glare", ".layer"))
+	p.click(row("glare", ".actions button:last-child"))
+	g.await("left/lamp.glare", "0.4")
+}
+
 func TestSeveralObjectsAreEditedAtOnce(t *testing.T) {
 	g := start(t, setup{})
 	p := open(t, g.url)

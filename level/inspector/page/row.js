@@ -91,8 +91,10 @@ export class Row {
     this.toTemplate = action('Push to template', () => this.#change('push', {to: 'template'}));
     this.toPrefab = action('Push to prefab', () => this.#change('push', {to: 'prefab'}));
     this.hidePrefab = action('Unset the prefab’s value', this.unset);
+    this.inherit = action('Use the prefab’s value', () => this.#change('inherit'));
+    this.inherit.hidden = true;
     this.details = h('div', {class: 'details'}, h('p', {class: 'hint'}, doc ? `${doc} (${this.#about()})` : this.#about()),
-      this.raw, this.layers, h('div', {class: 'actions'}, this.toTemplate, this.toPrefab, this.hidePrefab));
+      this.raw, this.layers, h('div', {class: 'actions'}, this.toTemplate, this.toPrefab, this.hidePrefab, this.inherit));
     this.element.append(this.details);
     this.#showDetails();
   }
@@ -112,6 +114,7 @@ export class Row {
     this.#explained = state;
     const {layers} = await call('get', {object: first, property: p.name}).catch(() => ({layers: []}));
     if (state !== this.#explained) return;
+    this.inherit.hidden = fixed || !layers.some(layer => layer.unset && layer.layer === 'override');
     this.layers.replaceChildren(...layers.reverse().map(layer => h('li', {class: layer.wins ? 'wins' : '', 'data-layer': layer.layer},
       h('span', {class: 'layer'}, layer.layer),
       layer.unset ? h('em', {}, 'unset') : h('code', {}, layer.value),
