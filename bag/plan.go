@@ -67,6 +67,9 @@ func (p *plan) add(t reflect.Type, prefix string, offset uintptr, inherited []cl
 			continue
 		}
 		f := plannedField{offset: offset + field.Offset, goType: field.Type, options: slices.Clone(inherited)}
+		if isOption(tag) && !strings.EqualFold(tag, field.Name) {
+			return fmt.Errorf("field %s of %v: a tag starts with the name; write %q, or %q if that is the name", field.Name, t, ","+tag, tag+",")
+		}
 		if err := f.readTag(tag); err != nil {
 			return fmt.Errorf("field %s of %v: %w", field.Name, t, err)
 		}
@@ -116,6 +119,11 @@ func (f *plannedField) nameOr(field string) string {
 		runes[i] = unicode.ToLower(runes[i])
 	}
 	return string(runes)
+}
+
+// isOption reports whether a whole tag is a flag, whose comma was probably forgotten.
+func isOption(tag string) bool {
+	return tag == "uniform" || slices.Contains(strings.Fields((^classdef.Flags(0)).String()), tag)
 }
 
 func (f *plannedField) readTag(tag string) error {

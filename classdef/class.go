@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -123,10 +124,18 @@ func (b *Builder) Add(name, defaultText string, options ...Option) {
 	}
 }
 
-// caller returns the place that called Add.
+// caller returns the place in the game that declared a property, whether it
+// called Add or had bag.Declare do so.
 func caller() diag.Position {
-	_, file, line, _ := runtime.Caller(2)
-	return diag.Position{File: file, Line: line}
+	module, _ := strings.CutSuffix(reflect.TypeFor[Class]().PkgPath(), "classdef")
+	ours := []string{module + "classdef.", module + "bag.", module + "internal/store.", "sync."}
+	var stack [24]uintptr
+	for frames := runtime.CallersFrames(stack[:runtime.Callers(3, stack[:])]); ; {
+		f, more := frames.Next()
+		if !more || !slices.ContainsFunc(ours, func(prefix string) bool { return strings.HasPrefix(f.Function, prefix) }) {
+			return diag.Position{File: f.File, Line: f.Line}
+		}
+	}
 }
 
 func (b *Builder) blame(property string, err error) error {

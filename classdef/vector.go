@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/spf13/cast"
 )
 
 func unbracket(text string) string {
@@ -85,7 +87,28 @@ func eachNumber(text string, size int, uniform bool, set func(i int, field strin
 	return doubt
 }
 
+// parsePlainVector is the fast way to read what most files hold: just the right
+// count of plain numbers, with single spaces between.
+func parsePlainVector(text string, into []float64) bool {
+	for i := range into {
+		field, rest, _ := strings.Cut(text, " ")
+		if !plainDecimal(field) {
+			return false
+		}
+		n, err := cast.ToFloat64E(field)
+		if err != nil {
+			return false
+		}
+		into[i], text = n, rest
+	}
+	return text == ""
+}
+
 func parseVector(text string, into []float64, uniform bool) error {
+	if parsePlainVector(text, into) {
+		return nil
+	}
+	clear(into)
 	err := eachNumber(text, len(into), uniform, func(i int, field string) (err error) {
 		into[i], err = parseFloat(field, 64)
 		return err

@@ -121,6 +121,13 @@ func TestExportKeepsCommentsAndReportsWhatItDrops(t *testing.T) {
 	equal(t, len(dropped), 2)
 }
 
+func TestExportKeepsACommentWithTheElementWhoseLineItEnds(t *testing.T) {
+	var out strings.Builder
+	_, err := files{"a.xml": "<a>\n<b/> <!--heavy-->\n<c/>\n</a>"}.load(t, quiet()).Export(&out, level.XML())
+	must(t, err)
+	equal(t, out.String(), "<a>\n\t<!--heavy-->\n\t<b/>\n\t<c/>\n</a>\n")
+}
+
 func boxes(properties string) string {
 	return `<classes><class name="box">` + properties + `</class></classes>`
 }

@@ -60,7 +60,7 @@ func addElement(parent *etree.Element, e *Element, problems *report.Collector) {
 	addComments(parent, e.Comments, e.Pos, problems)
 	x := parent.CreateElement(xmlsrc.Name(e.Class))
 	for _, p := range e.Properties {
-		x.CreateAttr(xmlsrc.Name(p.Name), p.Text)
+		xmlsrc.AppendAttr(x, xmlsrc.Name(p.Name), p.Text)
 	}
 	if strings.TrimSpace(e.Text) != "" {
 		x.CreateText(e.Text)

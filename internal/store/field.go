@@ -144,6 +144,14 @@ func (r *Record) drifted(slot Slot) bool {
 	return differs || err != nil
 }
 
+// fitsField returns an error if a slot's bound variable can't hold a text.
+func (r *Record) fitsField(slot Slot, text string) error {
+	if f := r.field(slot); f != nil {
+		return r.Table().Property(slot).Decode(text, reflect.New(f.variable.Type()).Interface())
+	}
+	return nil
+}
+
 func (r *Record) push(f *field) {
 	slot, ok := r.Table().Lookup(f.name)
 	if !ok {

@@ -56,7 +56,9 @@ func (r *Record) Prepare(name string, v any) (Slot, string, error) {
 	case slot == TemplateSlot:
 		text, err = r.templateName(v)
 	default:
-		text, err = r.encode(t.Name(slot), t.Property(slot), v)
+		if text, err = r.encode(t.Name(slot), t.Property(slot), v); err == nil {
+			err = r.fitsField(slot, text)
+		}
 	}
 	if err == nil && r.count >= xmlsrc.MaxAttrs-1 && r.Own(slot).State == Absent {
 		err = fmt.Errorf("the object has the limit of %d values", xmlsrc.MaxAttrs)

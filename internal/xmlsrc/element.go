@@ -47,7 +47,8 @@ type Element struct {
 	// Text is the element's own character data. It is trimmed where the element
 	// has children, whose layout it would otherwise include.
 	Text string
-	// Before holds the comments ahead of the element, and After those ahead of
+	// Before holds the comments ahead of the element and the one that ends its
+	// line, and After those ahead of
 	// its end tag. The root's After includes those that follow it.
 	Before, After []string
 }
@@ -104,6 +105,7 @@ func (s *Scanner) tree(depth int) *Element {
 		stack    []frame
 		comments []string
 		lastOpen int
+		closed   *Element // the element that ended last
 	)
 	for token := s.Next(); token != Done; token = s.Next() {
 		inner := s.Depth()
@@ -135,14 +137,19 @@ func (s *Scanner) tree(depth int) *Element {
 			if lastOpen > top.Start {
 				top.Text = strings.TrimSpace(top.Text)
 			}
-			top.After, comments = comments, nil
+			top.After, comments, closed = comments, nil, top.Element
 			stack = stack[:len(stack)-1]
 		case Text:
 			stack[len(stack)-1].text = append(stack[len(stack)-1].text, Unescape(raw))
 		case CDATA:
 			stack[len(stack)-1].text = append(stack[len(stack)-1].text, lineEnds.Replace(raw[9:len(raw)-3]))
 		case Comment:
-			comments = append(comments, lineEnds.Replace(raw[4:len(raw)-3]))
+			text := lineEnds.Replace(raw[4 : len(raw)-3])
+			if closed != nil && closed.endsLineWith(s.Start, s.End) {
+				closed.Before, closed = append(closed.Before, text), nil
+			} else {
+				comments = append(comments, text)
+			}
 		default:
 		}
 	}
@@ -150,6 +157,13 @@ func (s *Scanner) tree(depth int) *Element {
 		root.After = append(root.After, comments...)
 	}
 	return root
+}
+
+// endsLineWith reports whether only a span follows the element on its line.
+func (e *Element) endsLineWith(start, end int) bool {
+	src := e.File.Text
+	rest := strings.TrimLeft(src[end:], " \t")
+	return spaceBefore(src, start) == e.End && !strings.ContainsAny(src[e.End:start], "\r\n") && strings.IndexAny(rest[:min(len(rest), 1)], "\r\n") == 0
 }
 
 // Is reports whether the element has that name, in any letter case.

@@ -62,7 +62,7 @@ func TestTreeOfSample(t *testing.T) {
 	note, _ := root.Attr("NOTE")
 	inner := root.Children[2].Children[0]
 	escaped, _ := inner.Attr("2d")
-	got := fmt.Sprintf("%q", []any{root.Before, note, root.Children[1].Before, root.Children[1].Text, inner.Name, escaped})
+	got := fmt.Sprintf("%q", []any{root.Before, note, root.Children[0].Before, root.Children[1].Text, inner.Name, escaped})
 	if want := `[[" head "] "a & 😀\nb" [" beside "] "go < <left>" "x:y" "1"]`; got != want {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
