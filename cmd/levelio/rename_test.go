@@ -76,7 +76,7 @@ var renameExtras = map[string]string{
 ], "class": "level"}`,
 	"l.yaml": `class: level
 children:
-  - class: lamp # color
+  - class: 'lamp' # color
     properties:
       color: [1, 0, 0] # red
       template: "rubber"
