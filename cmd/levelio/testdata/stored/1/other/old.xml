@@ -1,0 +1,1 @@
+<level><crate template="wet" mass="2" _x0032_d="x"/></level>
