@@ -15,7 +15,7 @@
 // # By task
 //
 //   - Give a class a Go type: [Register], [Registry], [On].
-//   - Get a level: [Load], [Open], [Read], [FromElement], [New].
+//   - Get a level: [Load], [Open], [Read], [FromEtree], [New].
 //   - Reach objects: [Level.Find], [Level.All], [Level.Children], [Ref].
 //   - Play: [Level.Set], [Level.Spawn], [Level.Remove], [Level.Reset], [Level.Commit].
 //   - Save: [Level.Save], [Level.WriteTo], [Level.Export], [Level.SaveGame].

@@ -25,7 +25,7 @@ func loadYard() *level.Level {
 }
 
 func readLevel(text string) *level.Level {
-	lvl, err := level.Read(strings.NewReader(text), "hall.xml", level.Options{})
+	lvl, err := level.Read("hall.xml", strings.NewReader(text), level.Options{})
 	check(err)
 	return lvl
 }

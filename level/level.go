@@ -64,7 +64,7 @@ func Open(path string, options Options) (*Level, error) {
 
 // Read is like [Load] for a level that r yields. Name is for diagnostics, and is
 // the level's place in [Options.FS].
-func Read(r io.Reader, name string, options Options) (*Level, error) {
+func Read(name string, r io.Reader, options Options) (*Level, error) {
 	raw, err := textfile.ReadAll(name, r, 0, options.Limits.orDefaults().Bytes)
 	if err != nil {
 		return nil, err
@@ -72,9 +72,9 @@ func Read(r io.Reader, name string, options Options) (*Level, error) {
 	return fromBytes(raw, name, options)
 }
 
-// FromElement is like [Read] for XML that an engine already holds. The element
+// FromEtree is like [Read] for XML that an engine already holds. The element
 // is copied; positions count from it as etree writes it.
-func FromElement(root *etree.Element, name string, options Options) (*Level, error) {
+func FromEtree(name string, root *etree.Element, options Options) (*Level, error) {
 	text, err := xmlsrc.Serialize(root)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)

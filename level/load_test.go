@@ -157,10 +157,10 @@ func TestTemplatesAreFoundAboveButNotBeyondTheRepository(t *testing.T) {
 func TestEtreeIsAWayInAndOut(t *testing.T) {
 	root := etree.NewElement("level")
 	root.CreateElement("crate").CreateAttr("friction", "a\nb")
-	lvl, err := level.FromElement(root, "mine", typed())
+	lvl, err := level.FromEtree("mine", root, typed())
 	must(t, err)
 	must(t, lvl.Set("/level/crate.density", 2.0))
-	doc, err := lvl.Document()
+	doc, err := lvl.Etree()
 	must(t, err)
 	text, err := doc.WriteToString()
 	must(t, err)
@@ -200,7 +200,7 @@ func TestLimitsRefuseClearly(t *testing.T) {
 	} {
 		options := quiet()
 		options.Limits = c.limits
-		_, err := level.Read(strings.NewReader(c.text), "a.xml", options)
+		_, err := level.Read("a.xml", strings.NewReader(c.text), options)
 		fails(t, err, c.want)
 	}
 }

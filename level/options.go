@@ -40,7 +40,7 @@ type Options struct {
 	// Format is the level file's format. With nil it is told by content and extension.
 	Format Format
 	// FS has the prefabs, classes and templates of a level from [Read],
-	// [FromElement] or [New]. With nil there are none.
+	// [FromEtree] or [New]. With nil there are none.
 	FS fs.FS
 	// Root is the folder that files referred to by a level from [Open] must stay
 	// in, mounts aside. If it is empty, it is the repository that holds the level,

@@ -135,9 +135,9 @@ func isDeclaration(markup string) bool {
 	return strings.EqualFold(strings.Fields(markup)[0], "<?xml")
 }
 
-// Document returns the current state as an etree document, for an engine that
+// Etree returns the current state as an etree document, for an engine that
 // holds its own XML.
-func (l *Level) Document() (*etree.Document, error) {
+func (l *Level) Etree() (*etree.Document, error) {
 	s := l.scene
 	var (
 		out strings.Builder

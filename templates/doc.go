@@ -8,7 +8,7 @@
 //	  <template name="wet" extends="rubber"><properties friction="0.3"/></template>
 //	</templates>
 //
-// [Read] and [FromElement] give a file's definitions, and [New] resolves the
+// [Read] and [FromEtree] give a file's definitions, and [New] resolves the
 // definitions of any number of files into a [Set]. A level does both by itself
 // for the templates.xml that it finds. A Set and its templates never change.
 package templates

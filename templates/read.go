@@ -48,9 +48,9 @@ func Read(name string, data []byte) ([]Definition, diag.List, error) {
 	return definitions, list, nil
 }
 
-// FromElement is like [Read] for a <templates> element that an engine already
+// FromEtree is like [Read] for a <templates> element that an engine already
 // holds. Positions count from that element as etree writes it.
-func FromElement(name string, root *etree.Element) ([]Definition, diag.List, error) {
+func FromEtree(name string, root *etree.Element) ([]Definition, diag.List, error) {
 	text, err := xmlsrc.Serialize(root)
 	if err != nil {
 		return nil, nil, err

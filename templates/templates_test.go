@@ -64,10 +64,10 @@ func TestMistakesAreReported(t *testing.T) {
 	}
 }
 
-func TestFromElement(t *testing.T) {
+func TestFromEtree(t *testing.T) {
 	root := etree.NewElement("templates")
 	root.CreateElement("template").CreateAttr("words", "a\r\nb")
-	if got, _, err := templates.FromElement("f", root); err != nil || got[0].Values[0].Text != "a\r\nb" {
+	if got, _, err := templates.FromEtree("f", root); err != nil || got[0].Values[0].Text != "a\r\nb" {
 		t.Errorf("got %v, %v", got, err)
 	}
 }

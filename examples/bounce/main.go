@@ -3,7 +3,7 @@
 //
 //	go run ./examples/bounce
 //
-// Open the address that it prints, and choose the view Front. Tune a value there,
+// Open the address that it prints. Tune a value there,
 // or type a command such as "set /arena.gravity 2", "reset" or "savegame". Or
 // change any file in data/, and the running game takes it in.
 package main
@@ -42,7 +42,7 @@ func play(data, save, listen string) error {
 	if err != nil {
 		return errors.Join(err, g.close())
 	}
-	fmt.Printf("Open %s and choose the view Front, or type \"help\".\n", url)
+	fmt.Printf("Open %s, or type \"help\".\n", url)
 
 	lines := make(chan string)
 	go func() {

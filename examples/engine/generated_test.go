@@ -10,7 +10,7 @@ import (
 
 func hall(options level.Options) *level.Level {
 	const text = `<level><lamp name="bulb" pos="0 3 0" glare=".5"/><switch name="button" target="bulb"/></level>`
-	return must(level.Read(strings.NewReader(text), "hall.xml", options))
+	return must(level.Read("hall.xml", strings.NewReader(text), options))
 }
 
 func Example_generatedTypes() {

@@ -133,7 +133,7 @@ func roundTrip(t *testing.T, fsys fs.FS, name string) bool {
 	want := formattest.Dump(lvl)
 	for _, format := range []string{"json", "yaml", "xml"} {
 		text, _ := formattest.Export(t, lvl, level.FormatFor(format))
-		if lvl, err = level.Read(strings.NewReader(text), name+"."+format, options); err != nil {
+		if lvl, err = level.Read(name+"."+format, strings.NewReader(text), options); err != nil {
 			t.Fatal(err)
 		}
 		if formattest.Dump(lvl) != want {

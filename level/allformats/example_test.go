@@ -10,7 +10,7 @@ import (
 )
 
 func Example() {
-	lvl, err := level.Read(strings.NewReader(`{"class": "crate", "properties": {"density": 2.5}}`), "crate.json", level.Options{})
+	lvl, err := level.Read("crate.json", strings.NewReader(`{"class": "crate", "properties": {"density": 2.5}}`), level.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -328,7 +328,7 @@ func FuzzLines(f *testing.F) {
 				t.Fatalf("%q prints %q", line, text)
 			}
 		}
-		if _, err := level.Read(strings.NewReader(written()), "yard.xml", options); err != nil {
+		if _, err := level.Read("yard.xml", strings.NewReader(written()), options); err != nil {
 			t.Fatalf("%v in %s", err, written())
 		}
 		for more := true; more; {

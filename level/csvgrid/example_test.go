@@ -12,7 +12,7 @@ import (
 func Example() {
 	grid := strings.NewReader("-1,-1,7\n1,0,1\n")
 	legend := csvgrid.Legend{"0": "", "1": "Wall", "7": "Goomba"}
-	lvl, err := level.Read(grid, "world.csv", level.Options{Format: csvgrid.WithLegend(legend)})
+	lvl, err := level.Read("world.csv", grid, level.Options{Format: csvgrid.WithLegend(legend)})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -20,7 +20,7 @@ func BenchmarkSync(b *testing.B) {
 		}
 		text.WriteString("</group>\n")
 	}
-	lvl, err := level.Read(strings.NewReader("<level>"+text.String()+"</level>"), "big.xml", level.Options{Logger: zap.NewNop()})
+	lvl, err := level.Read("big.xml", strings.NewReader("<level>"+text.String()+"</level>"), level.Options{Logger: zap.NewNop()})
 	if err != nil {
 		b.Fatal(err)
 	}

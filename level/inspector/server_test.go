@@ -94,7 +94,7 @@ func TestALargeRequestIsRefused(t *testing.T) {
 }
 
 func bare(t *testing.T, options inspector.Options) (*level.Level, *inspector.Inspector, func() *httptest.ResponseRecorder) {
-	lvl, err := level.Read(strings.NewReader(`<level wind="1"/>`), "a.xml", level.Options{Logger: zap.NewNop()})
+	lvl, err := level.Read("a.xml", strings.NewReader(`<level wind="1"/>`), level.Options{Logger: zap.NewNop()})
 	check(t, err)
 	in := inspector.New(lvl, options)
 	return lvl, in, func() *httptest.ResponseRecorder {

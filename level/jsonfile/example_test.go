@@ -14,7 +14,7 @@ func Example() {
   // Heavier than it looks.
   {"class": "crate", "properties": {"name": "crate1", "density": 1.10, "pos": [0, 1, 0]}},
 ]}`
-	lvl, err := level.Read(strings.NewReader(file), "yard.json", level.Options{})
+	lvl, err := level.Read("yard.json", strings.NewReader(file), level.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

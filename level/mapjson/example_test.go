@@ -11,7 +11,7 @@ import (
 
 func Example() {
 	const file = `[{"class_id": "MapObject", "parameters_data": {"position": {"children": {"x": {"value": 3}}}}}]`
-	lvl, err := level.Read(strings.NewReader(file), "map.json", level.Options{})
+	lvl, err := level.Read("map.json", strings.NewReader(file), level.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -17,7 +17,7 @@ children:
       name: crate1
       density: 1.10 # heavier than it looks
 `
-	lvl, err := level.Read(strings.NewReader(file), "yard.yaml", level.Options{})
+	lvl, err := level.Read("yard.yaml", strings.NewReader(file), level.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

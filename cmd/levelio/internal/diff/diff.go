@@ -209,7 +209,7 @@ func (c *comparer) open(s side) (*level.Level, error) {
 	for prefix, folder := range options.Mounts {
 		options.Mounts[prefix] = game.NameLike(".", folder)
 	}
-	return level.Read(f, s.path, options)
+	return level.Read(s.path, f, options)
 }
 
 func (c *comparer) run() Result {

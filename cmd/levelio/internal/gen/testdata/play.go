@@ -43,7 +43,7 @@ func main() {
 	})
 	game.Register(&types)
 	must(0, os.WriteFile("prefab.xml", []byte(`<level><joint name="c"/></level>`), 0o644))
-	lvl := must(level.Read(strings.NewReader(text), "level.xml",
+	lvl := must(level.Read("level.xml", strings.NewReader(text),
 		level.Options{FS: os.DirFS("."), ClassFile: "classes.xml", Registry: &types, Sinks: game.Sinks(sink{}), Strict: true}))
 	a, b := must(lvl.Find("a")).(*torch), must(lvl.Find("b")).(*game.SpotLamp)
 
