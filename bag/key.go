@@ -19,13 +19,13 @@ func Read[T any](o Object, name string) (T, error) {
 
 // Key reads and writes one property as a T, on objects of any class. Keep it in
 // a package-level variable.
-type Key[T any] struct{ name store.Name }
+type Key[T any] struct{ key store.Key }
 
 // NewKey returns the key of a property.
-func NewKey[T any](name string) *Key[T] { return &Key[T]{store.NewName(name)} }
+func NewKey[T any](name string) *Key[T] { return &Key[T]{store.NewKey(name)} }
 
 // Get is like the function [Get], but faster.
-func (k *Key[T]) Get(b *Bag) T { return store.GetName[T](b.record(), &k.name) }
+func (k *Key[T]) Get(b *Bag) T { return store.GetKey[T](b.record(), &k.key) }
 
 // Set is like [Bag.Set].
-func (k *Key[T]) Set(b *Bag, value T) error { return b.Set(k.name.Text, value) }
+func (k *Key[T]) Set(b *Bag, value T) error { return b.Set(k.key.Name, value) }

@@ -6,10 +6,9 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
-
-	"github.com/spf13/cast"
 )
 
 func unbracket(text string) string {
@@ -95,7 +94,7 @@ func parsePlainVector(text string, into []float64) bool {
 		if !plainDecimal(field) {
 			return false
 		}
-		n, err := cast.ToFloat64E(field)
+		n, err := strconv.ParseFloat(field, 64) // as cast would, less its allocation for each number
 		if err != nil {
 			return false
 		}

@@ -27,7 +27,7 @@ func (r *Record) Source(slot Slot) Source {
 			return l.Source
 		}
 	}
-	if c, _ := r.resolve(slot); c == &shape.Table.keys[slot].fallback {
+	if c, _ := r.resolve(slot); c == shape.Table.keys[slot].fallback {
 		return FromClass
 	}
 	return FromTemplate

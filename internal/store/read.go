@@ -23,52 +23,6 @@ type flawed[T any] struct {
 	err    error
 }
 
-// Get reads a property as a T, and warns of what is wrong.
-func Get[T any](r *Record, name string) T {
-	head, tail := words(name)
-	return GetName[T](r, &Name{head, tail, mix(head, tail), name})
-}
-
-// GetName is [Get] with a prepared name. Its fast path takes the steps of Find
-// and resolve without a call, since calls would triple its cost.
-func GetName[T any](r *Record, name *Name) T {
-	if shape := r.shape; shape != nil && r.flags&bound == 0 && r.count <= fewEntries {
-		buckets := shape.Table.index.buckets
-		i := name.hash & uint64(len(buckets)-1)
-		for buckets[i].length != 0 && !buckets[i].holds(name) {
-			i = (i + 1) & uint64(len(buckets)-1)
-		}
-		if b := &buckets[i]; b.length != 0 && (b.length <= shortName+1 || shape.Table.Name(b.slot) == name.Text) {
-			c := scan(r.entries(), b.slot)
-			if c == nil && shape.mask&(1<<(b.slot%64)) != 0 {
-				if len(shape.inherited) > fewEntries {
-					return getCold[T](r, name.Text)
-				}
-				c = scan(shape.inherited, b.slot)
-			}
-			if c == nil {
-				c = &shape.Table.keys[b.slot].fallback
-			}
-			for v := c.Load(); v != nil; v = v.next {
-				if p, ok := v.parsed.(*T); ok {
-					return *p
-				}
-			}
-		}
-	}
-	return getCold[T](r, name.Text)
-}
-
-// scan is search for a few entries, and small enough to be inlined.
-func scan(entries []entry, slot Slot) *cell {
-	for i := range entries {
-		if entries[i].slot == slot {
-			return &entries[i].cell
-		}
-	}
-	return nil
-}
-
 // GetString is [Get] for text, which mostly needs neither converting nor caching.
 func GetString(r *Record, name string) string {
 	if r.shape != nil && r.flags&bound == 0 {

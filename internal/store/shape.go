@@ -82,6 +82,8 @@ func (l *Layer) search(slot Slot) (int, bool) {
 // Shape is what objects of one class, template and prefab element share.
 type Shape struct {
 	Table *Table
+	// cells has what cell returns for the first slots, to spare a read the search.
+	cells []*cell
 	// mask has bit slot%64 set for each slot of inherited.
 	mask      uint64
 	inherited []entry
@@ -181,8 +183,19 @@ func (s *Shape) resolve() {
 		s.inherited[i].slot = slot
 		s.inherited[i].cell.Store(&value{text: texts[slot]})
 	}
+	s.indexCells()
 	if s.bare = t.plain; s.Base != nil && named {
 		s.bare = t.Shape(Given(name), nil)
+	}
+}
+
+// mostCells bounds the memory of a shape, of which each object of a prefab has one.
+const mostCells = 64
+
+func (s *Shape) indexCells() {
+	s.cells = make([]*cell, min(s.Table.Len(), mostCells))
+	for slot := range s.cells {
+		s.cells[slot] = s.cell(Slot(slot))
 	}
 }
 
@@ -222,7 +235,7 @@ func (s *Shape) cell(slot Slot) *cell {
 			return &s.inherited[i].cell
 		}
 	}
-	return &s.Table.keys[slot].fallback
+	return s.Table.keys[slot].fallback
 }
 
 // Refresh resolves the table's shapes again, after their templates or layers

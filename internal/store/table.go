@@ -43,8 +43,9 @@ type Host interface {
 // Table numbers a class's properties: name and template, the declared ones, and
 // then every undeclared name that its objects use.
 type Table struct {
-	index Index
-	keys  []key
+	keySlots keySlots // first, to be aligned on 32-bit systems
+	index    Index
+	keys     []key
 	// Source is the text that the objects' offsets point into.
 	Source string
 	Class  *classdef.Class
@@ -64,11 +65,14 @@ type Table struct {
 }
 
 type key struct {
-	fallback cell // the class default, if there is one
+	fallback *cell // the class default, or noValue
 	property *classdef.Property
 	// verbatim is true if any text is valid, so that reading it needs no check.
 	verbatim bool
 }
+
+// noValue is always empty.
+var noValue cell
 
 // NewTable returns a table with only the declared properties.
 func NewTable(class *classdef.Class, open bool, host Host, source string) *Table {
@@ -78,11 +82,13 @@ func NewTable(class *classdef.Class, open bool, host Host, source string) *Table
 	for p := range class.Properties() {
 		k := &t.keys[t.Add(p.Name())]
 		k.property, k.verbatim = p, p.Kind() == classdef.Untyped || p.Kind() == classdef.Ref
+		k.fallback = new(cell)
 		k.fallback.Store(&value{text: p.Default()})
 	}
 	t.declared = Slot(len(t.keys))
 	t.aliases = sync.OnceValue(t.indexAliases)
 	t.plain = &Shape{Table: t}
+	t.plain.indexCells()
 	return t
 }
 
@@ -101,7 +107,7 @@ func (t *Table) indexAliases() *names.Index[Slot] {
 
 // Add gives a new name a slot.
 func (t *Table) Add(name string) Slot {
-	t.keys = append(t.keys, key{verbatim: true})
+	t.keys = append(t.keys, key{fallback: &noValue, verbatim: true})
 	return t.index.Add(strings.Clone(name))
 }
 
