@@ -9,6 +9,7 @@ import (
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/address"
 	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/store"
 )
 
 func (s *scene) find(a address.Address) ([]*node, error) {
@@ -116,6 +117,9 @@ func (s *scene) single(at string, found []*node) error {
 func (s *scene) inOrder(nodes []*node) []*node {
 	if len(nodes) < 2 {
 		return nodes
+	}
+	if len(s.moved)+len(s.main.directives) == 0 && !slices.ContainsFunc(nodes, func(n *node) bool { return !n.Is(store.InFile) }) {
+		return slices.SortedFunc(slices.Values(nodes), func(a, b *node) int { return a.Start() - b.Start() })
 	}
 	// Only the branches that lead to one of the nodes are entered.
 	wanted := make(map[*node]bool, len(nodes))

@@ -88,7 +88,8 @@ func measureHeap(b *bench) {
 	peer := s[2].per(b.objects).cost
 	for i, what := range []string{"retained heap an object, with the source", "the same, after reading every override"} {
 		each := s[i].per(b.objects).cost
-		b.row(comparisonTable, target{"at most 260 B", each <= 260}, what, size(each), plain+": "+size(peer), figure(each/peer)+"x the memory")
+		goal := [...]target{{"at most 260 B", each <= 260}, {}}[i] // conversions are a cache, which only what is read has
+		b.row(comparisonTable, goal, what, size(each), plain+": "+size(peer), figure(each/peer)+"x the memory")
 	}
 }
 

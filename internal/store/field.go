@@ -210,7 +210,7 @@ func (r *Record) Sync() error {
 			changed = append(changed, fields[i].name)
 		}
 	}
-	if len(changed) > 0 && t.Host != nil && r.node != nil {
+	if len(changed) > 0 && t.Host != nil && r.Node() != nil {
 		t.Host.Changed(r, changed)
 	}
 	return failed

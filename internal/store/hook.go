@@ -4,39 +4,9 @@ import "slices"
 
 type hook interface{ LoadProperties() }
 
-// extra holds what few objects need, so that the others don't pay for it.
-type extra struct {
-	self        any
-	batches     int
-	changed     []string
-	fields      []field
-	temporaries []*temporary
-}
-
-func (r *Record) extra() *extra {
-	e, ok := r.self.(*extra)
-	if !ok {
-		e = &extra{self: r.self}
-		r.self = e
-	}
-	return e
-}
-
-// Self returns the outermost object, or nil if none was attached.
-func (r *Record) Self() any {
-	if e, ok := r.self.(*extra); ok {
-		return e.self
-	}
-	return r.self
-}
-
 // Attach records the outermost object, without running its hook.
 func (r *Record) Attach(self any) {
-	if e, ok := r.self.(*extra); ok {
-		e.self = self
-	} else {
-		r.self = self
-	}
+	r.setSelf(self)
 	r.flags &^= hooked
 	if _, ok := self.(hook); ok {
 		r.flags |= hooked
@@ -78,7 +48,7 @@ func (r *Record) Notify(changed ...string) {
 		return
 	}
 	r.Push(changed)
-	if e, ok := r.self.(*extra); ok && e.batches > 0 {
+	if e, ok := r.owner.(*extra); ok && e.batches > 0 {
 		e.changed = append(e.changed, changed...)
 		return
 	}
@@ -89,7 +59,7 @@ func (r *Record) announce(changed []string) {
 	if r.flags&hooked != 0 {
 		r.runHookFor(changed)
 	}
-	if host := r.Table().Host; host != nil && r.node != nil {
+	if host := r.Table().Host; host != nil && r.Node() != nil {
 		host.Changed(r, changed)
 	}
 }
@@ -134,6 +104,6 @@ func (r *Record) Changed(name string) bool {
 			Get[string](r, name) // warns of the typo
 		}
 	}
-	e, _ := r.self.(*extra)
+	e, _ := r.owner.(*extra)
 	return r.flags&allChanged != 0 || r.Busy() && e != nil && slices.Contains(e.changed, name)
 }

@@ -149,7 +149,7 @@ func (r *Record) Where(name string) diag.Position {
 			}
 		}
 	}
-	if t.Host == nil || r.node == nil {
+	if t.Host == nil || r.Node() == nil {
 		return diag.Position{}
 	}
 	_, object := t.Host.Locate(r, NameSlot)

@@ -54,7 +54,7 @@ func (r *Record) Origins(slot Slot) []Origin {
 		above = append(above, Origin{Source: FromObject, Override: Given(text)})
 	} else if own.State != Absent {
 		o := Origin{Source: FromObject, Override: own}
-		if t.Host != nil && r.node != nil {
+		if t.Host != nil && r.Node() != nil {
 			o.Pos, _ = t.Host.Locate(r, slot)
 		}
 		above = append(above, o)

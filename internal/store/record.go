@@ -67,8 +67,12 @@ type Record struct {
 	// first and count are a slice of entries, without the 14 bytes that a slice
 	// header would add to every object.
 	first *entry
-	self  any // the outermost object, or an *extra that holds it
-	node  *Node
+	// present has a bit for each of the first 64 slots that has an entry, so that a
+	// read finds it without a search.
+	present uint64
+	// owner is the least that says what the object is and where: the outermost
+	// object, its *Node, a *link with both, or an *extra.
+	owner any
 	count uint16
 	flags uint8
 	// marks and start belong to the node, and fill what would be padding here.
@@ -113,9 +117,6 @@ func (r *Record) Shape() *Shape {
 
 // Table returns the table of the record's class.
 func (r *Record) Table() *Table { return r.Shape().Table }
-
-// Node returns the record's place in a level, or nil.
-func (r *Record) Node() *Node { return r.node }
 
 func (r *Record) entries() []entry { return unsafe.Slice(r.first, r.count) }
 
@@ -203,6 +204,7 @@ func (r *Record) Put(slot Slot, o Override) {
 		entries = r.writable(len(entries) + 1)
 		copy(entries[i+1:], entries[i:])
 		entries[i].slot = slot
+		r.present |= 1 << slot
 	default:
 		entries = r.writable(len(entries))
 	}
@@ -210,7 +212,7 @@ func (r *Record) Put(slot Slot, o Override) {
 	case Absent:
 		copy(entries[i:], entries[i+1:])
 		clear(entries[len(entries)-1:])
-		r.count--
+		r.count, r.present = r.count-1, r.present&^(1<<slot)
 	case Masked:
 		entries[i].cell.Store(masked)
 	default:
@@ -234,7 +236,7 @@ func (r *Record) writable(count int) []entry {
 }
 
 // Reshape gives a record that has no overrides its shape.
-func (r *Record) Reshape(s *Shape) { r.shape, r.first, r.count = s, nil, 0 }
+func (r *Record) Reshape(s *Shape) { r.shape, r.first, r.count, r.present = s, nil, 0, 0 }
 
 // Over returns a snapshot of the record's overrides over another shape of its table.
 func (r *Record) Over(s *Shape) *Record {
@@ -248,6 +250,7 @@ func (r *Record) Over(s *Shape) *Record {
 func (r *Record) Adopt(from *Record) {
 	from.flags |= shared
 	r.shape, r.first, r.count, r.flags = from.shape, from.first, from.count, r.flags|shared
+	r.present = from.present
 }
 
 // Snapshot returns a record with the same values that belongs to no object.

@@ -189,7 +189,7 @@ func (s *Shape) resolve() {
 	}
 }
 
-// mostCells bounds the memory of a shape, of which each object of a prefab has one.
+// mostCells is the number of slots that Record.present covers.
 const mostCells = 64
 
 func (s *Shape) indexCells() {

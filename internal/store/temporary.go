@@ -15,7 +15,7 @@ type temporary struct {
 }
 
 func (r *Record) temporary(name string) *temporary {
-	e, ok := r.self.(*extra)
+	e, ok := r.owner.(*extra)
 	if !ok {
 		return nil
 	}
@@ -30,7 +30,7 @@ func (r *Record) temporary(name string) *temporary {
 // Temporaries yields each temporary property with its text.
 func (r *Record) Temporaries() iter.Seq2[*classdef.Property, string] {
 	return func(yield func(*classdef.Property, string) bool) {
-		if e, ok := r.self.(*extra); ok {
+		if e, ok := r.owner.(*extra); ok {
 			for _, t := range e.temporaries {
 				if !yield(t.property, t.cell.Load().text) {
 					return
@@ -61,7 +61,7 @@ func (r *Record) AddTemporary(p *classdef.Property) error {
 	t.cell.Store(&value{text: p.Default()})
 	e := r.extra()
 	e.temporaries = append(e.temporaries, t)
-	if host := r.Table().Host; host != nil && r.node != nil {
+	if host := r.Table().Host; host != nil && r.Node() != nil {
 		host.Enliven()
 		host.Changed(r, []string{p.Name()})
 	}
@@ -76,7 +76,7 @@ func (r *Record) ReleaseTemporary(name string) error {
 	}
 	e := r.extra()
 	e.temporaries = slices.DeleteFunc(slices.Clone(e.temporaries), func(other *temporary) bool { return other == t })
-	if host := r.Table().Host; host != nil && r.node != nil {
+	if host := r.Table().Host; host != nil && r.Node() != nil {
 		host.Changed(r, []string{t.property.Name()})
 	}
 	return nil
@@ -84,7 +84,7 @@ func (r *Record) ReleaseTemporary(name string) error {
 
 // DropTemporaries removes all temporary properties.
 func (r *Record) DropTemporaries() {
-	if e, ok := r.self.(*extra); ok {
+	if e, ok := r.owner.(*extra); ok {
 		e.temporaries = nil
 	}
 }

@@ -146,7 +146,7 @@ func (r *Record) Cleared(slot Slot) Override {
 	if own.State == Present || r.drifted(slot) {
 		return Override{}
 	}
-	if _, inherited := r.Shape().BaseText(slot); inherited && r.node != nil && r.node.Is(Inner) {
+	if _, inherited := r.Shape().BaseText(slot); inherited && r.Node() != nil && r.Node().Is(Inner) {
 		return Override{State: Masked}
 	}
 	return own
@@ -176,7 +176,7 @@ func (r *Record) Store(slot Slot, o Override) []string {
 
 func (r *Record) journal(slot Slot, o Override) {
 	host := r.Table().Host
-	if host == nil || r.node == nil {
+	if host == nil || r.Node() == nil {
 		r.Put(slot, o)
 		return
 	}

@@ -1,0 +1,73 @@
+package store
+
+import "slices"
+
+// Arena allocates a load's nodes, records and entries in a few large blocks.
+// The zero value is ready for use.
+type Arena struct {
+	nodes   block[Node]
+	records block[Record]
+	entries block[entry]
+	links   block[link]
+}
+
+type block[T any] struct {
+	free []T
+	size int
+}
+
+func (b *block[T]) take(n int) []T {
+	if len(b.free) < n {
+		b.size = min(max(2*b.size, 16), 4096)
+		b.free = make([]T, max(b.size, n))
+	}
+	taken := b.free[:n]
+	b.free = b.free[n:]
+	return taken
+}
+
+// Node returns a node for a record, or for a new one if that is nil.
+func (a *Arena) Node(r *Record) *Node {
+	if r == nil {
+		r = &a.records.take(1)[0]
+	}
+	n := &a.nodes.take(1)[0]
+	n.Rec = r
+	r.setNode(n, &a.links)
+	return n
+}
+
+// Span is an override as it stands in a table's source: the slot, and in the
+// low half the offset of its text.
+type Span uint64
+
+// NewSpan returns a span.
+func NewSpan(slot Slot, offset int) Span { return Span(slot)<<32 | Span(uint32(offset)) }
+
+// Pack gives a record its shape and overrides. It sorts spans, and does nothing
+// but return false if two have one slot.
+func (a *Arena) Pack(r *Record, shape *Shape, spans []Span) bool {
+	if len(spans) > 12 {
+		slices.Sort(spans)
+	}
+	for i := 1; i < len(spans); i++ {
+		s, j := spans[i], i
+		for ; j > 0 && spans[j-1] > s; j-- {
+			spans[j] = spans[j-1]
+		}
+		spans[j] = s
+		if j > 0 && spans[j-1]>>32 == s>>32 || j < i && spans[j+1]>>32 == s>>32 {
+			return false
+		}
+	}
+	r.Reshape(shape)
+	if len(spans) > 0 {
+		entries := a.entries.take(len(spans))
+		for i, s := range spans {
+			entries[i].slot, entries[i].offset = Slot(s>>32), uint32(s)
+			r.present |= 1 << (s >> 32)
+		}
+		r.first, r.count, r.flags = &entries[0], uint16(len(spans)), r.flags&^(shared|roomy)
+	}
+	return true
+}

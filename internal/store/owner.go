@@ -1,0 +1,70 @@
+package store
+
+// link is the owner of a Go object in a level.
+type link struct {
+	self any
+	node *Node
+}
+
+// extra holds what few objects need, so that the others don't pay for it.
+type extra struct {
+	link
+	batches     int
+	changed     []string
+	fields      []field
+	temporaries []*temporary
+}
+
+func (r *Record) link() link {
+	switch owner := r.owner.(type) {
+	case *Node:
+		return link{node: owner}
+	case *link:
+		return *owner
+	case *extra:
+		return owner.link
+	}
+	return link{self: r.owner}
+}
+
+// Node returns the record's place in a level, or nil.
+func (r *Record) Node() *Node { return r.link().node }
+
+// Self returns the outermost object, or nil if none was attached.
+func (r *Record) Self() any { return r.link().self }
+
+func (r *Record) setSelf(self any) { r.setLink(link{self, r.Node()}, nil) }
+
+func (r *Record) setNode(n *Node, links *block[link]) { r.setLink(link{r.Self(), n}, links) }
+
+// setLink takes a new link from a block, if it needs one and is given one.
+func (r *Record) setLink(l link, links *block[link]) {
+	switch owner := r.owner.(type) {
+	case *link:
+		*owner = l
+	case *extra:
+		owner.link = l
+	default:
+		switch {
+		case l.node == nil:
+			r.owner = l.self
+		case l.self == nil:
+			r.owner = l.node
+		case links == nil:
+			r.owner = &link{l.self, l.node}
+		default:
+			fresh := &links.take(1)[0]
+			*fresh, r.owner = l, fresh
+		}
+	}
+}
+
+func (r *Record) extra() *extra {
+	e, ok := r.owner.(*extra)
+	if !ok {
+		e = &extra{link: r.link()}
+		r.setLink(link{}, nil) // a link in a block would keep the node's load alive
+		r.owner = e
+	}
+	return e
+}
