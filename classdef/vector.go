@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 )
@@ -87,20 +86,41 @@ func eachNumber(text string, size int, uniform bool, set func(i int, field strin
 }
 
 // parsePlainVector is the fast way to read what most files hold: just the right
-// count of plain numbers, with single spaces between.
+// count of short decimals, with single spaces between.
 func parsePlainVector(text string, into []float64) bool {
 	for i := range into {
-		field, rest, _ := strings.Cut(text, " ")
-		if !plainDecimal(field) {
+		n, size := shortDecimal(text)
+		if size == 0 || size < len(text) && text[size] != ' ' {
 			return false
 		}
-		n, err := strconv.ParseFloat(field, 64) // as cast would, less its allocation for each number
-		if err != nil {
-			return false
-		}
-		into[i], text = n, rest
+		into[i], text = n, text[min(size+1, len(text)):]
 	}
 	return text == ""
+}
+
+// shortDecimal reads a number of up to 15 digits from the start of text, and
+// returns its size or 0. Those digits and their power of ten are exact in a
+// float64, so their quotient is rounded just as cast's result would be.
+func shortDecimal(text string) (n float64, size int) {
+	var digits, count, scale int64
+	rest, negative := strings.CutPrefix(text, "-")
+	for _, c := range []byte(rest) {
+		if c == '.' && scale == 0 {
+			scale = 1
+		} else if c >= '0' && c <= '9' && count < 15 {
+			digits, count, scale = digits*10+int64(c-'0'), count+1, scale*10
+		} else {
+			break
+		}
+		size++
+	}
+	if count == 0 {
+		return 0, 0
+	}
+	if n = float64(digits) / float64(max(scale, 1)); negative {
+		return -n, size + 1
+	}
+	return n, size
 }
 
 func parseVector(text string, into []float64, uniform bool) error {

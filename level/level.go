@@ -119,7 +119,7 @@ func (l *Level) start(overlay map[string]string) (*Level, error) {
 	l.scene = s
 	l.log(s.problems)
 	if s.lively || len(l.options.Sinks) > 0 {
-		l.appear(slices.Collect(s.root.Walk(notCurrent)))
+		l.appear(slices.AppendSeq(make([]*node, 0, s.count), s.root.Walk(notCurrent)))
 	}
 	return l, nil
 }
