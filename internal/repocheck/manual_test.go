@@ -56,9 +56,9 @@ func TestGoSnippetsAreExcerptsOfCompiledFiles(t *testing.T) {
 }
 
 func TestLinksLeadSomewhere(t *testing.T) {
-	punctuation := regexp.MustCompile(`[^a-z0-9 -]`)
+	punctuation, code := regexp.MustCompile(`[^a-z0-9 -]`), regexp.MustCompile("(?s)```.*?```|`[^`]*`")
 	for _, page := range pages(t) {
-		for _, link := range regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`).FindAllStringSubmatch(read(t, page), -1) {
+		for _, link := range regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`).FindAllStringSubmatch(code.ReplaceAllString(read(t, page), ""), -1) {
 			target := page
 			if link[1] != "" {
 				target = path.Join(path.Dir(page), link[1])
