@@ -104,15 +104,14 @@ func parsePlainVector(text string, into []float64) bool {
 func shortDecimal(text string) (n float64, size int) {
 	var digits, count, scale int64
 	rest, negative := strings.CutPrefix(text, "-")
-	for _, c := range []byte(rest) {
-		if c == '.' && scale == 0 {
-			scale = 1
-		} else if c >= '0' && c <= '9' && count < 15 {
+	for ; size < len(rest); size++ {
+		if c := rest[size]; c >= '0' && c <= '9' && count < 15 {
 			digits, count, scale = digits*10+int64(c-'0'), count+1, scale*10
-		} else {
+			continue
+		} else if c != '.' || scale != 0 {
 			break
 		}
-		size++
+		scale = 1
 	}
 	if count == 0 {
 		return 0, 0

@@ -17,7 +17,7 @@ func TestReferenceSetToAnObjectStaysOnIt(t *testing.T) {
 	equal(t, level.Ref(h, "target"), prey)
 
 	patched := game(`<level><crate name="h"/><unit health="9"/><unit health="1"/></level>`).load(t, typed())
-	restore(t, patched, saveGame(t, lvl))
+	equal(t, messages(restore(t, patched, saveGame(t, lvl))), "")
 	equal(t, get(t, lvl, "h.target"), "/level/unit[1]")
 	equal(t, findAs[*crate](t, patched, "h").target.Properties().Int("health"), 2)
 

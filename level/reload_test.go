@@ -136,7 +136,7 @@ func TestSpawnedInstanceOutlivesABrokenOrDeletedPrefab(t *testing.T) {
 	must(t, err)
 	fails(t, lvl.rewrite("tower.xml", "</prefab>", ""), "tower.xml:1:1")
 	update, _, err := lvl.Update(level.Server, sent)
-	equal(t, fmt.Sprint(update, err), "[] <nil>")
+	equal(t, fmt.Sprint(len(update), err), "0 <nil>")
 	delete(lvl.fsys, "tower.xml")
 	_, err = lvl.Reload()
 	must(t, err)
