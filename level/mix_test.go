@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/level"
 )
 
@@ -51,16 +52,55 @@ func (m mirror) compare(t tester, lvl *level.Level) {
 		if c, ok := o.(*crate); ok {
 			equal(t, c.density, c.Float("density"))
 		}
+		if u, ok := o.(*unit); ok {
+			stated, _ := classdef.Parse[int](u.String("health")) // a pushed text may be no number, which reads as 0
+			equal(t, u.Health, stated)
+		}
 	}
 }
 
-func TestPropertyAnyMixOfOperationsKeepsFilesHooksAndListenersInStep(t *testing.T) {
+// follower is a client that is given the server's files whenever those change, as
+// an editor that serves several players would do.
+type follower struct {
+	client   *level.Level
+	files    string
+	down, up *wire
+}
+
+func (f *follower) catchUp(t tester, server *level.Level, g files) {
+	if now := fmt.Sprint(g); now != f.files {
+		f.files = now
+		f.client, f.down, f.up = connect(t, server, g)
+	}
+	f.down.send(t)
+	equal(t, dumpOnly(f.client, shared), dumpOnly(server, shared))
+}
+
+// aim changes a value that the client has authority over, and sends it.
+func (f *follower) aim(t *rapid.T) {
+	if u, ok := pickObject(t, f.client).(*unit); ok {
+		u.Aim = float64(rapid.IntRange(-3, 3).Draw(t, "aim"))
+		f.up.send(t)
+		equal(t, findAs[*unit](t, f.up.to, f.client.Path(u)).Aim, u.Aim)
+	}
+}
+
+// nestedGame has prefabs three deep, with bound fields at each depth.
+func nestedGame() files {
+	g := messyGame().with("a.xml", strings.Replace(messy, "</level>", `<instance name="fort" file="fort.xml"/></level>`, 1))
+	return g.with("fort.xml", `<p><unit health="5"/><instance file="keep.xml"><override target="guard"><properties speed="3"/></override></instance></p>`)
+}
+
+func TestPropertyAnyMixOfOperationsKeepsFilesHooksListenersAndClientsInStep(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		g, engine, slot := messyGame(), mirror{}, `<savegame version="1" level="yard"/>`
+		g, engine, slot := nestedGame(), mirror{}, `<savegame version="1" level="yard"/>`
 		lvl := engine.follow(t, g)
+		var remote follower
+		remote.catchUp(t, lvl.Level, g)
 		touch := func(name string) {
 			before, objects := dump(lvl.Level), slices.Collect(lvl.All())
-			if lvl.fsys[name].Data = []byte(g[name] + " "); !lvl.Blueprint().Unsaved() || name == "keep.xml" {
+			lvl.fsys[name].Data = []byte(g[name] + " ")
+			if !lvl.Blueprint().Unsaved() || name == "keep.xml" {
 				if _, err := lvl.Reload(); err == nil {
 					g = g.with(name, g[name]+" ")
 				}
@@ -76,10 +116,12 @@ func TestPropertyAnyMixOfOperationsKeepsFilesHooksAndListenersInStep(t *testing.
 				func() { must(t, lvl.Commit()) }, func() { must(t, lvl.Revert()) },
 				func() { slot = saveGame(t, lvl.Level) },
 				func() { _, _ = lvl.Restore(strings.NewReader(slot)) }, // refused if an edit has renamed the level
-				func() { touch(pick(t, "file", "keep.xml", "tower.xml", "templates.xml")) })()
-			text := saved(t, lvl)
-			equal(t, dump(pending(t, g, lvl.Level).with("a.xml", text).load(t, typed())), dump(lvl.Level))
+				func() { remote.aim(t) },
+				func() { touch(pick(t, "file", "keep.xml", "tower.xml", "fort.xml", "templates.xml")) })()
+			blueprint := pending(t, g, lvl.Level)
+			equal(t, dump(blueprint.with("a.xml", saved(t, lvl)).load(t, typed())), dump(lvl.Level))
 			engine.compare(t, lvl.Level)
+			remote.catchUp(t, lvl.Level, blueprint)
 		})
 	})
 }
