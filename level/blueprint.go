@@ -109,7 +109,7 @@ func (b *Blueprint) Pending() ([]FileChange, error) {
 		}
 		c := FileChange{Name: f.Name, path: f.path, raw: f.onDisk}
 		if c.Conflict = l.stale(f); c.Conflict {
-			if c.raw, err = l.storage.read(f.path, l.options.Limits.Bytes); err != nil {
+			if c.raw, err = l.storage.Read(f.path, l.options.Limits.Bytes); err != nil {
 				return nil, unreadable(f.Name, err)
 			}
 		}

@@ -1,20 +1,15 @@
 package level
 
-import (
-	"slices"
-	"strings"
-
-	"github.com/propbag/propbag/internal/names"
-)
+import "github.com/propbag/propbag/internal/gamefs"
 
 // Companions returns the paths of the class file and the templates files that
 // [Open] would read for a level, which need not exist.
 func Companions(path string, options Options) (classFile string, templateFiles []string) {
-	st, err := diskStorage(path, options.Root)
+	st, err := gamefs.Disk(path, options.Root)
 	if err != nil {
 		return "", nil
 	}
-	l := newLevel(st, st.clean(path), options)
+	l := newLevel(st, st.Clean(path), options)
 	return l.classPath(), l.templatePaths()
 }
 
@@ -23,7 +18,7 @@ func (l *Level) classPath() string {
 		return ""
 	}
 	if l.options.ClassFile != "" {
-		return l.storage.clean(l.options.ClassFile)
+		return l.storage.Clean(l.options.ClassFile)
 	}
 	return l.nearest("classes", []Format{XML()})
 }
@@ -34,7 +29,7 @@ func (l *Level) templatePaths() []string {
 	}
 	var paths []string
 	for _, name := range l.options.TemplateFiles {
-		paths = append(paths, l.storage.clean(name))
+		paths = append(paths, l.storage.Clean(name))
 	}
 	if len(paths) == 0 {
 		if found := l.nearest("templates", Formats()); found != "" {
@@ -44,44 +39,22 @@ func (l *Level) templatePaths() []string {
 	return paths
 }
 
-// nearest finds a file such as templates.xml beside the level or above it.
-func (l *Level) nearest(base string, formats []Format) string {
-	var wanted []string
-	for _, f := range formats {
-		// A templates.csv is somebody's table, not templates.
-		if name := f.Name(); name == "xml" || name == "json" || name == "yaml" {
-			for _, extension := range f.Extensions() {
-				for _, disguise := range disguises {
-					wanted = append(wanted, base+extension+disguise)
-				}
-			}
-		}
-	}
-	st := l.storage
-	for folder := range st.upFrom(st.dir(l.path)) {
-		present := slices.DeleteFunc(st.list(folder), func(name string) bool {
-			return len(name) < len(base) || !strings.EqualFold(name[:len(base)], base)
-		})
-		for i, name := range wanted {
-			// Not every file system can list a folder, so the plain name is tried anyway.
-			if spelled, ok := names.Match(name, slices.Values(present)); ok {
-				name = spelled
-			} else if i > 0 {
-				continue
-			}
-			if path := st.join(folder, name); st.isFile(path) && l.claims(path) {
-				return path
-			}
-		}
-	}
-	return ""
-}
-
 // claims is false of a templates.json, say, that belongs to some other program.
 func (l *Level) claims(path string) bool {
-	if extensionOf(path) == ".xml" {
+	if gamefs.Extension(path) == ".xml" {
 		return true
 	}
-	raw, err := l.storage.read(path, l.options.Limits.Bytes)
+	raw, err := l.storage.Read(path, l.options.Limits.Bytes)
 	return err != nil || DetectFormat(path, []byte(raw)) != nil
+}
+
+// nearest finds a file such as templates.xml beside the level or above it.
+func (l *Level) nearest(stem string, formats []Format) string {
+	var extensions []string
+	for _, f := range formats {
+		if name := f.Name(); name == "xml" || name == "json" || name == "yaml" {
+			extensions = append(extensions, f.Extensions()...)
+		}
+	}
+	return l.storage.Companion(l.path, stem, extensions, l.claims)
 }

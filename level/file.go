@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/textfile"
 )
@@ -50,11 +51,11 @@ func (s *scene) readText(path string) (*file, error) {
 	raw, given := s.overlay[path]
 	if !given {
 		var err error
-		if raw, err = st.read(path, limit); err != nil {
-			return nil, unreadable(st.display(path), err)
+		if raw, err = st.Read(path, limit); err != nil {
+			return nil, unreadable(st.Display(path), err)
 		}
 	}
-	text, err := textfile.Decode(st.display(path), raw, limit)
+	text, err := textfile.Decode(st.Display(path), raw, limit)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +94,7 @@ func (s *scene) readXML(path string, format Format) (*file, error) {
 	src := s.sourceOf(f)
 	if format == nil {
 		if format = detect(src); format == nil {
-			format = FormatFor(extensionOf(path))
+			format = FormatFor(gamefs.Extension(path))
 		}
 	}
 	if text := strings.TrimSpace(src.Text); format == nil && text != "" {
@@ -124,10 +125,10 @@ func (s *scene) readXML(path string, format Format) (*file, error) {
 // missing one, whose arrival is a reason to reload.
 func (s *scene) resolve(from, reference string) (string, error) {
 	st := s.level.storage
-	name, err := st.resolve(st.dir(from), reference, s.level.options.Mounts)
+	name, err := st.Resolve(from, reference, s.level.options.Mounts)
 	if errors.Is(err, fs.ErrNotExist) {
 		s.missing[name] = func() bool {
-			_, err := st.resolve(st.dir(from), reference, s.level.options.Mounts)
+			_, err := st.Resolve(from, reference, s.level.options.Mounts)
 			return err == nil
 		}
 	}

@@ -2,7 +2,6 @@ package level
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -10,6 +9,7 @@ import (
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/textfile"
 )
 
@@ -104,20 +104,13 @@ func Formats() []Format {
 	return append([]Format{XML()}, formats.list...)
 }
 
-// disguises are endings that say nothing about a file's format.
-var disguises = []string{"", ".gz", ".mp3", ".gz.mp3"}
-
-func extensionOf(name string) string {
-	return path.Ext(strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), ".mp3"), ".gz"))
-}
-
 // FormatFor returns the format of that name, or else the first of [Formats] with
 // the extension of that file name, or nil.
 func FormatFor(name string) Format {
 	list := Formats()
 	i := slices.IndexFunc(list, func(f Format) bool { return strings.EqualFold(f.Name(), name) })
 	if i < 0 {
-		i = slices.IndexFunc(list, func(f Format) bool { return slices.Contains(f.Extensions(), extensionOf(name)) })
+		i = slices.IndexFunc(list, func(f Format) bool { return slices.Contains(f.Extensions(), gamefs.Extension(name)) })
 	}
 	if i < 0 {
 		return nil
@@ -138,7 +131,7 @@ func DetectFormat(name string, data []byte) Format {
 func detect(src *Source) Format {
 	var found Format
 	for _, f := range append(Formats()[1:], XML()) { // XML is last, since some formats are kinds of it
-		usual := slices.Contains(f.Extensions(), extensionOf(src.Name)) && f != XML()
+		usual := slices.Contains(f.Extensions(), gamefs.Extension(src.Name)) && f != XML()
 		if (found == nil || usual) && f.Detect(src) {
 			if found = f; usual {
 				break

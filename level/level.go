@@ -14,6 +14,7 @@ import (
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/textfile"
 	"github.com/propbag/propbag/internal/xmlsrc"
 	"github.com/propbag/propbag/templates"
@@ -22,7 +23,7 @@ import (
 // Level is a tree of objects.
 type Level struct {
 	options  Options
-	storage  *storage
+	storage  *gamefs.FS
 	reporter *diag.Reporter
 	// path is the level file's; inMemory is true if storage doesn't have it.
 	path     string
@@ -49,17 +50,17 @@ type Level struct {
 // prefabs, and runs every object's hook. If the files are at fault the error is
 // a [diag.List].
 func Load(fsys fs.FS, name string, options Options) (*Level, error) {
-	st := &storage{fsys: fsys}
-	return newLevel(st, st.clean(name), options).start(nil)
+	st := gamefs.New(fsys)
+	return newLevel(st, st.Clean(name), options).start(nil)
 }
 
 // Open is like [Load] for a file on disk, which [Level.Save] can then replace.
 func Open(path string, options Options) (*Level, error) {
-	st, err := diskStorage(path, options.Root)
+	st, err := gamefs.Disk(path, options.Root)
 	if err != nil {
 		return nil, err
 	}
-	return newLevel(st, st.clean(path), options).start(nil)
+	return newLevel(st, st.Clean(path), options).start(nil)
 }
 
 // Read is like [Load] for a level that r yields. Name is for diagnostics, and is
@@ -95,13 +96,13 @@ func New(options Options) (*Level, error) {
 }
 
 func fromBytes(raw, name string, options Options) (*Level, error) {
-	st := &storage{fsys: options.FS}
-	l := newLevel(st, st.clean(name), options)
+	st := gamefs.New(options.FS)
+	l := newLevel(st, st.Clean(name), options)
 	l.inMemory = true
 	return l.start(map[string]string{l.path: raw})
 }
 
-func newLevel(st *storage, path string, options Options) *Level {
+func newLevel(st *gamefs.FS, path string, options Options) *Level {
 	options.Limits = options.Limits.orDefaults()
 	options.Registry = cmp.Or(options.Registry, &defaultRegistry)
 	options.Sinks, options.TemplateFiles = slices.Clone(options.Sinks), slices.Clone(options.TemplateFiles)

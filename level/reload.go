@@ -31,7 +31,7 @@ func (s *scene) paths() []string {
 }
 
 func (l *Level) stale(f *file) bool {
-	return (!l.inMemory || f.path != l.path) && !l.storage.holds(f.path, f.onDisk)
+	return (!l.inMemory || f.path != l.path) && !l.storage.Holds(f.path, f.onDisk)
 }
 
 // Reload takes in changes to the level's files, and reports whether there were

@@ -13,6 +13,7 @@ import (
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/atomicfile"
+	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/textfile"
@@ -60,7 +61,7 @@ func (l *Level) Save() error {
 // extension, or else the level's own. It refuses a format that would lose
 // something; see [Level.Export]. [Level.Save] keeps its path.
 func (l *Level) SaveAs(path string) error {
-	if l.storage.disk && sameFile(path, l.path) {
+	if l.storage.OnDisk() && sameFile(path, l.path) {
 		return l.Save()
 	}
 	for _, f := range l.scene.writable() {
@@ -69,8 +70,8 @@ func (l *Level) SaveAs(path string) error {
 		}
 	}
 	var out strings.Builder
-	format, own := FormatFor(extensionOf(path)), l.Format()
-	if format == nil || slices.Contains(own.Extensions(), extensionOf(path)) {
+	format, own := FormatFor(gamefs.Extension(path)), l.Format()
+	if format == nil || slices.Contains(own.Extensions(), gamefs.Extension(path)) {
 		if _, err := l.WriteTo(&out); err != nil {
 			return err
 		}
@@ -215,7 +216,7 @@ func (s *scene) writable() []*file {
 // save writes nothing unless every file can be written. Seen has the bytes of
 // files that others changed, and that may be overwritten.
 func (l *Level) save(absent store.Mark, seen map[string]string) error {
-	if !l.storage.disk {
+	if !l.storage.OnDisk() {
 		return errNoPath
 	} else if l.blueprint.editing {
 		return errEditing
@@ -235,7 +236,7 @@ func (l *Level) save(absent store.Mark, seen map[string]string) error {
 		if !shown {
 			old = f.onDisk
 		}
-		if (raw != old || f == s.main) && !l.storage.holds(f.path, old) {
+		if (raw != old || f == s.main) && !l.storage.Holds(f.path, old) {
 			return fmt.Errorf("save %s: %w", diag.Printable(f.Name), ErrChanged)
 		}
 		jobs = append(jobs, job{f, old, raw})

@@ -3,13 +3,12 @@ package level
 import (
 	"io"
 	"maps"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/atomicfile"
+	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/textfile"
 )
@@ -22,8 +21,8 @@ func (l *Level) title() string {
 	if name, _ := l.scene.blueprintOf(l.scene.root).Stored(store.NameSlot); name != "" {
 		return name
 	}
-	name := strings.TrimSuffix(strings.TrimSuffix(path.Base(filepath.ToSlash(l.path)), ".mp3"), ".gz")
-	return diag.Printable(strings.TrimSuffix(name, path.Ext(name)))
+	stem, _ := gamefs.Split(l.path)
+	return diag.Printable(stem)
 }
 
 // SaveGame writes what play has changed: the current state minus the blueprint,

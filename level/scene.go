@@ -122,7 +122,7 @@ func (s *scene) fail(err error) {
 	if e, ok := errors.AsType[readError](err); ok {
 		s.cause = e.cause
 	}
-	s.collector.AddError(s.level.storage.display(s.level.path), err)
+	s.collector.AddError(s.level.storage.Display(s.level.path), err)
 }
 
 // conclude empties the collector. If it had an error, that is the whole list.

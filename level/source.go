@@ -2,8 +2,6 @@ package level
 
 import (
 	"io/fs"
-	"path"
-	"strings"
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
@@ -79,13 +77,8 @@ func (s *Source) Nearest(pattern string) (*Source, error) {
 	if s.scene == nil {
 		return nil, fs.ErrNotExist
 	}
-	st := s.scene.level.storage
-	for folder := range st.upFrom(st.dir(s.path)) {
-		for _, name := range st.list(folder) {
-			if fits, _ := path.Match(strings.ToLower(pattern), strings.ToLower(name)); fits && st.isFile(st.join(folder, name)) {
-				return s.scene.source(st.join(folder, name))
-			}
-		}
+	if name := s.scene.level.storage.Nearest(s.path, pattern); name != "" {
+		return s.scene.source(name)
 	}
 	return nil, fs.ErrNotExist
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/atomicfile"
+	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/textfile"
@@ -104,8 +105,7 @@ func (a *app) convert(in, out string, format level.Format) error {
 		_, err = io.WriteString(a.out, text.String())
 		return err
 	}
-	compressed := strings.HasSuffix(strings.TrimSuffix(strings.ToLower(out), ".mp3"), ".gz")
-	raw, err := textfile.Form{}.Gzipped(compressed).Encode(text.String())
+	raw, err := textfile.Form{}.Gzipped(gamefs.Gzipped(out)).Encode(text.String())
 	if err != nil {
 		return err
 	}

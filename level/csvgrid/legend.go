@@ -4,12 +4,12 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
@@ -33,8 +33,8 @@ const legendName = "legend.csv"
 
 // stem returns a file's name without its folder and endings.
 func stem(name string) string {
-	name = strings.TrimSuffix(strings.TrimSuffix(names.Fold(filepath.Base(name)), ".mp3"), ".gz")
-	return strings.TrimSuffix(name, filepath.Ext(name))
+	stem, _ := gamefs.Split(name)
+	return names.Fold(stem)
 }
 
 func isLegend(name string) bool { return strings.HasSuffix("."+stem(name)+".csv", "."+legendName) }

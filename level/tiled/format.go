@@ -1,10 +1,10 @@
 package tiled
 
 import (
-	"path"
 	"strings"
 
 	"github.com/propbag/propbag/internal/datatree"
+	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/textfile"
 	"github.com/propbag/propbag/internal/xmlsrc"
 	"github.com/propbag/propbag/level"
@@ -60,7 +60,7 @@ func (tmj) Detect(src *level.Source) bool {
 
 // kindOfFile returns the root element that a file's extension promises, or "".
 func kindOfFile(name string) string {
-	switch path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")) {
+	switch gamefs.Extension(name) {
 	case ".tmx", ".tmj":
 		return "map"
 	case ".tsx", ".tsj":

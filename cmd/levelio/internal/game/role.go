@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"io"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/textfile"
 	"github.com/propbag/propbag/internal/xmlsrc"
@@ -39,9 +39,8 @@ func Read(path string) (string, *textfile.File, error) {
 // splitName returns a file's base name and extension in lower case, without
 // the endings that say nothing about its format.
 func splitName(path string) (base, extension string) {
-	name := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(filepath.Base(path)), ".mp3"), ".gz")
-	extension = filepath.Ext(name)
-	return strings.TrimSuffix(name, extension), extension
+	base, extension = gamefs.Split(path)
+	return strings.ToLower(base), extension
 }
 
 // roleByName is all that can be said of a file with no readable content. Empty

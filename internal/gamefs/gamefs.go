@@ -1,0 +1,153 @@
+// Package gamefs finds and reads a game's files, on disk or in an fs.FS. It owns
+// the rules for paths: mounts, the root that a path may not leave, the search in
+// the folders above a file, and the endings that say nothing about a format.
+package gamefs
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/propbag/propbag/internal/atomicfile"
+	"github.com/propbag/propbag/internal/textfile"
+)
+
+// FS is where a level's files are. On disk its paths are absolute.
+type FS struct {
+	fsys   fs.FS
+	onDisk bool
+	// root is the folder on disk that paths may not leave, or "".
+	root string
+	// workDir is the folder on disk that names are shown relative to, or "".
+	workDir string
+}
+
+// New returns the files of an fs.FS. With nil there are none.
+func New(fsys fs.FS) *FS { return &FS{fsys: fsys} }
+
+// Disk returns the files on disk around a level. If root is empty, it is the
+// repository that holds the level, and outside a repository there is none.
+func Disk(level, root string) (*FS, error) {
+	g := &FS{onDisk: true}
+	if !filepath.IsAbs(level) {
+		workDir, err := os.Getwd()
+		if err != nil {
+			return nil, err
+		}
+		g.workDir = workDir
+	}
+	if root != "" {
+		g.root = g.Clean(root)
+		return g, nil
+	}
+	for folder := range g.foldersAbove(g.Clean(level)) {
+		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
+			g.root = folder
+			break
+		}
+	}
+	return g, nil
+}
+
+// OnDisk reports whether the files are the operating system's.
+func (g *FS) OnDisk() bool { return g.onDisk }
+
+// Clean returns the path by which a file is known.
+func (g *FS) Clean(name string) string {
+	if !g.onDisk {
+		return path.Clean(strings.ReplaceAll(name, `\`, "/"))
+	}
+	if absolute, err := filepath.Abs(name); err == nil {
+		return absolute
+	}
+	return name
+}
+
+// Display returns a path as diagnostics show it.
+func (g *FS) Display(name string) string {
+	if g.workDir != "" {
+		if relative, err := filepath.Rel(g.workDir, name); err == nil {
+			return relative
+		}
+	}
+	return name
+}
+
+// Read returns a file's bytes, unless they are more than limit.
+func (g *FS) Read(name string, limit int64) (string, error) {
+	f, err := g.open(name)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = f.Close() }()
+	var size int64
+	if info, err := f.Stat(); err == nil && info.IsDir() {
+		return "", errors.New("it is a folder")
+	} else if err == nil {
+		size = max(info.Size(), 0)
+	}
+	return textfile.ReadAll(g.Display(name), f, size, limit)
+}
+
+// Holds reports whether a file still has those bytes.
+func (g *FS) Holds(name, raw string) bool {
+	f, err := g.open(name)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = f.Close() }()
+	same, _ := atomicfile.Holds(f, raw)
+	return same
+}
+
+func (g *FS) join(folder, name string) string {
+	if g.onDisk {
+		return filepath.Join(folder, filepath.FromSlash(name))
+	}
+	return path.Join(folder, name)
+}
+
+func (g *FS) dir(name string) string {
+	if g.onDisk {
+		return filepath.Dir(name)
+	}
+	return path.Dir(name)
+}
+
+func (g *FS) open(name string) (fs.File, error) {
+	switch {
+	case g.onDisk:
+		return os.Open(name)
+	case g.fsys == nil:
+		return nil, fs.ErrNotExist
+	}
+	return g.fsys.Open(name)
+}
+
+// isFile is false of a device or a pipe too, on which a read might never end.
+func (g *FS) isFile(name string) bool {
+	var info fs.FileInfo
+	if g.onDisk {
+		info, _ = os.Stat(name)
+	} else if g.fsys != nil {
+		info, _ = fs.Stat(g.fsys, name)
+	}
+	return info != nil && info.Mode().IsRegular()
+}
+
+func (g *FS) list(folder string) []string {
+	var entries []fs.DirEntry
+	if g.onDisk {
+		entries, _ = os.ReadDir(folder)
+	} else if g.fsys != nil {
+		entries, _ = fs.ReadDir(g.fsys, folder)
+	}
+	list := make([]string, len(entries))
+	for i, e := range entries {
+		list[i] = e.Name()
+	}
+	return list
+}

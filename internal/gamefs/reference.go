@@ -1,0 +1,74 @@
+package gamefs
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/propbag/propbag/internal/names"
+)
+
+// Resolve returns the path that a reference in the file from means. It forgives
+// Windows separators and other letter case. With fs.ErrNotExist the path is where
+// the file was expected.
+func (g *FS) Resolve(from, reference string, mounts map[string]string) (string, error) {
+	rest := strings.ReplaceAll(strings.TrimSpace(reference), `\`, "/")
+	if strings.HasPrefix(rest, "/") || len(rest) > 1 && rest[1] == ':' {
+		return "", errors.New("its path is absolute; make it relative to this file, or go through a mount")
+	}
+	folder, bounds := g.dir(from), []string{g.root}
+	first, tail, _ := strings.Cut(rest, "/")
+	for prefix, target := range mounts {
+		target = g.Clean(target)
+		if names.Alike(strings.Trim(prefix, `/\`), first) {
+			folder, rest = target, tail
+			if !fs.ValidPath(path.Clean(rest)) {
+				return "", fmt.Errorf("its path leads out of the mount %s", first)
+			}
+		}
+		bounds = append(bounds, target)
+	}
+	name := g.join(folder, rest)
+	if !g.isFile(name) {
+		name = g.respell(folder, path.Clean(rest))
+	}
+	if !slices.ContainsFunc(bounds, func(bound string) bool { return g.within(bound, name) }) {
+		return "", errors.New("its path leads out of the game's files")
+	}
+	if !g.isFile(name) {
+		return name, fs.ErrNotExist
+	}
+	return name, nil
+}
+
+// respell gives each part of a path the letter case that its folder lists.
+func (g *FS) respell(folder, rest string) string {
+	for part := range strings.SplitSeq(rest, "/") {
+		if spelled, ok := names.Match(part, slices.Values(g.list(folder))); ok {
+			part = spelled
+		}
+		folder = g.join(folder, part)
+	}
+	return folder
+}
+
+func (g *FS) within(bound, name string) bool {
+	if !g.onDisk {
+		return fs.ValidPath(name)
+	}
+	if bound == "" {
+		return true
+	}
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		name = resolved
+		if resolved, err = filepath.EvalSymlinks(bound); err == nil {
+			bound = resolved
+		}
+	}
+	relative, err := filepath.Rel(bound, name)
+	return err == nil && filepath.IsLocal(relative)
+}
