@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/propbag/propbag/internal/splice"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/xmlsrc"
 )
@@ -94,7 +95,7 @@ func (w *writer) appendTo(container *xmlsrc.Element, drafts []draft) {
 	}
 	w.insertAll(at, drafts, inner)
 	if container.SelfClosing() {
-		w.add(xmlsrc.Patch{From: at, To: container.End, Text: closingBreak(outer) + "</" + container.Spelling() + ">"})
+		w.add(splice.Patch{From: at, To: container.End, Text: closingBreak(outer) + "</" + container.Spelling() + ">"})
 	} else if container.OpenEnd == container.CloseStart {
 		w.insertText(at, closingBreak(outer))
 	}
@@ -107,17 +108,16 @@ func closingBreak(s xmlsrc.Style) string {
 	return ""
 }
 
-func (w *writer) insertText(at int, text string) { w.add(xmlsrc.Patch{From: at, To: at, Text: text}) }
+func (w *writer) insertText(at int, text string) { w.add(splice.Patch{From: at, To: at, Text: text}) }
 
 func (w *writer) insertAll(at int, drafts []draft, style xmlsrc.Style) {
 	for _, d := range drafts {
 		if e := d.existing; e != nil {
-			moved := &movedElement{start: e.Start, end: e.End}
-			if from := closingBreak(style.Beside(e)); from != "" && closingBreak(style) != "" && w.main.translation == nil {
-				moved.from, moved.to = from, style.Break
+			moved := &splice.Copy{From: e.Start, To: e.End}
+			if from := closingBreak(style.Beside(e)); from != "" && closingBreak(style) != "" && from != style.Break && w.main.translation == nil {
+				moved.Adapt = func(text string) string { return xmlsrc.Reindent(text, from, style.Break) }
 			}
-			w.insertText(at, style.Break)
-			w.splices = append(w.splices, splice{xmlsrc.Patch{From: at, To: at}, moved})
+			w.add(splice.Patch{From: at, To: at, Text: style.Break, Copy: moved})
 			continue
 		}
 		name := xmlsrc.EncodeName(d.name, style.Form)

@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/propbag/propbag/internal/splice"
 	"github.com/propbag/propbag/internal/textfile"
 )
 
@@ -76,7 +77,9 @@ func (b *Blueprint) Unsaved() bool {
 	return slices.ContainsFunc(b.level.scene.writable(), b.level.scene.unsaved)
 }
 
-func (s *scene) unsaved(f *file) bool { return !s.renderFile(f, notBlueprint).is(f.saved) }
+func (s *scene) unsaved(f *file) bool {
+	return !s.renderFile(f, notBlueprint).Equal(splice.Whole(f.saved))
+}
 
 // WriteTo is like [Level.WriteTo], without what play has done.
 func (b *Blueprint) WriteTo(w io.Writer) (int64, error) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/internal/splice"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/xmlsrc"
 )
@@ -29,7 +30,7 @@ func (w *writer) patchInstance(n *node) {
 	if !occupied && len(emptied) > 0 && len(emptied) == len(elements) && bare(e) {
 		// Taking back the only override leaves the element as it was before that.
 		tag := strings.TrimRight(w.main.Text[:e.OpenEnd-1], " \t\r\n")
-		w.add(xmlsrc.Patch{From: len(tag), To: e.End, Text: w.style().Closer})
+		w.add(splice.Patch{From: len(tag), To: e.End, Text: w.style().Closer})
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/splice"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/xmlsrc"
 )
@@ -18,8 +19,8 @@ type push struct {
 }
 
 // renderPushes returns a file other than the level's own.
-func (f *file) renderPushes() rendering {
-	var splices []splice
+func (f *file) renderPushes() splice.Text {
+	var splices []splice.Patch
 	scanner := xmlsrc.NewScanner(f.File, nil)
 	for i, p := range f.pushes {
 		if slices.ContainsFunc(f.pushes[i+1:], func(later push) bool { return later.tag == p.tag && later.name == p.name }) {
@@ -27,12 +28,12 @@ func (f *file) renderPushes() rendering {
 		}
 		tag := scanner.TagAt(p.tag)
 		if a, ok := xmlsrc.FindAttr(f.Text, tag.Attrs, p.name); !ok || a.Name(f.Text) != p.name {
-			splices = append(splices, splice{Patch: tag.AddAttr(p.name, p.text)})
+			splices = append(splices, tag.AddAttr(p.name, p.text))
 		} else if a.Value(f.Text) != p.text {
-			splices = append(splices, splice{Patch: tag.SetValue(a, p.text)})
+			splices = append(splices, tag.SetValue(a, p.text))
 		}
 	}
-	return spliced(f.Text, splices)
+	return splice.Apply(f.Text, splices)
 }
 
 // pushTo returns the push that gives a slot a text on some tags: where they have

@@ -8,6 +8,7 @@ import (
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/splice"
 	"github.com/propbag/propbag/internal/store"
 )
 
@@ -92,13 +93,13 @@ func (l *Level) reloadAll(keep func(*file) bool) error {
 			continue
 		}
 		raw, r := f.loaded, old.renderFile(f, notBlueprint)
-		if !r.is(f.Text) {
+		if !r.Equal(splice.Whole(f.Text)) {
 			var err error
 			if raw, err = old.encode(f, r); err != nil {
 				return err
 			}
 		}
-		overlay[f.path], kept[f] = raw, !r.is(f.saved)
+		overlay[f.path], kept[f] = raw, !r.Equal(splice.Whole(f.saved))
 	}
 	_ = old.sync() // a field that has no text keeps its value unless its property changes
 	fresh, err := l.loadScene(overlay, false)

@@ -15,6 +15,7 @@ import (
 	"github.com/propbag/propbag/internal/atomicfile"
 	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/splice"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/textfile"
 	"github.com/propbag/propbag/internal/xmlsrc"
@@ -42,7 +43,7 @@ func (s *scene) writeTo(w io.Writer, absent store.Mark) (int64, error) {
 		if err != nil {
 			return 0, err
 		}
-		r = rendering{{text: raw}}
+		r = splice.Whole(raw)
 	}
 	return r.WriteTo(w)
 }
@@ -171,9 +172,9 @@ func (f *file) encoder() (Encoder, error) {
 }
 
 // encode returns the bytes that store a rendering of a file.
-func (s *scene) encode(f *file, r rendering) (string, error) {
+func (s *scene) encode(f *file, r splice.Text) (string, error) {
 	encoder, err := f.encoder()
-	if err != nil || r.is(f.Text) {
+	if err != nil || r.Equal(splice.Whole(f.Text)) {
 		return f.loaded, err
 	}
 	if encoder == nil {
@@ -194,7 +195,7 @@ func (s *scene) encode(f *file, r rendering) (string, error) {
 }
 
 // renderFile returns any of the scene's files as a state has it.
-func (s *scene) renderFile(f *file, absent store.Mark) rendering {
+func (s *scene) renderFile(f *file, absent store.Mark) splice.Text {
 	if f == s.main {
 		return s.render(absent)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/splice"
 	"github.com/propbag/propbag/internal/textfile"
 	"github.com/propbag/propbag/internal/xmlsrc"
 )
@@ -102,13 +103,13 @@ func storable(what, name, text string, pos diag.Position) error {
 
 // tree parses a rendering of the file, and gives its elements their places in
 // the stored file. With flatten set, inherited values become their own.
-func (f *file) tree(r rendering, flatten bool, problems *report.Collector) (*Element, error) {
+func (f *file) tree(r splice.Text, flatten bool, problems *report.Collector) (*Element, error) {
 	text := textfile.New(f.Name, r.String())
 	root, err := xmlsrc.Parse(text, len(text.Text), nil)
 	if err != nil {
 		return nil, err
 	}
-	origin := r.origins()
+	origin := r.NewToOld().Find
 	return elementFrom(root, problems, func(e *Element, x *xmlsrc.Element) {
 		start, old := origin(x.Start)
 		if e.Pos = (diag.Position{}); old {

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/internal/splice"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/xmlsrc"
 )
@@ -18,7 +19,7 @@ type writer struct {
 	absent  store.Mark
 	scanner *xmlsrc.Scanner
 	style   func() xmlsrc.Style
-	splices []splice
+	splices []splice.Patch
 	found   map[store.Slot]foundAttr
 }
 
@@ -28,7 +29,7 @@ type foundAttr struct {
 }
 
 // render returns the level's file with the current state or with the blueprint.
-func (s *scene) render(absent store.Mark) rendering {
+func (s *scene) render(absent store.Mark) splice.Text {
 	w := writer{
 		scene: s, absent: absent, scanner: xmlsrc.NewScanner(s.main.File, nil), found: map[store.Slot]foundAttr{},
 		style: sync.OnceValue(func() xmlsrc.Style { return xmlsrc.FileStyle(s.main.File) }),
@@ -63,7 +64,7 @@ func (s *scene) render(absent store.Mark) rendering {
 			w.patchInstance(n)
 		}
 	}
-	return spliced(s.main.Text, w.splices)
+	return splice.Apply(s.main.Text, w.splices)
 }
 
 // owner returns the instance in the level's own file that brought n, or n itself.
@@ -81,7 +82,7 @@ func (w *writer) record(n *node) *store.Record {
 	return n.Rec
 }
 
-func (w *writer) add(p xmlsrc.Patch) { w.splices = append(w.splices, splice{Patch: p}) }
+func (w *writer) add(p splice.Patch) { w.splices = append(w.splices, p) }
 
 // patchTags makes the attributes of some tags say what a record's overrides do.
 // New ones go on the last tag.

@@ -31,7 +31,7 @@ func (w *writer) patch(root *level.Element, previous *level.Source) (string, err
 	}
 	fault := root
 	for _, quoteBlocks := range []bool{false, true} {
-		text := w.old.file.Patch(tree, quoteBlocks)
+		text := w.old.file.Reprint(tree, quoteBlocks).String()
 		if again, err := w.read(&level.Source{Name: previous.Name, Text: text}, limits, false); err == nil {
 			if fault = difference(root, again.root.element); fault == nil {
 				return text, nil

@@ -3,6 +3,8 @@ package datatree
 import (
 	"slices"
 	"strings"
+
+	"github.com/propbag/propbag/internal/splice"
 )
 
 // patching is what a printer needs to write over an old file.
@@ -23,25 +25,26 @@ type itemID struct {
 	index int
 }
 
-// Patch returns the file's text with another root, which is made of the file's
+// Reprint returns the file's text with another root, which is made of the file's
 // nodes, changed copies of them, and new ones. A comment stays unless it was
 // inside a map that was removed from a list. An alias whose anchor has changed or
 // gone is written out. With quoteBlocks, so are YAML's multi-line scalars.
-func (f *File) Patch(root *Node, quoteBlocks bool) string {
-	p := printer{File: f, patching: patching{
+func (f *File) Reprint(root *Node, quoteBlocks bool) splice.Text {
+	p := printer{File: f, out: splice.Builder{Old: f.Text}, patching: patching{
 		layouts: map[*Node][]slot{}, used: map[itemID]bool{}, copied: map[itemID]bool{},
 		intact: map[*Node]bool{}, quoteBlocks: quoteBlocks,
 	}}
 	p.learn()
 	p.survey(root, p.used)
-	p.write(f.Text[:f.Root.Start])
+	p.out.Keep(0, f.Root.Start)
 	if root == f.Root || root.was == f.Root {
 		p.kept(root, place{})
 	} else {
 		p.comments(f.CommentsIn(f.Root.Start, f.Root.End), "")
 		p.fresh(root, place{})
 	}
-	return p.out.String() + f.Text[f.Root.End:]
+	p.out.Keep(f.Root.End, len(f.Text))
+	return p.out.Text()
 }
 
 func (p *printer) survey(n *Node, into map[itemID]bool) {
@@ -82,18 +85,18 @@ func (p *printer) kept(n *Node, at place) {
 			p.write(" ", p.Text[c.Start:c.End])
 		}
 	case n.Target != nil, !p.YAML:
-		p.write(p.Text[n.Start:n.End])
+		p.out.Keep(n.Start, n.End)
 	default: // there may be anchors and aliases inside
 		from := n.Start
 		for _, it := range n.Items {
 			if it.Key != nil && it.Key.Anchored {
 				p.intact[it.Key] = true
 			}
-			p.write(p.Text[from:it.Value.Start])
+			p.out.Keep(from, it.Value.Start)
 			p.kept(it.Value, place{indent: at.indent, inFlow: n.Style == Flow})
 			from = it.Value.End
 		}
-		p.write(p.Text[from:n.End])
+		p.out.Keep(from, n.End)
 	}
 	if n.Anchored {
 		p.intact[n] = true
@@ -106,7 +109,7 @@ func (p *printer) changed(n *Node, outer place) {
 	slots, at := p.slots(old), p.placeIn(old, outer)
 	last := slots[len(slots)-1]
 	orphans := p.orphans(old, items)
-	p.write(p.Text[old.Start:slots[0].lead])
+	p.out.Keep(old.Start, slots[0].lead)
 	open := p.endsInComment(old.Start, slots[0].lead)
 	for i, it := range items {
 		lead := p.lead(old, it, i, at)
@@ -125,13 +128,13 @@ func (p *printer) changed(n *Node, outer place) {
 		p.body(it, at)
 		s, from := slots[it.index], old.Items[it.index].Value.End
 		if s.comma >= 0 {
-			p.write(p.Text[from:s.comma])
+			p.out.Keep(from, s.comma)
 			from = s.comma + 1
 		}
 		if wantsComma {
 			p.write(",")
 		}
-		p.write(p.Text[from:s.end])
+		p.out.Keep(from, s.end)
 		open = p.endsInComment(from, s.end)
 	}
 	for _, c := range orphans[len(old.Items)] {
@@ -215,16 +218,17 @@ func (p *printer) body(it Item, at place) {
 	at.commented = p.endsInComment(old.End, p.slots(it.owner)[it.index].end)
 	switch {
 	case same:
-		p.write(p.Text[it.Start:old.Start])
+		p.out.Keep(it.Start, old.Start)
 		p.kept(it.Value, at)
 	case p.swaps(it):
-		if p.write(p.Text[it.Start:old.Start]); !at.inFlow {
+		p.out.Keep(it.Start, old.Start)
+		if !at.inFlow {
 			at.indent += p.step
 		}
 		p.fresh(it.Value, at)
 	default:
 		if it.Key != nil {
-			p.write(p.Text[it.Start:it.Key.End])
+			p.out.Keep(it.Start, it.Key.End)
 		}
 		p.afterKey(it, at)
 	}
@@ -249,7 +253,7 @@ func (p *printer) moved(it Item, at place) {
 		p.afresh = false
 		return
 	}
-	inner := printer{File: p.File, manner: p.manner, patching: p.patching}
+	inner := printer{File: p.File, out: splice.Builder{Old: p.Text}, manner: p.manner, patching: p.patching}
 	inner.body(it, there)
-	p.write(strings.ReplaceAll(inner.out.String(), p.newline+there.indent, p.newline+at.indent))
+	p.write(strings.ReplaceAll(inner.out.Text().String(), p.newline+there.indent, p.newline+at.indent))
 }

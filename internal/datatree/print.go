@@ -2,13 +2,15 @@ package datatree
 
 import (
 	"strings"
+
+	"github.com/propbag/propbag/internal/splice"
 )
 
 // printer writes new nodes in a file's manner, and old ones as the file has them.
 type printer struct {
 	*File
 	manner
-	out strings.Builder
+	out splice.Builder
 	// afresh is true inside the expansion of an alias, where the file's bytes would
 	// repeat its comments and anchors.
 	afresh bool
@@ -39,12 +41,12 @@ func Print(root *Node, comments []string, yaml bool) string {
 	p := printer{File: &File{YAML: yaml}, manner: usualManner}
 	p.remarks(comments, "", true)
 	p.fresh(root, place{})
-	return p.out.String() + p.newline
+	return p.out.Text().String() + p.newline
 }
 
 func (p *printer) write(texts ...string) {
 	for _, text := range texts {
-		p.out.WriteString(text)
+		p.out.Add(text)
 	}
 }
 

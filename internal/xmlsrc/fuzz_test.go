@@ -11,6 +11,7 @@ import (
 	"github.com/beevik/etree"
 
 	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/splice"
 	"github.com/propbag/propbag/internal/textfile"
 )
 
@@ -80,14 +81,14 @@ func FuzzScannerAgainstEtree(f *testing.F) {
 		if name == "" || Storable(name) != nil || Storable(value) != nil {
 			return
 		}
-		patches := []Patch{ours.AddAttr(name, value)}
+		patches := []splice.Patch{ours.AddAttr(name, value)}
 		if n := len(ours.Attrs); n > 1 {
 			patches = append(patches, ours.SetValue(ours.Attrs[0], value), ours.DeleteAttr(ours.Attrs[n-1]))
 		}
 		for _, child := range ours.Children[len(ours.Children)/2:] {
 			patches = append(patches, child.Delete())
 		}
-		saved := parse(t, Apply(src, patches))
+		saved := parse(t, splice.Apply(src, patches).String())
 		if got, _ := saved.Attr(name); got != value || len(saved.Children) != len(ours.Children)/2 {
 			t.Fatalf("the patched file is %q", saved.File.Text)
 		}

@@ -3,6 +3,7 @@ package xmlsrc
 import (
 	"strings"
 
+	"github.com/propbag/propbag/internal/splice"
 	"github.com/propbag/propbag/internal/textfile"
 )
 
@@ -100,13 +101,13 @@ func breakBefore(src string, i int) (gap string, own bool) {
 
 // Delete returns the patch that removes the element and the line end or space
 // before it. Comments outside the element stay, each on its line.
-func (e *Element) Delete() Patch {
+func (e *Element) Delete() splice.Patch {
 	src := e.File.Text
 	gap, own := breakBefore(src, e.Start)
 	if rest := strings.TrimLeft(src[e.End:], " \t"); own && strings.HasPrefix(rest, "<!--") {
-		return Patch{From: e.Start, To: len(src) - len(rest)}
+		return splice.Patch{From: e.Start, To: len(src) - len(rest)}
 	}
-	return Patch{From: e.Start - len(gap), To: e.End}
+	return splice.Patch{From: e.Start - len(gap), To: e.End}
 }
 
 // PastComment returns the offset after a comment that follows i on its line,
@@ -137,12 +138,12 @@ func Reindent(element, from, to string) string {
 	f := textfile.New("", element)
 	s := NewScanner(f, nil)
 	s.Seek(0)
-	var patches []Patch
+	var patches []splice.Patch
 	for last, token := Open, s.Next(); token != Done; last, token = token, s.Next() {
 		gap, own := breakBefore(element, s.Start)
 		if own && last != Text && token != Text && strings.HasPrefix(gap, from) {
-			patches = append(patches, Patch{s.Start - len(gap), s.Start - len(gap) + len(from), to})
+			patches = append(patches, splice.Replace(s.Start-len(gap), s.Start-len(gap)+len(from), to))
 		}
 	}
-	return Apply(element, patches)
+	return splice.Apply(element, patches).String()
 }

@@ -7,16 +7,17 @@ import (
 	"github.com/beevik/etree"
 	"pgregory.net/rapid"
 
+	"github.com/propbag/propbag/internal/splice"
 	"github.com/propbag/propbag/internal/textfile"
 )
 
 func TestPatchesTouchOnlyTheirOwnBytes(t *testing.T) {
-	set := func(e *Element) Patch { return e.SetValue(e.Attrs[0], `"it's" <&>`) }
-	add := func(e *Element) Patch { return e.AddAttr("n", "v") }
-	drop := func(e *Element) Patch { return e.DeleteAttr(e.Attrs[0]) }
-	remove := func(e *Element) Patch { return e.Children[0].Delete() }
+	set := func(e *Element) splice.Patch { return e.SetValue(e.Attrs[0], `"it's" <&>`) }
+	add := func(e *Element) splice.Patch { return e.AddAttr("n", "v") }
+	drop := func(e *Element) splice.Patch { return e.DeleteAttr(e.Attrs[0]) }
+	remove := func(e *Element) splice.Patch { return e.Children[0].Delete() }
 	for _, c := range []struct {
-		patch     func(*Element) Patch
+		patch     func(*Element) splice.Patch
 		src, want string
 	}{
 		{set, `<a  x="1" />`, `<a  x="&quot;it's&quot; &lt;&amp;>" />`},
@@ -29,15 +30,9 @@ func TestPatchesTouchOnlyTheirOwnBytes(t *testing.T) {
 		{remove, "<a>\n\t<!-- above -->\n\t<b/> <!-- beside -->\n</a>", "<a>\n\t<!-- above -->\n\t<!-- beside -->\n</a>"},
 		{remove, "<a><b/><c/></a>", "<a><c/></a>"},
 	} {
-		if got := Apply(c.src, []Patch{c.patch(parse(t, c.src))}); got != c.want {
+		if got := splice.Apply(c.src, []splice.Patch{c.patch(parse(t, c.src))}).String(); got != c.want {
 			t.Errorf("%q: got %q, want %q", c.src, got, c.want)
 		}
-	}
-}
-
-func TestPatchesAtOnePlaceKeepTheirOrder(t *testing.T) {
-	if got := Apply("abc", []Patch{{2, 3, "C"}, {2, 2, "1"}, {0, 1, ""}, {2, 2, "2"}}); got != "b12C" {
-		t.Errorf("got %q", got)
 	}
 }
 

@@ -3,6 +3,7 @@ package leveltest
 import (
 	"strings"
 
+	"github.com/propbag/propbag/internal/splice"
 	"github.com/propbag/propbag/internal/xmlsrc"
 )
 
@@ -10,7 +11,7 @@ import (
 type amendment struct {
 	src     string
 	style   xmlsrc.Style // of the root
-	patches []xmlsrc.Patch
+	patches []splice.Patch
 }
 
 // amended returns the file's text with the missing classes added, and the stale ones mended.
@@ -23,7 +24,7 @@ func (c *comparison) amended() string {
 		}
 	}
 	a.addMissing(c.file, c.wanted, present, a.style)
-	return xmlsrc.Apply(a.src, a.patches)
+	return splice.Apply(a.src, a.patches).String()
 }
 
 func (a *amendment) class(have, want *xmlsrc.Element) {
@@ -75,12 +76,12 @@ func (a *amendment) addMissing(have, want *xmlsrc.Element, present map[string]*x
 	if len(have.Children) > 0 {
 		inner = a.style.Beside(have.Children[0])
 	}
-	var added []xmlsrc.Patch
+	var added []splice.Patch
 	for _, child := range want.Children {
 		if e := present[trimmed(child, "name")]; e != nil {
 			at = xmlsrc.PastComment(a.src, e.End)
 		} else {
-			added = append(added, xmlsrc.Patch{From: at, To: at, Text: spell(child, inner)})
+			added = append(added, splice.Patch{From: at, To: at, Text: spell(child, inner)})
 		}
 	}
 	if len(added) > 0 && have.SelfClosing() {
@@ -88,7 +89,7 @@ func (a *amendment) addMissing(have, want *xmlsrc.Element, present map[string]*x
 		for _, p := range added {
 			text += p.Text
 		}
-		added = []xmlsrc.Patch{{From: have.ContentEnd(), To: have.End, Text: text + style.Break + "</" + have.Spelling() + ">"}}
+		added = []splice.Patch{{From: have.ContentEnd(), To: have.End, Text: text + style.Break + "</" + have.Spelling() + ">"}}
 	}
 	a.patches = append(a.patches, added...)
 }

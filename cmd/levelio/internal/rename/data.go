@@ -10,14 +10,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/propbag/propbag/diag"
-	"github.com/propbag/propbag/internal/xmlsrc"
+	"github.com/propbag/propbag/internal/splice"
 	"github.com/propbag/propbag/level"
 )
 
 // patchData edits a JSON or YAML file. An encoder changes a value in place, but
 // takes a new name for one key less and one more, so keys are respelled first.
 func (d *document) patchData() (string, error) {
-	var patches []xmlsrc.Patch
+	var patches []splice.Patch
 	done := map[diag.Position]bool{} // through an alias, one key can be several objects'
 	for _, e := range d.edits {
 		if e.operation != setName || done[e.property.Pos] {
@@ -29,7 +29,7 @@ func (d *document) patchData() (string, error) {
 		}
 		patches, done[e.property.Pos] = append(patches, patch), true
 	}
-	text := xmlsrc.Apply(d.text.Text, patches)
+	text := splice.Apply(d.text.Text, patches).String()
 	if !slices.ContainsFunc(d.edits, func(e edit) bool { return e.operation != setName }) {
 		return text, nil
 	}
@@ -64,7 +64,7 @@ var plainKey = regexp.MustCompile(`^[\pL_][\pL\pN_.-]*$`)
 
 // keyPatch respells the key at an offset. In nested maps, that is only the last
 // part of a dotted name.
-func keyPatch(text string, at int, old, name string) (xmlsrc.Patch, bool) {
+func keyPatch(text string, at int, old, name string) (splice.Patch, bool) {
 	// A column is that of the bytes inside the character before it, too.
 	for at < len(text) && !utf8.RuneStart(text[at]) {
 		at++
@@ -76,11 +76,11 @@ func keyPatch(text string, at int, old, name string) (xmlsrc.Patch, bool) {
 	for !strings.HasPrefix(text[at:], quote+old+quote) {
 		outer, rest, nested := strings.Cut(old, ".")
 		if !nested || !strings.HasPrefix(name, outer+".") {
-			return xmlsrc.Patch{}, false
+			return splice.Patch{}, false
 		}
 		old, name = rest, name[len(outer)+1:]
 	}
-	patch := xmlsrc.Patch{From: at, To: at + len(quote+old+quote), Text: quote + name + quote}
+	patch := splice.Patch{From: at, To: at + len(quote+old+quote), Text: quote + name + quote}
 	if !plainKey.MatchString(name) {
 		quoted, _ := json.Marshal(name) // a string always can be
 		patch.Text = string(quoted)

@@ -3,6 +3,7 @@ package rename
 import (
 	"strings"
 
+	"github.com/propbag/propbag/internal/splice"
 	"github.com/propbag/propbag/internal/xmlsrc"
 	"github.com/propbag/propbag/level"
 )
@@ -21,23 +22,23 @@ func (d *document) patchXML() (string, error) {
 		}
 	}
 	pair(d.root, root)
-	var patches []xmlsrc.Patch
+	var patches []splice.Patch
 	for _, e := range d.edits {
 		patches = append(patches, xmlPatches(e, sources[e.element])...)
 	}
-	return xmlsrc.Apply(d.text.Text, patches), nil
+	return splice.Apply(d.text.Text, patches).String(), nil
 }
 
-func xmlPatches(e edit, x *xmlsrc.Element) []xmlsrc.Patch {
+func xmlPatches(e edit, x *xmlsrc.Element) []splice.Patch {
 	src, name := x.File.Text, ""
 	if e.name != "" {
 		name = xmlsrc.EncodeName(e.name, x.File.Form)
 	}
-	var patches []xmlsrc.Patch
+	var patches []splice.Patch
 	if e.operation == setClass {
-		patches = append(patches, xmlsrc.Patch{From: x.Start + 1, To: x.Start + 1 + len(x.Spelling()), Text: name})
+		patches = append(patches, splice.Patch{From: x.Start + 1, To: x.Start + 1 + len(x.Spelling()), Text: name})
 		if !x.SelfClosing() {
-			patches = append(patches, xmlsrc.Patch{From: x.CloseStart + 2, To: x.CloseStart + 2 + len(x.Spelling()), Text: name})
+			patches = append(patches, splice.Patch{From: x.CloseStart + 2, To: x.CloseStart + 2 + len(x.Spelling()), Text: name})
 		}
 		return patches
 	}
@@ -47,27 +48,27 @@ func xmlPatches(e edit, x *xmlsrc.Element) []xmlsrc.Patch {
 		}
 		switch e.operation {
 		case setName:
-			patches = append(patches, xmlsrc.Patch{From: a.Start, To: a.NameEnd, Text: name})
+			patches = append(patches, splice.Patch{From: a.Start, To: a.NameEnd, Text: name})
 		case drop:
 			patches = append(patches, x.DeleteAttr(a))
 		case repeatAs:
 			end := a.ValueEnd + 1
-			patches = []xmlsrc.Patch{{From: end, To: end, Text: src[x.DeleteAttr(a).From:a.Start] + name + src[a.NameEnd:end]}}
+			patches = []splice.Patch{{From: end, To: end, Text: src[x.DeleteAttr(a).From:a.Start] + name + src[a.NameEnd:end]}}
 		default:
-			patches = []xmlsrc.Patch{xmlValue(e, x, a)}
+			patches = []splice.Patch{xmlValue(e, x, a)}
 		}
 	}
 	return patches
 }
 
 // xmlValue keeps the spelling of the rest of a value, where the name needs no escapes.
-func xmlValue(e edit, x *xmlsrc.Element, a xmlsrc.Attr) xmlsrc.Patch {
+func xmlValue(e edit, x *xmlsrc.Element, a xmlsrc.Attr) splice.Patch {
 	src := x.File.Text
 	text, raw := e.change(a.Value(src)), src[a.ValueStart:a.ValueEnd]
 	spelled := e.change(raw)
 	awkward := func(r rune) bool { return r == '<' || r == rune(src[a.ValueEnd]) || !x.File.Form.Holds(r) }
 	if xmlsrc.Unescape(spelled) == text && !strings.ContainsFunc(spelled, awkward) && strings.Count(spelled, "&") == strings.Count(raw, "&") {
-		return xmlsrc.Patch{From: a.ValueStart, To: a.ValueEnd, Text: spelled}
+		return splice.Patch{From: a.ValueStart, To: a.ValueEnd, Text: spelled}
 	}
 	return x.SetValue(a, text)
 }
