@@ -2,7 +2,8 @@
 //
 // Embed a [Bag] in a game object and declare its class with [Bag.Init]. A value
 // is the class's default unless the object's template, its prefab or the object
-// itself overrides it.
+// itself overrides it. The one place that decides which of them answers is
+// internal/store/resolve.go.
 //
 // # By task
 //

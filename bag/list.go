@@ -60,12 +60,12 @@ func valueAt(r *store.Record, slot store.Slot) Value {
 
 // List yields every property that has a value: name and template where the
 // object has them, the declared ones with the base class's first, undeclared
-// ones, and last the temporary ones.
+// ones, and last the temporary ones, which hide any other of their name.
 func List(o Object) iter.Seq[Value] {
 	r := recordOf(o)
 	return func(yield func(Value) bool) {
 		for slot := range r.Slots() {
-			if !yield(valueAt(r, slot)) {
+			if r.Temporary(r.Table().Name(slot)) == nil && !yield(valueAt(r, slot)) {
 				return
 			}
 		}

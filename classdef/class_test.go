@@ -155,3 +155,13 @@ func FuzzClassFile(f *testing.F) {
 		}
 	})
 }
+
+func TestAnUndeclaredPropertyTakesAnyText(t *testing.T) {
+	var undeclared *classdef.Property
+	if err := undeclared.Check("anything"); err != nil {
+		t.Errorf("Check: %v", err)
+	}
+	if !undeclared.Same("a", "a") || undeclared.Same("a", "b") {
+		t.Error("Same doesn't compare the texts")
+	}
+}

@@ -28,7 +28,7 @@ func (p *Property) Decode(text string, pointer any) error {
 		return err
 	}
 	if e, ok := p.Check(text).(*ValueError); ok { //nolint:errorlint // Check doesn't wrap
-		return inexact(e.Text, e.Cause)
+		return &ValueError{Text: e.Text, Cause: e.Cause, Usable: true, kind: e.kind}
 	}
 	return nil
 }
@@ -78,7 +78,7 @@ func (p *Property) decodeZeroed(text string, into reflect.Value) error {
 	t := into.Type()
 	foreign := func(err error) error {
 		if err != nil {
-			return bad(text, fmt.Sprintf("is not a %v: %v", t, err))
+			return bad(text, "is not a %v: %v", t, err)
 		}
 		return nil
 	}
@@ -162,7 +162,7 @@ func decodeItems(text string, into reflect.Value) error {
 	case t.Kind() == reflect.Map:
 		into.Set(reflect.MakeMapWithSize(t, len(items))) // never nil, so that a bound field can be added to
 	case t.Kind() == reflect.Array && len(items) > t.Len():
-		items, doubt = items[:t.Len()], inexact(text, fmt.Sprintf("has %d items where %d are wanted", len(items), t.Len()))
+		items, doubt = items[:t.Len()], inexact(text, "has %d items where %d are wanted", len(items), t.Len())
 	case t.Kind() == reflect.Slice && len(items) > 0:
 		into.Set(reflect.MakeSlice(t, len(items), len(items)))
 	}

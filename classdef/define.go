@@ -3,7 +3,6 @@ package classdef
 import (
 	"reflect"
 	"sync"
-	"unsafe"
 )
 
 type lineage struct {
@@ -18,10 +17,10 @@ type site struct {
 }
 
 type definition struct {
-	// closure identifies the function value that was run. Holding it keeps its
-	// address from being reused by one that has captured other values.
-	closure unsafe.Pointer
-	class   func() *Class
+	// build is the function value that was run. Go can't compare functions, but a
+	// reflect.Value equal to this one holds the very same, with the same captures.
+	build reflect.Value
+	class func() *Class
 }
 
 var defined = struct {
@@ -39,26 +38,26 @@ var defined = struct {
 // function each time that it is evaluated, and so runs on each call. One and the
 // same function value must always declare the same.
 func Define(parent *Class, name string, build func(*Builder)) *Class {
-	key := site{lineage{parent, name}, reflect.ValueOf(build).Pointer()}
-	closure := *(*unsafe.Pointer)(unsafe.Pointer(&build))
+	function := reflect.ValueOf(build)
+	key := site{lineage{parent, name}, function.Pointer()}
 	defined.RLock()
 	d, known := defined.sites[key]
 	defined.RUnlock()
 	if !known {
-		d = claim(key, closure, build)
+		d = claim(key, build)
 	}
-	if d.closure == closure {
+	if d.build == function {
 		return d.class()
 	}
 	return intern(key.lineage, build)
 }
 
-func claim(key site, closure unsafe.Pointer, build func(*Builder)) definition {
+func claim(key site, build func(*Builder)) definition {
 	defined.Lock()
 	defer defined.Unlock()
 	d, known := defined.sites[key]
 	if !known {
-		d = definition{closure, sync.OnceValue(func() *Class { return intern(key.lineage, build) })}
+		d = definition{reflect.ValueOf(build), sync.OnceValue(func() *Class { return intern(key.lineage, build) })}
 		defined.sites[key] = d
 	}
 	return d

@@ -2,6 +2,7 @@ package classdef
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/propbag/propbag/internal/report"
 )
@@ -14,6 +15,8 @@ type ValueError struct {
 	// Usable is true if a value was read all the same, as 1 is from "1.9".
 	// Otherwise the value is zero.
 	Usable bool
+
+	kind report.Cause
 }
 
 // Error returns the quoted text and the cause.
@@ -21,8 +24,23 @@ func (e *ValueError) Error() string { return e.quoted() + " " + e.Cause }
 
 func (e *ValueError) quoted() string { return report.Quote(e.Text) }
 
-func bad(text, cause string) error     { return &ValueError{Text: text, Cause: cause} }
-func inexact(text, cause string) error { return &ValueError{Text: text, Cause: cause, Usable: true} }
+// Unwrap returns an error that is equal for all texts that are wrong in the same way.
+func (e *ValueError) Unwrap() error {
+	if e.kind == "" {
+		return nil
+	}
+	return e.kind
+}
+
+// bad returns the error for a text that gives no value.
+func bad(text, format string, args ...any) error {
+	return &ValueError{Text: text, Cause: fmt.Sprintf(format, args...), kind: report.Cause(format)}
+}
+
+// inexact returns the error for a text that gives a value all the same.
+func inexact(text, format string, args ...any) error {
+	return &ValueError{Text: text, Cause: fmt.Sprintf(format, args...), Usable: true, kind: report.Cause(format)}
+}
 
 // usable reports whether the value that came with err means something.
 func usable(err error) bool {

@@ -1,7 +1,6 @@
 package classdef
 
 import (
-	"fmt"
 	"math"
 	"regexp"
 	"strconv"
@@ -52,10 +51,10 @@ func normalise(text string) (string, error) {
 			s = strings.TrimSuffix(s, "f")
 		}
 	case thousands.MatchString(s):
-		return "", bad(text, fmt.Sprintf("is ambiguous: write %s or %s", strings.Replace(s, ",", "", 1), strings.Replace(s, ",", ".", 1)))
+		return "", bad(text, "is ambiguous: write %s or %s", strings.Replace(s, ",", "", 1), strings.Replace(s, ",", ".", 1))
 	case decimalComma.MatchString(s):
 		s = strings.Replace(s, ",", ".", 1)
-		return s, inexact(text, "has a decimal comma; write "+s)
+		return s, inexact(text, "has a decimal comma; write %s", s)
 	default:
 		return "", bad(text, "is not a number")
 	}
@@ -85,7 +84,7 @@ func parseFloat(text string, bits int) (float64, error) {
 		return n, doubt
 	}
 	if decimal.MatchString(s) {
-		return 0, bad(text, fmt.Sprintf("is too large for a float%d", bits))
+		return 0, bad(text, "is too large for a float%d", bits)
 	}
 	return 0, bad(text, "is not a number")
 }
@@ -120,7 +119,7 @@ func parseInt(text string, bits int) (int64, error) {
 	negative, size, fits, doubt := parseWhole(text)
 	limit := uint64(1) << (bits - 1)
 	if !fits || size > limit || size == limit && !negative {
-		return 0, bad(text, fmt.Sprintf("does not fit in an int%d", bits))
+		return 0, bad(text, "does not fit in an int%d", bits)
 	}
 	if negative {
 		return int64(-size), doubt
@@ -134,7 +133,7 @@ func parseUint(text string, bits int) (uint64, error) {
 		return 0, bad(text, "is negative")
 	}
 	if !fits || size > math.MaxUint64>>(64-bits) {
-		return 0, bad(text, fmt.Sprintf("does not fit in a uint%d", bits))
+		return 0, bad(text, "does not fit in a uint%d", bits)
 	}
 	return size, doubt
 }

@@ -115,12 +115,15 @@ func (p *Property) choice(text string) (string, error) {
 	if hint == "" {
 		hint = ": " + report.Quote(strings.Join(p.choices, ", "))
 	}
-	return "", bad(text, "is not one of the choices"+hint)
+	return "", bad(text, "is not one of the choices%s", hint)
 }
 
 // Check returns a [*ValueError] unless text fits the property's kind, range
-// and choices exactly.
+// and choices exactly. A nil property, which nobody declared, takes any text.
 func (p *Property) Check(text string) error {
+	if p == nil {
+		return nil
+	}
 	if p.goType != nil {
 		if err := p.decode(text, reflect.New(p.goType).Elem()); err != nil {
 			return err
@@ -137,9 +140,9 @@ func (p *Property) Check(text string) error {
 	}
 	for _, n := range numbers {
 		if n < p.low {
-			return inexact(text, "is below the minimum of "+formatFloat(p.low, 64, false))
+			return inexact(text, "is below the minimum of %s", formatFloat(p.low, 64, false))
 		} else if n > p.high {
-			return inexact(text, "is above the maximum of "+formatFloat(p.high, 64, false))
+			return inexact(text, "is above the maximum of %s", formatFloat(p.high, 64, false))
 		}
 	}
 	return nil
@@ -156,7 +159,7 @@ func (p *Property) standard(text string) (string, error) {
 	}
 	standard, err := untyped.encode(value, false, 0)
 	if err != nil {
-		return "", bad(text, fmt.Sprintf("is not a %v: %v", p.kind, err))
+		return "", bad(text, "is not a %v: %v", p.kind, err)
 	}
 	return standard, nil
 }

@@ -3,7 +3,6 @@ package classdef
 import (
 	"cmp"
 	"encoding/hex"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -51,7 +50,7 @@ func within(text string, err error) error {
 	if !ok || e.Text == text {
 		return err
 	}
-	return &ValueError{Text: text, Cause: "holds " + e.quoted() + ", which " + e.Cause, Usable: e.Usable}
+	return &ValueError{Text: text, Cause: "holds " + e.quoted() + ", which " + e.Cause, Usable: e.Usable, kind: e.kind}
 }
 
 // eachNumber reads a vector of size numbers, and calls set with the text of
@@ -66,9 +65,9 @@ func eachNumber(text string, size int, uniform bool, set func(i int, field strin
 	case n == 1 && uniform:
 		fields = slices.Repeat(fields, size)
 	case n == 1 && size > 1:
-		doubt = inexact(text, fmt.Sprintf("has one number where %d are wanted", size))
+		doubt = inexact(text, "has one number where %d are wanted", size)
 	case n > size:
-		doubt = inexact(text, fmt.Sprintf("has %d numbers where %d are wanted", n, size))
+		doubt = inexact(text, "has %d numbers where %d are wanted", n, size)
 	}
 	for i, field := range fields {
 		var err error

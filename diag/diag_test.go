@@ -136,3 +136,14 @@ func TestReporterKeepsWhatASamplingLoggerDropsUpToABound(t *testing.T) {
 		t.Errorf("kept %d and logged %v", len(r.List()), logs.All())
 	}
 }
+
+func TestAListWithoutErrorsPrintsItsWarnings(t *testing.T) {
+	list := diag.List{{Severity: diag.Warning, Message: "odd"}, {Severity: diag.Note, Message: "fine"}}
+	if got, want := list.Error(), "warning: odd\nnote: fine"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	list = append(list, diag.Diagnostic{Severity: diag.Error, Message: "broken"})
+	if got, want := list.Error(), "error: broken"; got != want {
+		t.Errorf("with an error: got %q, want %q", got, want)
+	}
+}

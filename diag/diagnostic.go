@@ -106,11 +106,13 @@ func (l List) Err() error {
 	return nil
 }
 
-// Error returns the list's errors, one a line.
+// Error returns the list's errors, one a line. If it has none, it returns its
+// warnings and notes.
 func (l List) Error() string {
 	var lines []string
+	failed := l.Err() != nil
 	for _, d := range l {
-		if d.Severity == Error {
+		if d.Severity == Error || !failed {
 			lines = append(lines, d.String())
 		}
 	}

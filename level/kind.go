@@ -108,7 +108,7 @@ func (s *scene) construct(k *kind) *store.Record {
 	}
 	r.Attach(o)
 	_, resets := o.(Resetter)
-	s.lively = s.lively || resets || r.Lively()
+	s.lively = s.lively || resets || r.HasHooks()
 	return r
 }
 

@@ -219,3 +219,32 @@ func TestLoadAllocatesInBlocksAndWarmReadsNotAtAll(t *testing.T) {
 		}
 	}), 0)
 }
+
+func TestATemporaryHidesATemplateKeyOfItsNameFromEveryReader(t *testing.T) {
+	lvl := game(`<level><ufo name="u"/></level>`).load(t, quiet())
+	u := find(t, lvl, "u")
+	must(t, bag.AddTemporary(u, "density", "3"))
+	must(t, u.Properties().Set("template", "steel"))
+	other := spawn(t, lvl, nil, "ufo", level.Values{"template": "steel"})
+	equal(t, other.Properties().Float("density"), 7.8) // the template's conversion is now cached
+
+	read, err := bag.Read[string](u, "density")
+	must(t, err)
+	equal(t, read, "3")
+	equal(t, u.Properties().String("density"), "3")
+	equal(t, u.Properties().Float("density"), 3)
+	equal(t, bag.NewKey[float64]("density").Get(u.Properties()), 3)
+	equal(t, textsOf(u), "[density=3 name=u template=steel]")
+
+	must(t, bag.ReleaseTemporary(u, "density"))
+	equal(t, u.Properties().Float("density"), 7.8)
+}
+
+func TestBadReadsWarnOnceForEachCauseWhateverTheText(t *testing.T) {
+	lvl := game(`<level><a n="x"/><a n="y, which: z"/><a n="1,5"/><a n="2,5"/></level>`).load(t, quiet())
+	for o := range lvl.Children(lvl.Root()) {
+		o.Properties().Float("n")
+	}
+	equal(t, messages(lvl.Diagnostics()), `a.xml:1:11: warning: a.n: "x" is not a number
+a.xml:1:41: warning: a.n: "1,5" has a decimal comma; write 1.5`)
+}

@@ -133,3 +133,9 @@ func clip(text string) (kept, more string) {
 	}
 	return text, ""
 }
+
+// Cause is an error's cause without its details, such as the format of its message.
+// Errors that wrap equal causes are one kind of mistake, and are reported once.
+type Cause string
+
+func (c Cause) Error() string { return string(c) }

@@ -1,9 +1,7 @@
 package store
 
 import (
-	"math/bits"
 	"sync/atomic"
-	"unsafe"
 )
 
 // Key is a property's name with a number by which tables remember its slot.
@@ -26,7 +24,7 @@ const keyPlaces = 128
 
 // Get reads a property as a T, and warns of what is wrong.
 func Get[T any](r *Record, name string) T {
-	if r.shape != nil && r.flags&bound == 0 {
+	if r.shape != nil && r.flags&indirect == 0 {
 		if slot, ok := r.shape.Table.index.Find(name); ok {
 			if p := cached[T](r.warm(slot)); p != nil {
 				return *p
@@ -38,7 +36,7 @@ func Get[T any](r *Record, name string) T {
 
 // GetKey is [Get] without the look-up by name.
 func GetKey[T any](r *Record, k *Key) T {
-	if r.shape != nil && r.flags&bound == 0 {
+	if r.shape != nil && r.flags&indirect == 0 {
 		if known := atomic.LoadUint64(&r.shape.Table.keySlots[k.id%keyPlaces]); uint32(known>>32) == k.id {
 			if p := cached[T](r.warm(Slot(known))); p != nil {
 				return *p
@@ -55,19 +53,6 @@ func learnKey[T any](r *Record, k *Key) T {
 		}
 	}
 	return Get[T](r, k.Name)
-}
-
-// warm is resolve for the first slots, small enough to be inlined. It returns nil
-// for any other.
-func (r *Record) warm(slot Slot) *cell {
-	if bit := uint64(1) << slot; r.present&bit != 0 {
-		before := uintptr(bits.OnesCount64(r.present & (bit - 1)))
-		return &(*entry)(unsafe.Add(unsafe.Pointer(r.first), before*unsafe.Sizeof(entry{}))).cell
-	}
-	if int(slot) < len(r.shape.cells) {
-		return r.shape.cells[slot]
-	}
-	return nil
 }
 
 func cached[T any](c *cell) *T {

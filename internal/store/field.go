@@ -36,7 +36,7 @@ func (r *Record) Bind(name string, variable reflect.Value) error {
 	e := r.extra()
 	if r.field(slot) == nil {
 		e.fields = append(e.fields, field{name: r.Table().Name(slot)})
-		r.flags |= bound
+		r.noteIndirect()
 	}
 	f := r.field(slot)
 	f.variable = variable
@@ -61,9 +61,8 @@ func (r *Record) Unbind(name string) error {
 		return r.Blame(name, err)
 	}
 	e, spelled := r.extra(), f.name
-	if e.fields = slices.DeleteFunc(e.fields, func(f field) bool { return f.name == spelled }); len(e.fields) == 0 {
-		r.flags &^= bound
-	}
+	e.fields = slices.DeleteFunc(e.fields, func(f field) bool { return f.name == spelled })
+	r.noteIndirect()
 	return nil
 }
 
@@ -98,7 +97,7 @@ func (r *Record) mirror(slot Slot, t reflect.Type) *mirror {
 
 // Decode stores a slot's effective value in an addressable variable.
 func (r *Record) Decode(slot Slot, variable reflect.Value) error {
-	if r.flags&bound == 0 {
+	if r.flags&indirect == 0 {
 		return r.decodeStored(slot, variable)
 	}
 	text, _ := r.Text(slot)
@@ -181,7 +180,7 @@ func (r *Record) Push(changed []string) {
 }
 
 func (r *Record) fields() []field {
-	if r.flags&bound == 0 {
+	if r.flags&indirect == 0 {
 		return nil
 	}
 	return r.extra().fields
@@ -190,7 +189,7 @@ func (r *Record) fields() []field {
 // Sync turns what the game has written into bound variables into overrides. It
 // runs no hook, since no value that can be read changes.
 func (r *Record) Sync() error {
-	if r.flags&bound == 0 {
+	if r.flags&indirect == 0 {
 		return nil
 	}
 	var (
@@ -224,5 +223,6 @@ func (r *Record) sync(slot Slot, f *field) (bool, error) {
 	return differs, err
 }
 
-// Lively reports whether a reset has more to do for the object than restore its overrides.
-func (r *Record) Lively() bool { return r.flags&(hooked|bound) != 0 }
+// HasHooks reports whether the object has a hook, bound fields or temporary
+// properties, so that a reset has more to do than restore its overrides.
+func (r *Record) HasHooks() bool { return r.flags&(hooked|indirect) != 0 }

@@ -35,7 +35,8 @@ func (r *Record) runHook(mode uint8) {
 	}
 	r.flags |= inHook | mode
 	defer func() { r.flags &^= inHook | allChanged | again }()
-	if h.LoadProperties(); r.flags&again != 0 {
+	h.LoadProperties()
+	if r.flags&again != 0 {
 		r.flags |= allChanged
 		h.LoadProperties()
 	}
@@ -81,7 +82,8 @@ func (r *Record) Batch(change func()) {
 
 func (r *Record) endBatch() {
 	e := r.extra()
-	if e.batches--; e.batches > 0 || len(e.changed) == 0 || r.Busy() {
+	e.batches--
+	if e.batches > 0 || len(e.changed) == 0 || r.Busy() {
 		return
 	}
 	seen := make(map[string]bool, len(e.changed))

@@ -52,7 +52,8 @@ func (n *Node) Is(m Mark) bool { return n.Rec.marks&m != 0 }
 
 // Mark sets or clears marks.
 func (n *Node) Mark(m Mark, on bool) {
-	if n.Rec.marks &^= m; on {
+	n.Rec.marks &^= m
+	if on {
 		n.Rec.marks |= m
 	}
 }

@@ -68,3 +68,11 @@ func (r *Record) extra() *extra {
 	}
 	return e
 }
+
+// noteIndirect follows a change to the bound fields or the temporary properties.
+func (r *Record) noteIndirect() {
+	r.flags &^= indirect
+	if e := r.extra(); len(e.fields)+len(e.temporaries) > 0 {
+		r.flags |= indirect
+	}
+}

@@ -2,13 +2,12 @@ package store
 
 import (
 	"errors"
-	"fmt"
 	"reflect"
-	"strings"
 	"sync"
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/report"
 )
 
 // converted puts a conversion in the same allocation as the value that points to it.
@@ -25,7 +24,7 @@ type flawed[T any] struct {
 
 // GetString is [Get] for text, which mostly needs neither converting nor caching.
 func GetString(r *Record, name string) string {
-	if r.shape != nil && r.flags&bound == 0 {
+	if r.shape != nil && r.flags&indirect == 0 {
 		t := r.shape.Table
 		if slot, ok := t.Find(name); ok && t.keys[slot].verbatim {
 			if text, ok := r.Stored(slot); ok || slot < firstDeclared {
@@ -49,51 +48,6 @@ func getCold[T any](r *Record, name string) T {
 	return result
 }
 
-// causeOf returns an error's cause without the parts that quote the text.
-func causeOf(err error) string {
-	e, ok := errors.AsType[*classdef.ValueError](err)
-	if !ok {
-		return err.Error()
-	}
-	cause := e.Cause
-	if i := strings.LastIndex(cause, ", which "); i >= 0 {
-		cause = cause[i+len(", which "):]
-	}
-	if i := strings.IndexAny(cause, ":;"); i >= 0 {
-		return cause[:i]
-	}
-	return cause
-}
-
-// Read is [Get] with an error in place of the warning.
-func Read[T any](r *Record, name string) (result T, err error) {
-	if t := r.temporary(name); t != nil {
-		return convert[T](&t.cell, t.cell.Load().text, t.property)
-	}
-	if slot, ok := r.Table().Find(name); ok && r.flags&bound == 0 {
-		if c, text := r.resolve(slot); c != nil {
-			return convert[T](c, text, r.Table().Property(slot))
-		}
-	}
-	slot, err := r.Slot(name)
-	if err != nil {
-		return result, err
-	}
-	property := r.Table().Property(slot)
-	if f := r.field(slot); f != nil {
-		if p, ok := reflect.TypeAssert[*T](f.variable.Addr()); ok && flat(f.variable.Type()) {
-			return *p, nil
-		}
-		if text, differs, err := r.drift(slot, f); err != nil {
-			return result, err
-		} else if differs {
-			return convert[T](nil, text, property)
-		}
-	}
-	c, text := r.resolve(slot)
-	return convert[T](c, text, property)
-}
-
 // convert reads text as a T, and caches that in c unless c is nil.
 func convert[T any](c *cell, text string, property *classdef.Property) (T, error) {
 	var head *value
@@ -113,7 +67,8 @@ func convert[T any](c *cell, text string, property *classdef.Property) (T, error
 	if c == nil || !flat(reflect.TypeFor[T]()) {
 		return fresh.result, err
 	}
-	if fresh.parsed = &fresh.result; err != nil {
+	fresh.parsed = &fresh.result
+	if err != nil {
 		fresh.parsed = &flawed[T]{fresh.result, err}
 	}
 	fresh.publish(c, head)
@@ -152,27 +107,10 @@ func flat(t reflect.Type) bool {
 	}
 }
 
-// Text returns a slot's effective text, with a bound field's live value.
-func (r *Record) Text(slot Slot) (string, bool) {
-	if f := r.field(slot); f != nil {
-		if text, differs, err := r.drift(slot, f); err != nil {
-			return fmt.Sprint(f.variable), true
-		} else if differs {
-			return text, true
-		}
+// causeOf returns what is equal for errors of one cause, whatever text was at fault.
+func causeOf(err error) string {
+	if cause, ok := errors.AsType[report.Cause](err); ok {
+		return string(cause)
 	}
-	return r.Stored(slot)
-}
-
-// TextOf returns the effective text of a property, temporary ones included.
-func (r *Record) TextOf(name string) (string, error) {
-	if t := r.temporary(name); t != nil {
-		return t.cell.Load().text, nil
-	}
-	slot, err := r.Slot(name)
-	if err != nil {
-		return "", err
-	}
-	text, _ := r.Text(slot)
-	return text, nil
+	return err.Error()
 }

@@ -70,8 +70,8 @@ type Record struct {
 	// present has a bit for each of the first 64 slots that has an entry, so that a
 	// read finds it without a search.
 	present uint64
-	// owner is the least that says what the object is and where: the outermost
-	// object, its *Node, a *link with both, or an *extra.
+	// owner points to the game's object, its *Node, a *link with both, or an *extra
+	// with those and more. One field holds any of them to keep a bag small.
 	owner any
 	count uint16
 	flags uint8
@@ -88,7 +88,7 @@ const (
 	allChanged             // and is to take every property as changed
 	again                  // and must run once more, since its object changed under it
 	awaited                // its first run is still to come
-	bound                  // there are bound fields
+	indirect               // there are bound fields or temporary properties, which a quick read would miss
 )
 
 var classless = sync.OnceValue(func() *Shape { return tableOf(classdef.Define(nil, "object", nil)).plain })
@@ -161,31 +161,6 @@ func (r *Record) Overrides() iter.Seq2[Slot, Override] {
 			}
 		}
 	}
-}
-
-// resolve is the one resolver: it returns the cell and the text of the layer
-// that answers for a slot, or nil. It ignores bound fields.
-func (r *Record) resolve(slot Slot) (*cell, string) {
-	shape, entries := r.Shape(), r.entries()
-	if i, ok := search(entries, slot); ok {
-		if o := r.override(&entries[i]); o.State == Present {
-			return &entries[i].cell, o.Text
-		}
-		if shape.Base != nil {
-			shape = shape.bare
-		}
-	}
-	c := shape.cell(slot)
-	if v := c.Load(); v != nil {
-		return c, v.text
-	}
-	return nil, ""
-}
-
-// Stored returns a slot's effective text, without a look at bound fields.
-func (r *Record) Stored(slot Slot) (string, bool) {
-	c, text := r.resolve(slot)
-	return text, c != nil
 }
 
 // Put changes an override and tells nobody.

@@ -127,7 +127,7 @@ func (t *Table) shape(k shapeKey) *Shape {
 			t.shapes = map[shapeKey]*Shape{}
 		}
 		s = &Shape{Table: t, shapeKey: k}
-		s.resolve()
+		s.flatten()
 		t.shapes[k] = s
 	}
 	return s
@@ -135,59 +135,6 @@ func (t *Table) shape(k shapeKey) *Shape {
 
 // Inherited returns the number of values that the shape holds.
 func (s *Shape) Inherited() int { return len(s.inherited) }
-
-// BaseText returns the value that the layers give a slot.
-func (s *Shape) BaseText(slot Slot) (string, bool) {
-	for l := s.Base; l != nil; l = l.Below {
-		if o := l.Get(slot); o.State != Absent {
-			return o.Text, o.State == Present
-		}
-	}
-	return "", false
-}
-
-// TemplateName returns the effective text of the template property.
-func (s *Shape) TemplateName() (string, bool) {
-	if s.own.State == Absent {
-		return s.BaseText(TemplateSlot)
-	}
-	return s.own.Text, s.own.State == Present
-}
-
-// resolve flattens the template and the layers into inherited.
-func (s *Shape) resolve() {
-	t := s.Table
-	texts := map[Slot]string{}
-	name, named := s.TemplateName()
-	if s.Template = s.given; named && t.Host != nil {
-		s.Template = t.Host.Templates().Find(name)
-	}
-	for slot, v := range t.templateValues(s.Template, true) {
-		texts[slot] = v.Text
-	}
-	seen := map[Slot]bool{TemplateSlot: true}
-	for l := s.Base; l != nil; l = l.Below {
-		for _, v := range l.values {
-			if !seen[v.slot] && v.State == Present {
-				texts[v.slot] = v.Text
-			}
-			seen[v.slot] = seen[v.slot] || v.State != Absent
-		}
-	}
-	if named {
-		texts[TemplateSlot] = name
-	}
-	s.mask, s.inherited = 0, make([]entry, len(texts))
-	for i, slot := range slices.Sorted(maps.Keys(texts)) {
-		s.mask |= 1 << (slot % 64)
-		s.inherited[i].slot = slot
-		s.inherited[i].cell.Store(&value{text: texts[slot]})
-	}
-	s.indexCells()
-	if s.bare = t.plain; s.Base != nil && named {
-		s.bare = t.Shape(Given(name), nil)
-	}
-}
 
 // mostCells is the number of slots that Record.present covers.
 const mostCells = 64
@@ -197,45 +144,6 @@ func (s *Shape) indexCells() {
 	for slot := range s.cells {
 		s.cells[slot] = s.cell(Slot(slot))
 	}
-}
-
-// templateValues yields the template's keys that the class has. Where two stand
-// for one slot, the one that comes later wins.
-func (t *Table) templateValues(template *templates.Template, grow bool) iter.Seq2[Slot, templates.Value] {
-	return func(yield func(Slot, templates.Value) bool) {
-		if template == nil {
-			return
-		}
-		exact := map[Slot]string{}
-		for v := range template.Values() {
-			slot, ok := t.Lookup(v.Key)
-			if !ok && t.Open && grow {
-				slot, ok = t.Add(v.Key), true
-			}
-			if !ok || slot < firstDeclared || !t.Open && !t.Declares(slot) {
-				continue
-			}
-			// Within one template, the property's own name beats another spelling.
-			if v.Key == t.Name(slot) {
-				exact[slot] = v.Template
-			} else if exact[slot] == v.Template {
-				continue
-			}
-			if !yield(slot, v) {
-				return
-			}
-		}
-	}
-}
-
-// cell returns the inherited or default value of a slot, which may be empty.
-func (s *Shape) cell(slot Slot) *cell {
-	if s.mask&(1<<(slot%64)) != 0 {
-		if i, ok := search(s.inherited, slot); ok {
-			return &s.inherited[i].cell
-		}
-	}
-	return s.Table.keys[slot].fallback
 }
 
 // Refresh resolves the table's shapes again, after their templates or layers
@@ -248,7 +156,7 @@ func (t *Table) Refresh(before map[*Shape]*Shape) {
 	}
 	for s := range old {
 		if s != t.plain {
-			s.resolve()
+			s.flatten()
 		}
 	}
 	for s, was := range old {

@@ -61,6 +61,7 @@ func (r *Record) AddTemporary(p *classdef.Property) error {
 	t.cell.Store(&value{text: p.Default()})
 	e := r.extra()
 	e.temporaries = append(e.temporaries, t)
+	r.noteIndirect()
 	if host := r.Table().Host; host != nil && r.Node() != nil {
 		host.Enliven()
 		host.Changed(r, []string{p.Name()})
@@ -76,6 +77,7 @@ func (r *Record) ReleaseTemporary(name string) error {
 	}
 	e := r.extra()
 	e.temporaries = slices.DeleteFunc(slices.Clone(e.temporaries), func(other *temporary) bool { return other == t })
+	r.noteIndirect()
 	if host := r.Table().Host; host != nil && r.Node() != nil {
 		host.Changed(r, []string{t.property.Name()})
 	}
@@ -86,6 +88,7 @@ func (r *Record) ReleaseTemporary(name string) error {
 func (r *Record) DropTemporaries() {
 	if e, ok := r.owner.(*extra); ok {
 		e.temporaries = nil
+		r.noteIndirect()
 	}
 }
 

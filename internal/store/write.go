@@ -190,7 +190,9 @@ func (r *Record) journal(slot Slot, o Override) {
 func (r *Record) CopyFrom(src *Record) error {
 	from := src.Table()
 	if r.shape == nil {
-		if r.shape = NewTable(from.Class, true, nil, "").plain; !from.Open {
+		if from.Open {
+			r.shape = NewTable(from.Class, true, nil, "").plain
+		} else {
 			r.shape = tableOf(from.Class).plain
 		}
 	}

@@ -1,0 +1,299 @@
+package store
+
+// This file is the resolver: it alone knows which layer gives a property its value.
+// The first of these that has the property answers:
+//
+//  1. a temporary property of the object
+//  2. a bound variable that the game has assigned to
+//  3. the object's own override
+//  4. the layers of its shape, the outermost prefab first
+//  5. its template
+//  6. its class's default
+//
+// An override or a layer that is Masked has no text, and passes the question
+// straight to the template.
+//
+// Temporary properties go by name, and all else by slot. So [Read] and
+// [Record.TextOf] apply step 1, [Record.Text] step 2, and [Record.resolve] the
+// rest. For speed, [Shape.flatten] works out steps 4 and 5 once for all objects of
+// a shape, and [Record.warm] is resolve without its searches.
+
+import (
+	"fmt"
+	"iter"
+	"maps"
+	"math/bits"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/templates"
+)
+
+// Read is [Get] with an error in place of the warning.
+func Read[T any](r *Record, name string) (result T, err error) {
+	if t := r.temporary(name); t != nil {
+		return convert[T](&t.cell, t.cell.Load().text, t.property)
+	}
+	if slot, ok := r.Table().Find(name); ok && r.flags&indirect == 0 {
+		if c, text := r.resolve(slot); c != nil {
+			return convert[T](c, text, r.Table().Property(slot))
+		}
+	}
+	slot, err := r.Slot(name)
+	if err != nil {
+		return result, err
+	}
+	property := r.Table().Property(slot)
+	if f := r.field(slot); f != nil {
+		if p, ok := reflect.TypeAssert[*T](f.variable.Addr()); ok && flat(f.variable.Type()) {
+			return *p, nil
+		}
+		if text, differs, err := r.drift(slot, f); err != nil {
+			return result, err
+		} else if differs {
+			return convert[T](nil, text, property)
+		}
+	}
+	c, text := r.resolve(slot)
+	return convert[T](c, text, property)
+}
+
+// TextOf returns the effective text of a property, temporary ones included.
+func (r *Record) TextOf(name string) (string, error) {
+	if t := r.temporary(name); t != nil {
+		return t.cell.Load().text, nil
+	}
+	slot, err := r.Slot(name)
+	if err != nil {
+		return "", err
+	}
+	text, _ := r.Text(slot)
+	return text, nil
+}
+
+// Text returns a slot's effective text, with a bound field's live value.
+func (r *Record) Text(slot Slot) (string, bool) {
+	if f := r.field(slot); f != nil {
+		if text, differs, err := r.drift(slot, f); err != nil {
+			return fmt.Sprint(f.variable), true
+		} else if differs {
+			return text, true
+		}
+	}
+	return r.Stored(slot)
+}
+
+// Stored returns a slot's effective text, without a look at bound fields.
+func (r *Record) Stored(slot Slot) (string, bool) {
+	c, text := r.resolve(slot)
+	return text, c != nil
+}
+
+// resolve returns the cell and the text of the layer that answers for a slot, or
+// nil. It ignores bound fields.
+func (r *Record) resolve(slot Slot) (*cell, string) {
+	shape, entries := r.Shape(), r.entries()
+	if i, ok := search(entries, slot); ok {
+		if o := r.override(&entries[i]); o.State == Present {
+			return &entries[i].cell, o.Text
+		}
+		if shape.Base != nil {
+			shape = shape.bare
+		}
+	}
+	c := shape.cell(slot)
+	if v := c.Load(); v != nil {
+		return c, v.text
+	}
+	return nil, ""
+}
+
+// warm is resolve for the first slots, small enough to be inlined. It returns nil
+// for any other.
+func (r *Record) warm(slot Slot) *cell {
+	if bit := uint64(1) << slot; r.present&bit != 0 {
+		before := uintptr(bits.OnesCount64(r.present & (bit - 1)))
+		return &(*entry)(unsafe.Add(unsafe.Pointer(r.first), before*unsafe.Sizeof(entry{}))).cell
+	}
+	if int(slot) < len(r.shape.cells) {
+		return r.shape.cells[slot]
+	}
+	return nil
+}
+
+// topLayer returns the first of a shape's layers that speaks of a slot, or nil.
+func (s *Shape) topLayer(slot Slot) (*Layer, Override) {
+	for l := s.Base; l != nil; l = l.Below {
+		if o := l.Get(slot); o.State != Absent {
+			return l, o
+		}
+	}
+	return nil, Override{}
+}
+
+// BaseText returns the value that a shape's layers give a slot.
+func (s *Shape) BaseText(slot Slot) (string, bool) {
+	_, o := s.topLayer(slot)
+	return o.Text, o.State == Present
+}
+
+// TemplateName returns the effective text of the template property.
+func (s *Shape) TemplateName() (string, bool) {
+	if s.own.State == Absent {
+		return s.BaseText(TemplateSlot)
+	}
+	return s.own.Text, s.own.State == Present
+}
+
+// flatten works out the values that a shape takes from its template and its layers.
+func (s *Shape) flatten() {
+	t := s.Table
+	name, named := s.TemplateName()
+	s.Template = s.given
+	if named && t.Host != nil {
+		s.Template = t.Host.Templates().Find(name)
+	}
+	texts := map[Slot]string{}
+	for slot, v := range t.templateValues(s.Template, true) {
+		texts[slot] = v.Text
+	}
+	for l := s.Base; l != nil; l = l.Below {
+		for _, v := range l.values {
+			if text, given := s.BaseText(v.slot); given && v.slot != TemplateSlot {
+				texts[v.slot] = text
+			}
+		}
+	}
+	if named {
+		texts[TemplateSlot] = name
+	}
+	s.mask, s.inherited = 0, make([]entry, len(texts))
+	for i, slot := range slices.Sorted(maps.Keys(texts)) {
+		s.mask |= 1 << (slot % 64)
+		s.inherited[i].slot = slot
+		s.inherited[i].cell.Store(&value{text: texts[slot]})
+	}
+	s.indexCells()
+	s.bare = t.plain
+	if s.Base != nil && named {
+		s.bare = t.Shape(Given(name), nil)
+	}
+}
+
+// cell returns the inherited or default value of a slot, which may be empty.
+func (s *Shape) cell(slot Slot) *cell {
+	if s.mask&(1<<(slot%64)) != 0 {
+		if i, ok := search(s.inherited, slot); ok {
+			return &s.inherited[i].cell
+		}
+	}
+	return s.Table.keys[slot].fallback
+}
+
+// templateValues yields the template's keys that the class has. Where two stand
+// for one slot, the one that comes later wins.
+func (t *Table) templateValues(template *templates.Template, grow bool) iter.Seq2[Slot, templates.Value] {
+	return func(yield func(Slot, templates.Value) bool) {
+		if template == nil {
+			return
+		}
+		exact := map[Slot]string{}
+		for v := range template.Values() {
+			slot, ok := t.Lookup(v.Key)
+			if !ok && t.Open && grow {
+				slot, ok = t.Add(v.Key), true
+			}
+			if !ok || slot < firstDeclared || !t.Open && !t.Declares(slot) {
+				continue
+			}
+			// Within one template, the property's own name beats another spelling.
+			if v.Key == t.Name(slot) {
+				exact[slot] = v.Template
+			} else if exact[slot] == v.Template {
+				continue
+			}
+			if !yield(slot, v) {
+				return
+			}
+		}
+	}
+}
+
+// Source returns the kind of layer that answers for a slot.
+func (r *Record) Source(slot Slot) Source {
+	source, _ := r.answer(slot)
+	return source
+}
+
+// answer is [Record.Source] with the shape's layer, where one of those answers.
+func (r *Record) answer(slot Slot) (Source, *Layer) {
+	own := r.Own(slot)
+	if own.State == Present || r.drifted(slot) {
+		return FromObject, nil
+	}
+	if l, o := r.Shape().topLayer(slot); own.State == Absent && o.State == Present {
+		return l.Source, l
+	}
+	if c, _ := r.resolve(slot); c == r.Table().keys[slot].fallback {
+		return FromClass, nil
+	}
+	return FromTemplate, nil
+}
+
+// Origin is what one layer says about a property.
+type Origin struct {
+	Source Source
+	Label  string
+	Override
+	Pos  diag.Position
+	Wins bool
+}
+
+// Origins returns each layer that speaks of a slot, in rising precedence.
+func (r *Record) Origins(slot Slot) []Origin {
+	shape, t := r.Shape(), r.Table()
+	winner, winningLayer := r.answer(slot)
+	var list []Origin
+	add := func(o Origin, l *Layer) {
+		o.Wins = o.Source == winner && l == winningLayer && o.State == Present
+		list = append(list, o)
+	}
+	if own := r.ownOrigin(slot); own.State != Absent {
+		add(own, nil)
+	}
+	for l := shape.Base; l != nil; l = l.Below {
+		if o := l.Get(slot); o.State != Absent {
+			add(Origin{Source: l.Source, Label: l.Label, Override: o, Pos: l.Place.Locate(t, slot)}, l)
+		}
+	}
+	var fromTemplate Origin
+	for s, v := range t.templateValues(shape.Template, false) {
+		if s == slot {
+			fromTemplate = Origin{Source: FromTemplate, Label: v.Template, Override: Given(v.Text), Pos: v.Pos}
+		}
+	}
+	if fromTemplate.State == Present {
+		add(fromTemplate, nil)
+	}
+	if p := t.Property(slot); p != nil {
+		add(Origin{Source: FromClass, Label: t.Class.Name(), Override: Given(p.Default()), Pos: p.Pos()}, nil)
+	}
+	slices.Reverse(list)
+	return list
+}
+
+// ownOrigin returns what the object itself says of a slot, by a bound variable or
+// an override.
+func (r *Record) ownOrigin(slot Slot) Origin {
+	if r.drifted(slot) {
+		text, _ := r.Text(slot)
+		return Origin{Source: FromObject, Override: Given(text)}
+	}
+	o := Origin{Source: FromObject, Override: r.Own(slot)}
+	if host := r.Table().Host; o.State != Absent && host != nil && r.Node() != nil {
+		o.Pos, _ = host.Locate(r, slot)
+	}
+	return o
+}
