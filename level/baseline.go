@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/propbag/propbag/internal/align"
+	"github.com/propbag/propbag/internal/match"
 	"github.com/propbag/propbag/internal/store"
 )
 
@@ -57,12 +57,12 @@ func (b baseline) values(n *node) *store.Record {
 	return r
 }
 
-func (b baseline) item(n *node) align.Item {
+func (b baseline) item(n *node) match.Item {
 	r := b.values(n)
-	item := align.Item{Class: n.Class()}
+	item := match.Item{Class: n.Class()}
 	item.Name, _ = r.Stored(store.NameSlot)
 	for slot, text := range authored(r) {
-		item.Values = append(item.Values, align.Hash(r.Table().Name(slot), text))
+		item.Values = append(item.Values, match.Hash(r.Table().Name(slot), text))
 	}
 	return item
 }

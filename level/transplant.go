@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/propbag/propbag/diag"
-	"github.com/propbag/propbag/internal/align"
+	"github.com/propbag/propbag/internal/match"
 	"github.com/propbag/propbag/internal/store"
 )
 
@@ -49,7 +49,7 @@ func (t *transplant) children(oldParent, freshParent *node, spawned bool) error 
 	}
 	before, after := t.old.children(oldParent), slices.Collect(freshParent.Children(store.Deleted))
 	partners := map[*node]*node{}
-	for j, i := range align.Siblings(t.items(t.old, before), t.items(baseline{scene: t.fresh}, after)) {
+	for j, i := range match.Siblings(t.items(t.old, before), t.items(baseline{scene: t.fresh}, after)) {
 		if i >= 0 {
 			partners[before[i]] = after[j]
 		}
@@ -105,8 +105,8 @@ func (t *transplant) respawn(n, parent *node) (*node, error) {
 	return again, nil
 }
 
-func (t *transplant) items(b baseline, nodes []*node) []align.Item {
-	items := make([]align.Item, len(nodes))
+func (t *transplant) items(b baseline, nodes []*node) []match.Item {
+	items := make([]match.Item, len(nodes))
 	for i, n := range nodes {
 		items[i] = b.item(n)
 		items[i].Content = func() uint64 { return t.content(b, n) }

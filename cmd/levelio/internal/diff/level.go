@@ -38,7 +38,7 @@ type levelComparer struct {
 func compareLevels(p pair, before, after *level.Level) levelDiff {
 	c := levelComparer{pair: p, earlier: before, later: after, nodes: map[level.Object]*node{}, givers: map[*templates.Template]map[string]templates.Value{}}
 	a, b := c.tree(before, before.Root(), nil), c.tree(after, after.Root(), nil)
-	match(a, b)
+	makeTwins(a, b)
 	matchMoves(a, b)
 	c.walk(b)
 	return c.levelDiff

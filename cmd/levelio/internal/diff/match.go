@@ -5,13 +5,13 @@ import (
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/cmd/levelio/internal/game"
-	"github.com/propbag/propbag/internal/align"
+	"github.com/propbag/propbag/internal/match"
 	"github.com/propbag/propbag/level"
 )
 
 // node is an object of either version.
 type node struct {
-	align.Item
+	match.Item
 	object   level.Object
 	parent   *node
 	children []*node
@@ -26,7 +26,7 @@ type node struct {
 // tree describes objects by what their files say of them, so that an edit of a
 // template or a class makes none of them look like another.
 func (c *levelComparer) tree(lvl *level.Level, o level.Object, parent *node) *node {
-	n := &node{object: o, parent: parent, inPrefab: lvl.Info(o).InPrefab, content: align.Hash("", lvl.Text(o))}
+	n := &node{object: o, parent: parent, inPrefab: lvl.Info(o).InPrefab, content: match.Hash("", lvl.Text(o))}
 	n.Class, n.Name, n.Content = o.Properties().Class().Name(), o.Properties().String("name"), func() uint64 { return n.content }
 	if lvl == c.earlier {
 		n.Class = c.classes.later(n.Class)
@@ -35,7 +35,7 @@ func (c *levelComparer) tree(lvl *level.Level, o level.Object, parent *node) *no
 	}
 	for _, v := range c.values(lvl, o) {
 		if v.Layer >= bag.Prefab {
-			n.Values = append(n.Values, align.Hash(v.Name, game.Canonical(v.Text)))
+			n.Values = append(n.Values, match.Hash(v.Name, game.Canonical(v.Text)))
 		}
 	}
 	for child := range lvl.Children(o) {
@@ -58,7 +58,7 @@ func (n *node) loneBelow() int {
 	return count
 }
 
-func unmatched(nodes []*node) (free []*node, items []align.Item) {
+func unmatched(nodes []*node) (free []*node, items []match.Item) {
 	for _, n := range nodes {
 		if n.twin == nil {
 			free, items = append(free, n), append(items, n.Item)
@@ -67,20 +67,20 @@ func unmatched(nodes []*node) (free []*node, items []align.Item) {
 	return free, items
 }
 
-// match makes twins of two objects, and of those below them that align.
-func match(a, b *node) {
+// makeTwins makes twins of two objects, and of those below them that match.
+func makeTwins(a, b *node) {
 	a.twin, b.twin = b, a
 	before, beforeItems := unmatched(a.children)
 	after, afterItems := unmatched(b.children)
 	if len(before) == 0 || len(after) == 0 {
 		return
 	}
-	places := align.Siblings(beforeItems, afterItems)
+	places := match.Siblings(beforeItems, afterItems)
 	stays := longestRise(places)
 	for j, i := range places {
 		if i >= 0 {
 			after[j].moved = !stays[j]
-			match(before[i], after[j])
+			makeTwins(before[i], after[j])
 		}
 	}
 }
@@ -149,7 +149,7 @@ func matchMoves(a, b *node) {
 		}
 		if n.twin == nil && len(candidates) > 0 && candidates[0].twin == nil {
 			n.moved = true
-			match(candidates[0], n)
+			makeTwins(candidates[0], n)
 		}
 	}
 }

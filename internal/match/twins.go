@@ -1,4 +1,4 @@
-package align
+package match
 
 // withContent returns a key of an item's values and descendants, which asks
 // each item for the latter once.

@@ -1,6 +1,6 @@
-// Package align tells which objects of two versions of a level are the same,
+// Package match tells which objects of two versions of a level are the same,
 // though files hold no ids and most objects have no name.
-package align
+package match
 
 import (
 	"hash/maphash"

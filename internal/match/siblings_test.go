@@ -1,4 +1,4 @@
-package align
+package match
 
 import (
 	"fmt"
