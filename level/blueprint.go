@@ -5,16 +5,16 @@ import (
 	"io"
 	"slices"
 
-	"github.com/propbag/propbag/internal/splice"
+	"github.com/propbag/propbag/internal/history"
 	"github.com/propbag/propbag/internal/textfile"
+	"github.com/propbag/propbag/internal/tree"
 )
 
 // Blueprint is a level as its designer sees it: what was loaded, and edits.
 type Blueprint struct {
-	level        *Level
-	done, undone [][]step
-	gesture      string
-	editing      bool
+	level   *Level
+	history history.History
+	editing bool
 }
 
 // Blueprint returns the level's blueprint, for editing and saving.
@@ -32,62 +32,55 @@ func (b *Blueprint) Edit(gesture string, change func(*Edit) error) error {
 	if b.editing {
 		return errEditing
 	}
-	e := &Edit{level: b.level, news: b.level.news(), numbers: map[string]int{}}
-	if err := e.run(change); err != nil {
-		e.news.publish()
-		return err
+	l := b.level
+	e := &Edit{level: l, batch: l.tree.Batch(), references: l.references.Watch(&l.pins), numbers: map[string]int{}}
+	err := e.run(change)
+	if err == nil {
+		b.history.Record(l.tree, gesture, e.steps)
 	}
-	if len(e.steps) > 0 {
-		if last := len(b.done) - 1; gesture != "" && gesture == b.gesture {
-			b.done[last] = merge(b.done[last], e.steps)
-		} else {
-			b.done = append(b.done, e.steps)
-		}
-		b.level.scene.discard(slices.Concat(b.undone...))
-		b.gesture, b.undone = gesture, nil
-	}
-	e.news.publish()
-	return nil
+	b.publish(e.batch)
+	return err
 }
 
 // Undo takes back the last edit exactly, and reports whether there was one.
-func (b *Blueprint) Undo() bool { return b.replay(&b.done, &b.undone, false) }
+func (b *Blueprint) Undo() bool { return b.replay(b.history.Undo) }
 
 // Redo makes the last undone edit again, and reports whether there was one.
-func (b *Blueprint) Redo() bool { return b.replay(&b.undone, &b.done, true) }
+func (b *Blueprint) Redo() bool { return b.replay(b.history.Redo) }
 
-func (b *Blueprint) replay(from, to *[][]step, forward bool) bool {
-	if len(*from) == 0 || b.editing {
+func (b *Blueprint) replay(step func(*tree.Batch) bool) bool {
+	if b.editing {
 		return false
 	}
-	steps, w := (*from)[len(*from)-1], b.level.news()
-	*from, *to, b.gesture = (*from)[:len(*from)-1], append(*to, steps), ""
-	apply(steps, w, forward)
-	w.publish()
+	batch := b.level.tree.Batch()
+	if !step(batch) {
+		return false
+	}
+	b.publish(batch)
 	return true
 }
 
-// History returns how many edits can be undone and redone.
-func (b *Blueprint) History() (undo, redo int) { return len(b.done), len(b.undone) }
+// publish drops mended warnings first, since the hooks may meet their faults elsewhere.
+func (b *Blueprint) publish(batch *tree.Batch) {
+	b.level.warnings.DropMended()
+	b.level.publish(batch)
+}
 
-func (b *Blueprint) forget() { b.done, b.undone, b.gesture = nil, nil, "" }
+// History returns how many edits can be undone and redone.
+func (b *Blueprint) History() (undo, redo int) { return b.history.Len() }
 
 // Unsaved reports whether the blueprint differs from what was last loaded or saved.
 func (b *Blueprint) Unsaved() bool {
-	return slices.ContainsFunc(b.level.scene.writable(), b.level.scene.unsaved)
-}
-
-func (s *scene) unsaved(f *file) bool {
-	return !s.renderFile(f, notBlueprint).Equal(splice.Whole(f.saved))
+	return slices.ContainsFunc(b.level.writable(), b.level.unsaved)
 }
 
 // WriteTo is like [Level.WriteTo], without what play has done.
 func (b *Blueprint) WriteTo(w io.Writer) (int64, error) {
-	return b.level.scene.writeTo(w, notBlueprint)
+	return b.level.writeTo(w, b.level.revise(tree.Blueprint, nil))
 }
 
 // Save is like [Level.Save], without what play has done.
-func (b *Blueprint) Save() error { return b.level.save(notBlueprint, nil) }
+func (b *Blueprint) Save() error { return b.level.save(tree.Blueprint, nil) }
 
 // FileChange is what a save would do to one file.
 type FileChange struct {
@@ -105,19 +98,20 @@ type FileChange struct {
 func (b *Blueprint) Pending() ([]FileChange, error) {
 	l := b.level
 	var changes []FileChange
-	for _, f := range l.scene.writable() {
-		raw, err := l.scene.encode(f, l.scene.renderFile(f, notBlueprint))
+	for _, f := range l.writable() {
+		encoded, err := f.Encode(l.blueprintOf(f))
 		if err != nil {
 			return nil, err
 		}
-		c := FileChange{Name: f.Name, path: f.path, raw: f.onDisk}
-		if c.Conflict = l.stale(f); c.Conflict {
-			if c.raw, err = l.storage.Read(f.path, l.options.Limits.Bytes); err != nil {
-				return nil, unreadable(f.Name, err)
-			}
+		c := FileChange{Name: f.Name, Conflict: l.loader.Files().Stale(f), path: f.Path, raw: f.OnDisk()}
+		if c.Conflict {
+			c.raw, err = l.loader.Files().Peek(f.Path)
 		}
-		if raw != c.raw {
-			c.Before, c.After = l.textOf(c.raw), l.textOf(raw)
+		if err != nil {
+			return nil, err
+		}
+		if after := encoded.String(); after != c.raw {
+			c.Before, c.After = l.textOf(c.raw), l.textOf(after)
 			changes = append(changes, c)
 		}
 	}
@@ -138,5 +132,5 @@ func (b *Blueprint) Overwrite(seen []FileChange) error {
 	for _, c := range seen {
 		raw[c.path] = c.raw
 	}
-	return b.level.save(notBlueprint, raw)
+	return b.level.save(tree.Blueprint, raw)
 }

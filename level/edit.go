@@ -6,7 +6,10 @@ import (
 	"fmt"
 
 	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/internal/history"
+	"github.com/propbag/propbag/internal/refs"
 	"github.com/propbag/propbag/internal/store"
+	"github.com/propbag/propbag/internal/tree"
 )
 
 // Edit is a transaction under way; see [Blueprint.Edit]. Its changes can be read
@@ -15,34 +18,47 @@ import (
 // An edit keeps references right: each property of kind [classdef.Ref] gives the
 // same object afterwards as before, and inside a copy the copy's.
 type Edit struct {
-	level *Level
-	news  *news
-	steps []step
-	over  bool
+	level      *Level
+	batch      *tree.Batch
+	steps      history.Edit
+	references *refs.Watch
+	over       bool
 	// numbers has the last number that a copy was given after each stem of a name.
 	numbers map[string]int
-	links
 }
 
-func (e *Edit) run(change func(*Edit) error) (err error) {
+// run takes every step back if change fails or panics.
+func (e *Edit) run(change func(*Edit) error) error {
 	b, succeeded := &e.level.blueprint, false
 	b.editing = true
 	defer func() {
 		if !succeeded {
-			apply(e.steps, e.news, false)
-			e.level.scene.discard(e.steps)
+			e.steps.Abandon(e.batch)
 		}
-		b.editing, e.over = false, true
+		b.editing = false
+		e.over = true
 	}()
-	if err = change(e); err == nil {
-		e.relink()
-		succeeded = true
+	if err := change(e); err != nil {
+		return err
 	}
-	return err
+	e.respellReferences()
+	succeeded = true
+	return nil
 }
 
-func (e *Edit) do(s step) {
-	apply([]step{s}, e.news, true)
+// respellReferences rewrites each reference that no longer gives its object.
+func (e *Edit) respellReferences() {
+	for outdated := range e.references.Respellings() {
+		scope := history.CurrentOnly
+		if outdated.State == tree.Blueprint {
+			scope = history.UnlessPlayed
+		}
+		e.do(history.Set(outdated.From, outdated.Slot, store.Given(outdated.Text), scope))
+	}
+}
+
+func (e *Edit) do(s history.Step) {
+	s.Do(e.batch)
 	e.steps = append(e.steps, s)
 }
 
@@ -80,16 +96,33 @@ func (e *Edit) Set(o Object, property string, value any) error {
 		if err != nil {
 			return err
 		}
-		return e.setLink(n, property, target)
+		return e.setReference(n, property, target)
 	}
 	slot, text, err := n.Rec.Prepare(property, value)
-	if err == nil && n.Is(store.Instance) && n.Rec.Table().Name(slot) == fileProperty {
-		err = e.level.scene.vetPrefab(n, text)
-	}
 	if err == nil {
 		e.change(n, slot, store.Given(text))
 	}
 	return err
+}
+
+// setReference aims a property at an object in both states.
+func (e *Edit) setReference(n *node, property string, target *node) error {
+	t, state := e.level.tree, tree.Blueprint
+	if tree.FromPlay(n) {
+		state = tree.Current
+	} else if !state.Has(target) {
+		return n.Rec.Blame(property, errors.New("the blueprint can't refer to an object that play spawned"))
+	}
+	slot, text, err := n.Rec.Prepare(property, refs.Spell(t.View(state), n, target))
+	if err != nil {
+		return err
+	}
+	e.change(n, slot, store.Given(text))
+	aim := refs.Aim{Ref: refs.Ref{From: n, Slot: slot, State: tree.Current}, Target: target}
+	if played, needed := aim.Respell(t); needed {
+		e.do(history.Set(n, slot, store.Given(played), history.CurrentOnly))
+	}
+	return nil
 }
 
 // Unset is like bag.Bag.Unset, on the terms of [Edit.Set].
@@ -106,7 +139,7 @@ func (e *Edit) Unset(o Object, property string) error {
 		return err
 	}
 	cleared := n.Rec.Cleared(slot)
-	if e.level.scene.blueprintOf(n).Own(slot).State == store.Present {
+	if e.level.tree.Record(n, tree.Blueprint).Own(slot).State == store.Present {
 		cleared = store.Override{}
 	}
 	e.change(n, slot, cleared)
@@ -128,14 +161,15 @@ func (e *Edit) Inherit(o Object, property string) error {
 }
 
 func (e *Edit) change(n *node, slot store.Slot, o store.Override) {
-	if slot == store.NameSlot {
-		e.watchLinks()
+	e.batch.Touch(n)
+	scope, differs := history.CurrentOnly, n.Rec.Own(slot) != o
+	if n.Rec.Table().Flags(slot)&classdef.Transient == 0 {
+		scope = history.BothStates
+		differs = differs || e.level.tree.Record(n, tree.Blueprint).Own(slot) != o
 	}
-	e.news.touching(n)
-	playOnly := n.Rec.Table().Flags(slot)&classdef.Transient != 0
-	if n.Rec.Own(slot) != o || !playOnly && e.level.scene.blueprintOf(n).Own(slot) != o {
-		e.do(&valueStep{node: n, slot: slot, after: o, playOnly: playOnly})
-		e.watchLink(n, slot)
+	if differs {
+		e.references.BeforeSet(n, slot, o)
+		e.do(history.Set(n, slot, o, scope))
 	}
 }
 
@@ -144,7 +178,7 @@ func (e *Edit) Spawn(parent Object, class string, values Values) (Object, error)
 	if _, err := e.node(e.level.Root()); err != nil {
 		return nil, err
 	}
-	p, n, err := e.level.create(parent, class, values)
+	n, p, err := e.level.create(parent, class, values)
 	if err != nil {
 		return nil, err
 	}
@@ -153,36 +187,23 @@ func (e *Edit) Spawn(parent Object, class string, values Values) (Object, error)
 			return nil, err
 		}
 	}
-	e.watchLinks()
 	e.add(n, p, nil)
-	e.watchLinksBelow(n)
 	return objectOf(n), nil
 }
 
 // add links a new subtree before a child, or with nil as the last.
 func (e *Edit) add(n, parent, before *node) {
-	s := e.level.scene
-	played := !in(parent, store.Spawned)
-	to := spotBefore(parent, before, nil)
-	if !played {
-		before = to.next()
-	}
-	n.Mark(store.Deleted, true)
-	s.link(n, parent, before)
-	if played {
-		s.mark(n, store.Spawned, true)
-	}
-	for below := range n.Walk(0) {
-		below.Rec.PushAll()
-	}
-	e.do(addStep{n, to})
+	at := tree.SpotBefore(parent, before, nil)
+	e.references.BeforeAdd(n, at)
+	e.do(history.Add(e.level.tree, n, at))
 }
 
 // Remove removes an object and all below it.
 func (e *Edit) Remove(o Object) error {
 	n, err := e.branch(o)
 	if err == nil {
-		e.do(removeStep{n})
+		e.references.BeforeRemove(n)
+		e.do(history.Remove(n))
 	}
 	return err
 }
@@ -192,19 +213,18 @@ func (e *Edit) branch(o Object) (*node, error) {
 	if _, err := e.node(o); err != nil {
 		return nil, err
 	}
-	e.watchLinks()
 	return e.level.removable(o)
 }
 
-// loose is branch for an object that must be the level's own.
-func (e *Edit) loose(o Object, verb string) (*node, error) {
+// ownBranch is branch for an object that must be in the level's own file.
+func (e *Edit) ownBranch(o Object, verb string) (*node, error) {
 	n, err := e.branch(o)
 	switch {
 	case err != nil:
 		return nil, err
 	case n.Is(store.Inner):
 		return nil, fmt.Errorf("an object of a prefab can be %s only in the prefab's own file", verb)
-	case !in(n, store.Spawned):
+	case tree.FromPlay(n):
 		return nil, fmt.Errorf("an object that play spawned is not in the blueprint, and can't be %s", verb)
 	}
 	return n, nil
@@ -213,7 +233,7 @@ func (e *Edit) loose(o Object, verb string) (*node, error) {
 // Move makes an object a child of parent, or with nil of the root. It goes before
 // another child, or with nil last.
 func (e *Edit) Move(o, parent, before Object) error {
-	n, err := e.loose(o, "moved")
+	n, err := e.ownBranch(o, "moved")
 	if err != nil {
 		return err
 	}
@@ -227,20 +247,20 @@ func (e *Edit) Move(o, parent, before Object) error {
 			return err
 		}
 	}
-	s := e.level.scene
 	switch {
 	case p.Under(n):
 		return errors.New("an object can't be moved into itself")
-	case !in(p, store.Spawned):
+	case tree.FromPlay(p):
 		return errors.New("the new parent was spawned by play, and is not in the blueprint")
 	case next != nil && (next.Parent != p || next.Is(store.Inner)):
 		return errors.New("an object can be placed only before one of the new parent's own children")
 	}
-	if err := s.fits(n, p, false); err != nil {
+	if err := e.level.loader.Fits(n, p); err != nil {
 		return err
 	}
-	if from, to := spotBefore(n.Parent, n, n), spotBefore(p, next, n); from != to {
-		e.do(moveStep{n, from, to, s.moved[n]})
+	if to := tree.SpotBefore(p, next, n); to != tree.SpotBefore(n.Parent, n, n) {
+		e.references.BeforeMove(n)
+		e.do(history.Move(e.level.tree, n, to))
 	}
 	return nil
 }

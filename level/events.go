@@ -3,7 +3,7 @@ package level
 import (
 	"slices"
 
-	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/tree"
 )
 
 // ChangeKind says what happened to an object.
@@ -31,16 +31,10 @@ type listener struct{ call func(Change) }
 // and after the object's hook, until stop is called. What the game assigns to a
 // bound field is noticed by the next save, save game or update.
 func (l *Level) OnChange(f func(Change)) (stop func()) {
-	added := &listener{f}
-	l.listeners = append(slices.Clip(l.listeners), added)
+	a, added := &l.audience, &listener{f}
+	a.listeners = append(slices.Clip(a.listeners), added)
 	return func() {
-		l.listeners = slices.DeleteFunc(slices.Clone(l.listeners), func(other *listener) bool { return other == added })
-	}
-}
-
-func (l *Level) tell(c Change) {
-	for _, listener := range l.listeners {
-		listener.call(c)
+		a.listeners = slices.DeleteFunc(slices.Clone(a.listeners), func(other *listener) bool { return other == added })
 	}
 }
 
@@ -65,30 +59,58 @@ func On[T any](class string, created, removed func(T)) Sink {
 	return Sink{class, typed(created), typed(removed)}
 }
 
-// checkSinks warns of a sink that a typo keeps from ever being called.
-func (s *scene) checkSinks() {
-	for _, sink := range s.level.options.Sinks {
-		if c := sink.class; c != "" && s.schema.ofGame && s.schema.all[c] == nil && s.byClass[c] == nil && !s.schema.builtinClasses[c] {
-			s.collector.Addf(diag.Position{}, diag.Warning, diag.UnknownClass, "a sink waits for %s", s.unknownClass(c))
-		}
+// audience is a level's sinks and listeners.
+type audience struct {
+	sinks     []Sink
+	listeners []*listener
+	// unannounced has the objects that they are yet to hear of.
+	unannounced map[*node]bool
+}
+
+func (a *audience) hasSinks() bool     { return len(a.sinks) > 0 }
+func (a *audience) hasListeners() bool { return len(a.listeners) > 0 }
+func (a *audience) any() bool          { return a.hasSinks() || a.hasListeners() }
+
+func (a *audience) tell(c Change) {
+	for _, listener := range a.listeners {
+		listener.call(c)
 	}
 }
 
-func (l *Level) heard() bool { return len(l.options.Sinks)+len(l.listeners) > 0 }
+// changed tells listeners of an object's new values, if they know the object.
+func (a *audience) changed(n *node, properties []string) {
+	if a.hasListeners() && len(properties) > 0 && tree.Current.Has(n) && !a.unannounced[n] {
+		a.tell(Change{Kind: Changed, Object: objectOf(n), Properties: properties})
+	}
+}
+
+// expect notes objects that have entered the current state.
+func (a *audience) expect(nodes []*node) {
+	if !a.any() {
+		return
+	}
+	if a.unannounced == nil {
+		a.unannounced = map[*node]bool{}
+	}
+	for _, n := range nodes {
+		a.unannounced[n] = true
+	}
+}
 
 // report tells sinks and listeners. Of an object that came and went before they
 // heard of it, it says nothing.
-func (l *Level) report(kind ChangeKind, nodes []*node) {
-	if !l.heard() {
+func (a *audience) report(kind ChangeKind, nodes []*node) {
+	if !a.any() {
 		return
 	}
 	for _, n := range nodes {
-		unheard := l.unannounced[n]
-		if delete(l.unannounced, n); unheard != (kind == Added) {
+		isNews := a.unannounced[n] == (kind == Added)
+		delete(a.unannounced, n)
+		if !isNews {
 			continue
 		}
 		o := objectOf(n)
-		for _, sink := range l.options.Sinks {
+		for _, sink := range a.sinks {
 			switch {
 			case sink.created == nil, sink.class != "" && !n.Rec.Table().Class.Is(sink.class):
 			case kind == Added:
@@ -97,51 +119,9 @@ func (l *Level) report(kind ChangeKind, nodes []*node) {
 				sink.removed(o)
 			}
 		}
-		l.tell(Change{Kind: kind, Object: o})
+		a.tell(Change{Kind: kind, Object: o})
 	}
-	if len(l.unannounced) == 0 {
-		l.unannounced = nil
-	}
-}
-
-// expect notes objects that have entered the current state.
-func (l *Level) expect(nodes []*node) {
-	if !l.heard() {
-		return
-	}
-	if l.unannounced == nil {
-		l.unannounced = map[*node]bool{}
-	}
-	for _, n := range nodes {
-		l.unannounced[n] = true
-	}
-}
-
-// appear readies objects that have entered the current state.
-func (l *Level) appear(nodes []*node) {
-	l.expect(nodes)
-	l.runHooks(nodes, false)
-	l.report(Added, nodes)
-}
-
-// runHooks writes all fields before the first hook, which may look at other
-// objects, and passes over objects that an earlier hook removes.
-func (l *Level) runHooks(nodes []*node, reset bool) {
-	for _, n := range nodes {
-		n.Rec.Await()
-		n.Rec.PushAll()
-	}
-	s := l.scene
-	serial := s.serial
-	for _, n := range nodes {
-		if (s != l.scene || s.serial != serial) && (n.Rec.Node() == nil || !current(n.Rec.Node())) {
-			continue
-		}
-		if reset {
-			if r, ok := n.Rec.Self().(Resetter); ok {
-				r.ResetState()
-			}
-		}
-		n.Rec.Load()
+	if len(a.unannounced) == 0 {
+		a.unannounced = nil
 	}
 }

@@ -5,16 +5,20 @@ import (
 	"fmt"
 
 	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/address"
+	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/store"
+	"github.com/propbag/propbag/internal/tree"
 )
 
 // Errors that errors.Is finds.
 var (
 	// ErrNotFound is an address that fits no object, or an object that is not in the level.
-	ErrNotFound = errors.New("no such object")
+	ErrNotFound = tree.ErrNotFound
 	// ErrAmbiguous is an address that fits several objects.
-	ErrAmbiguous = errors.New("ambiguous address")
+	ErrAmbiguous = tree.ErrAmbiguous
 	// ErrReadOnly is a change by address, or an edit, of a read-only property.
 	ErrReadOnly = errors.New("the property is read-only")
 )
@@ -26,9 +30,9 @@ var (
 //	/level/group[1]/crate[2]    by class and place among siblings of that class
 //	"door.old"                  quoted, since it holds one of . / [ ] "
 func (l *Level) Find(at string) (Object, error) {
-	found, err := l.scene.findObjects(at)
+	found, err := l.findObjects(at)
 	if err == nil {
-		err = l.scene.single(at, found)
+		err = l.tree.Single(at, found)
 	}
 	if err != nil {
 		return nil, err
@@ -39,9 +43,9 @@ func (l *Level) Find(at string) (Object, error) {
 // FindAll returns every object at an address, in document order. Finding none
 // is an error. A path's step without a place fits all siblings of that class.
 func (l *Level) FindAll(at string) ([]Object, error) {
-	found, err := l.scene.findObjects(at)
+	found, err := l.findObjects(at)
 	var objects []Object
-	for _, n := range l.scene.inOrder(found) {
+	for _, n := range l.tree.InOrder(found) {
 		objects = append(objects, objectOf(n))
 	}
 	return objects, err
@@ -66,7 +70,7 @@ func parseProperty(at string) (address.Address, error) {
 
 // Get returns the effective text at an address such as "crate1.density".
 func (l *Level) Get(at string) (string, error) {
-	n, property, err := l.scene.findProperty(at)
+	n, property, err := l.findProperty(at)
 	if err != nil {
 		return "", err
 	}
@@ -75,7 +79,7 @@ func (l *Level) Get(at string) (string, error) {
 
 // Set is bag.Bag.Set by address. It serves scripts, so it refuses a read-only property.
 func (l *Level) Set(at string, value any) error {
-	n, property, err := l.scene.findWritable(at)
+	n, property, err := l.findWritable(at)
 	if err != nil {
 		return err
 	}
@@ -84,15 +88,15 @@ func (l *Level) Set(at string, value any) error {
 
 // Unset is bag.Bag.Unset by address, and refuses what [Level.Set] does.
 func (l *Level) Unset(at string) error {
-	n, property, err := l.scene.findWritable(at)
+	n, property, err := l.findWritable(at)
 	if err != nil {
 		return err
 	}
 	return n.Rec.Unset(property)
 }
 
-func (s *scene) findWritable(at string) (*node, string, error) {
-	n, property, err := s.findProperty(at)
+func (l *Level) findWritable(at string) (*node, string, error) {
+	n, property, err := l.findProperty(at)
 	if err == nil {
 		err = writable(n, property)
 	}
@@ -110,14 +114,14 @@ func writable(n *node, property string) error {
 	return nil
 }
 
-func (s *scene) findProperty(at string) (*node, string, error) {
+func (l *Level) findProperty(at string) (*node, string, error) {
 	a, err := parseProperty(at)
 	if err != nil {
 		return nil, "", err
 	}
-	found, err := s.find(a)
+	found, err := l.find(a)
 	if err == nil {
-		err = s.single(at[:len(at)-len(a.Property)-1], found)
+		err = l.tree.Single(at[:len(at)-len(a.Property)-1], found)
 	}
 	if err != nil {
 		return nil, "", err
@@ -125,19 +129,42 @@ func (s *scene) findProperty(at string) (*node, string, error) {
 	return found[0], a.Property, nil
 }
 
-func (s *scene) findObjects(at string) ([]*node, error) {
+func (l *Level) findObjects(at string) ([]*node, error) {
 	a, err := address.Parse(at)
 	if err == nil && a.Property != "" {
 		err = fmt.Errorf("%w: %s names a property; put a name that holds a dot in double quotes", ErrNotFound, report.Quote(at))
 	}
 	var found []*node
 	if err == nil {
-		found, err = s.find(a)
+		found, err = l.find(a)
 	}
 	if err != nil {
-		if found = s.now().named(s.root, at); len(found) > 0 { // a name that should have been quoted
+		if found = l.tree.View(tree.Current).Named(l.tree.Root(), at); len(found) > 0 { // a name that should have been quoted
 			return found, nil
 		}
 	}
 	return found, err
+}
+
+// find notes a name that has found its object in another spelling.
+func (l *Level) find(a address.Address) ([]*node, error) {
+	found, err := l.tree.Find(a)
+	last := a.Steps[len(a.Steps)-1]
+	if len(found) != 1 || a.Absolute || last.Index > 0 || tree.Name(found[0]) == last.Text {
+		return found, err
+	}
+	r := found[0].Rec
+	misspelled := func() error {
+		name, _ := r.Stored(store.NameSlot)
+		if name == last.Text || !names.Alike(name, last.Text) {
+			return nil
+		}
+		return store.Later(func() string {
+			return fmt.Sprintf("name %s is taken as %s", report.Quote(last.Text), report.Quote(name))
+		})
+	}
+	if err := misspelled(); err != nil {
+		r.Warn(store.Warning{Cause: "spelling of " + last.Text, Severity: diag.Note, Code: diag.Spelling, Err: err, Recheck: misspelled})
+	}
+	return found, nil
 }

@@ -133,7 +133,8 @@ func detect(src *Source) Format {
 	for _, f := range append(Formats()[1:], XML()) { // XML is last, since some formats are kinds of it
 		usual := slices.Contains(f.Extensions(), gamefs.Extension(src.Name)) && f != XML()
 		if (found == nil || usual) && f.Detect(src) {
-			if found = f; usual {
+			found = f
+			if usual {
 				break
 			}
 		}

@@ -8,59 +8,60 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
-	"sync/atomic"
 
 	"github.com/beevik/etree"
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/gamefs"
+	"github.com/propbag/propbag/internal/ledger"
+	"github.com/propbag/propbag/internal/refs"
+	"github.com/propbag/propbag/internal/reload"
+	"github.com/propbag/propbag/internal/replica"
 	"github.com/propbag/propbag/internal/textfile"
+	"github.com/propbag/propbag/internal/tree"
 	"github.com/propbag/propbag/internal/xmlsrc"
 	"github.com/propbag/propbag/templates"
 )
 
 // Level is a tree of objects.
 type Level struct {
-	options  Options
-	storage  *gamefs.FS
-	reporter *diag.Reporter
-	// path is the level file's; inMemory is true if storage doesn't have it.
+	options Options
+	fs      *gamefs.FS
+	// path is the level file's; inMemory is true if fs doesn't have it.
 	path     string
 	inMemory bool
 
-	scene     *scene
-	blueprint Blueprint
-	listeners []*listener
-	network   network
-	pins      pins
-	// unannounced has the objects that sinks and listeners are yet to hear of.
-	unannounced map[*node]bool
+	// scene is what the last load has made. The parts below it outlast a reload.
+	*scene
+	blueprint   Blueprint
+	audience    audience
+	reporter    *diag.Reporter
+	warnings    *ledger.Ledger
+	replication replica.Log
+	pins        refs.Pins
 	// savedPlay is the play that the level's file holds since a Save, or nil.
-	savedPlay *savedPlay
-	// walkers counts running iterators, under which nothing may be unlinked.
-	walkers atomic.Int32
-	// resets counts calls of Reset, which end what undo knows of play.
-	resets int
-	// troubled has the files of a reload that failed, one of which needs mending.
-	troubled []string
+	savedPlay *reload.SavedPlay
+	// failedReload has the files of a reload that failed, one of which needs mending.
+	failedReload fileset.Sought
 }
 
 // Load reads a level from a file system, with its classes, templates and
 // prefabs, and runs every object's hook. If the files are at fault the error is
 // a [diag.List].
 func Load(fsys fs.FS, name string, options Options) (*Level, error) {
-	st := gamefs.New(fsys)
-	return newLevel(st, st.Clean(name), options).start(nil)
+	files := gamefs.New(fsys)
+	return newLevel(files, files.Clean(name), options).start(nil)
 }
 
 // Open is like [Load] for a file on disk, which [Level.Save] can then replace.
 func Open(path string, options Options) (*Level, error) {
-	st, err := gamefs.Disk(path, options.Root)
+	files, err := gamefs.Disk(path, options.Root)
 	if err != nil {
 		return nil, err
 	}
-	return newLevel(st, st.Clean(path), options).start(nil)
+	return newLevel(files, files.Clean(path), options).start(nil)
 }
 
 // Read is like [Load] for a level that r yields. Name is for diagnostics, and is
@@ -96,31 +97,33 @@ func New(options Options) (*Level, error) {
 }
 
 func fromBytes(raw, name string, options Options) (*Level, error) {
-	st := gamefs.New(options.FS)
-	l := newLevel(st, st.Clean(name), options)
+	files := gamefs.New(options.FS)
+	l := newLevel(files, files.Clean(name), options)
 	l.inMemory = true
 	return l.start(map[string]string{l.path: raw})
 }
 
-func newLevel(st *gamefs.FS, path string, options Options) *Level {
+func newLevel(files *gamefs.FS, path string, options Options) *Level {
 	options.Limits = options.Limits.orDefaults()
 	options.Registry = cmp.Or(options.Registry, &defaultRegistry)
 	options.Sinks, options.TemplateFiles = slices.Clone(options.Sinks), slices.Clone(options.TemplateFiles)
 	options.Mounts = maps.Clone(options.Mounts)
-	l := &Level{options: options, storage: st, path: path, reporter: diag.NewReporter(options.Logger)}
+	l := &Level{options: options, fs: files, path: path, reporter: diag.NewReporter(options.Logger)}
 	l.blueprint.level = l
+	l.audience.sinks = options.Sinks
+	l.warnings = ledger.New(l.reporter.Log)
 	return l
 }
 
-func (l *Level) start(overlay map[string]string) (*Level, error) {
-	s, err := l.loadScene(overlay, true)
-	if err != nil {
+func (l *Level) start(given map[string]string) (*Level, error) {
+	l.scene = l.newScene(given, false)
+	if err := l.loader.Run(); err != nil {
 		return nil, err
 	}
-	l.scene = s
-	l.log(s.problems)
-	if s.lively || len(l.options.Sinks) > 0 {
-		l.appear(slices.AppendSeq(make([]*node, 0, s.count), s.root.Walk(notCurrent)))
+	l.tree.Observe(l.observer(l.scene))
+	l.log(l.loader.Warnings())
+	if l.heard() {
+		l.appear(slices.AppendSeq(make([]*node, 0, l.tree.Count()), tree.Current.Walk(l.tree.Root())))
 	}
 	return l, nil
 }
@@ -129,6 +132,17 @@ func (l *Level) log(list diag.List) {
 	for _, d := range list {
 		l.reporter.Log(d)
 	}
+}
+
+// Companions returns the paths of the class file and the templates files that
+// [Open] would read for a level, which need not exist.
+func Companions(path string, options Options) (classFile string, templateFiles []string) {
+	files, err := gamefs.Disk(path, options.Root)
+	if err != nil {
+		return "", nil
+	}
+	loader := newLevel(files, files.Clean(path), options).newScene(nil, true).loader
+	return loader.ClassPath(), loader.TemplatePaths()
 }
 
 // Of returns the level that an object belongs to, or nil. A hook may call it.
@@ -144,28 +158,40 @@ func Of(o Object) *Level {
 }
 
 // Name returns the level's file name, as diagnostics give it.
-func (l *Level) Name() string { return l.scene.main.Name }
+func (l *Level) Name() string { return l.loader.Main().Name }
 
 // Format returns the format that the level was read in.
-func (l *Level) Format() Format { return cmp.Or(l.scene.main.format, XML()) }
+func (l *Level) Format() Format {
+	if a, ok := l.loader.Main().Document().(*adapter); ok {
+		return a.format
+	}
+	return XML()
+}
 
 // Classes returns the declared classes by name: Go's, the class file's, and
 // those that the level's format brought.
-func (l *Level) Classes() []*classdef.Class { return l.scene.schema.sorted() }
+func (l *Level) Classes() []*classdef.Class { return l.loader.Classes() }
 
 // Templates returns the level's templates.
-func (l *Level) Templates() *templates.Set { return l.scene.templates }
+func (l *Level) Templates() *templates.Set { return l.loader.Templates() }
 
 // Diagnostics returns the warnings and notes of the load, and then those of the
-// reads since.
-func (l *Level) Diagnostics() diag.List { return slices.Concat(l.scene.problems, l.reporter.List()) }
+// reads since. One whose fault has been mended is left out, until the fault returns.
+func (l *Level) Diagnostics() diag.List { return slices.Concat(l.loader.Warnings(), l.warnings.List()) }
+
+// Check returns the diagnostics of the load, and what a load leaves for the
+// first read: values that don't fit their declarations, and dangling references.
+// It logs nothing.
+func (l *Level) Check() diag.List {
+	return append(append(diag.List{}, l.loader.Warnings()...), l.loader.Check()...)
+}
 
 // nodeOf returns the node of an object in the level's current state.
 func (l *Level) nodeOf(o Object) (*node, error) {
 	if isNil(o) {
 		return nil, errors.New("the object is nil")
 	}
-	if n := l.member(o); n != nil && current(n) {
+	if n := l.member(o); n != nil && tree.Current.Has(n) {
 		return n, nil
 	}
 	return nil, fmt.Errorf("this %s is not in the level: %w", recordOf(o).Table().Class.Name(), ErrNotFound)

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
-	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/refs"
 	"github.com/propbag/propbag/internal/store"
+	"github.com/propbag/propbag/internal/tree"
 )
 
 // Ref returns the object that a property of o names, by name or by address. Of
@@ -22,18 +22,11 @@ func Ref(o Object, property string) Object {
 		return nil
 	}
 	r := recordOf(o)
-	text := o.Properties().String(property)
-	found, dangles := l.scene.ref(r, property, text)
-	if len(found) == 1 {
-		return objectOf(found[0])
+	target, err := l.follow(r, property, o.Properties().String(property))
+	if err != nil {
+		l.warnDangling(r, property, err)
 	}
-	if dangles {
-		l.reporter.Once(r.Table().Class.Name(), property, "dangling", func() diag.Diagnostic {
-			message := r.Blame(property, l.scene.dangling(text, found)).Error()
-			return diag.Diagnostic{Pos: r.Where(property), Severity: diag.Warning, Code: diag.UnknownObject, Message: message}
-		})
-	}
-	return nil
+	return target
 }
 
 // ReadRef is the quiet form of [Ref]: it returns the error instead of warning.
@@ -47,41 +40,36 @@ func ReadRef(o Object, property string) (Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, dangles := l.scene.ref(r, property, text)
+	return l.follow(r, property, text)
+}
+
+// follow returns the object that a property with that text gives, if it gives one.
+func (l *Level) follow(r *store.Record, property, text string) (Object, error) {
+	aim, pinned := l.pins.Get(r, property)
+	if aim.Target != nil {
+		return objectOf(aim.Target), nil
+	}
+	if pinned || strings.TrimSpace(text) == "" {
+		return nil, nil
+	}
+	slot, known := r.Table().Lookup(property)
+	found := refs.Find(l.tree.View(tree.Current), r.Node(), text, known && refs.InPrefab(r, slot))
 	if len(found) == 1 {
 		return objectOf(found[0]), nil
-	} else if dangles {
-		err = l.scene.dangling(text, found)
 	}
-	return nil, err
+	return nil, l.tree.Single(text, found)
 }
 
-func (s *scene) ref(r *store.Record, property, text string) (found []*node, dangles bool) {
-	if target, pinned := s.level.pins.get(r, property); target != nil {
-		return []*node{target}, false
-	} else if pinned || strings.TrimSpace(text) == "" {
-		return nil, false
-	}
-	found = s.now().referents(r.Node(), text, inPrefab(r, property))
-	return found, len(found) != 1
-}
-
-func (s *scene) dangling(text string, found []*node) error {
-	if len(found) > 0 {
-		return s.single(text, found)
-	}
-	return &missingError{report.Quote(text), text, s.knownNames()}
-}
-
-// referenceSlots returns the slots of each table that are declared as references.
-func (s *scene) referenceSlots() map[*store.Table][]store.Slot {
-	slots := map[*store.Table][]store.Slot{}
-	for _, k := range s.byClass {
-		for slot := store.Slot(0); k.table.Declares(slot); slot++ {
-			if p := k.table.Property(slot); p != nil && p.Kind() == classdef.Ref {
-				slots[k.table] = append(slots[k.table], slot)
+func (l *Level) warnDangling(r *store.Record, property string, err error) {
+	blamed := func(err error) error { return store.Later(func() string { return r.Blame(property, err).Error() }) }
+	r.Warn(store.Warning{
+		Property: property, Cause: "dangling", Severity: diag.Warning, Code: diag.UnknownObject, Err: blamed(err),
+		Recheck: func() error {
+			text, _ := r.TextOf(property)
+			if _, err := l.follow(r, property, text); err != nil {
+				return blamed(err)
 			}
-		}
-	}
-	return slots
+			return nil
+		},
+	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/internal/load"
 	"github.com/propbag/propbag/internal/store"
 )
 
@@ -25,12 +26,7 @@ type Resetter interface{ ResetState() }
 // for concurrent use.
 type Registry struct {
 	mu        sync.RWMutex
-	factories map[string]factory
-}
-
-type factory struct {
-	class *classdef.Class
-	make  func() Object
+	factories map[string]load.Factory
 }
 
 var defaultRegistry Registry
@@ -60,27 +56,25 @@ func RegisterIn[T Object](r *Registry, create func() T) {
 		panic(fmt.Sprintf("level: class %q is registered twice", class.Name()))
 	}
 	if r.factories == nil {
-		r.factories = map[string]factory{}
+		r.factories = map[string]load.Factory{}
 	}
-	r.factories[class.Name()] = factory{class, func() Object { return create() }}
+	r.factories[class.Name()] = load.Factory{Class: class, New: func() Object { return create() }}
 }
 
 // Classes returns the registered classes by name, for [classdef.Write].
 func (r *Registry) Classes() []*classdef.Class {
 	var classes []*classdef.Class
 	for _, f := range r.sorted() {
-		classes = append(classes, f.class)
+		classes = append(classes, f.Class)
 	}
 	return classes
 }
 
-func (r *Registry) sorted() []factory {
+func (r *Registry) sorted() []load.Factory {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	return slices.SortedFunc(maps.Values(r.factories), func(a, b factory) int { return strings.Compare(a.class.Name(), b.class.Name()) })
+	return slices.SortedFunc(maps.Values(r.factories), func(a, b load.Factory) int { return strings.Compare(a.Class.Name(), b.Class.Name()) })
 }
-
-type node = store.Node
 
 func recordOf(o Object) *store.Record { return (*store.Record)(o.Properties()) }
 

@@ -1,15 +1,15 @@
 package level
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/propbag/propbag/diag"
-	"github.com/propbag/propbag/internal/report"
-	"github.com/propbag/propbag/internal/splice"
-	"github.com/propbag/propbag/internal/store"
+	"github.com/propbag/propbag/internal/fileset"
+	"github.com/propbag/propbag/internal/history"
+	"github.com/propbag/propbag/internal/reload"
 )
 
 // ErrUnsaved refuses a reload that would drop unsaved edits. [Level.Revert] drops
@@ -19,20 +19,30 @@ var ErrUnsaved = errors.New("the file was changed by someone else, and has unsav
 // Files returns the paths of the files that the level is made of, and of those
 // that it has looked for in vain. For a level from [Open] they are absolute.
 func (l *Level) Files() []string {
-	paths := slices.Concat(l.scene.paths(), l.troubled)
-	if l.inMemory {
-		paths = slices.DeleteFunc(paths, func(path string) bool { return path == l.path })
-	}
+	paths := slices.Concat(l.loader.Files().Sought().Paths, l.failedReload.Paths)
 	slices.Sort(paths)
 	return slices.Compact(paths)
 }
 
-func (s *scene) paths() []string {
-	return slices.AppendSeq(slices.Collect(maps.Keys(s.files)), maps.Keys(s.missing))
+// Search is a folder in which a level has looked for a file by its name, as for
+// templates.xml or a grid's legend.
+type Search struct {
+	Folder string
+	// Pattern is for [path.Match], and fits a name in any letter case.
+	Pattern string
 }
 
-func (l *Level) stale(f *file) bool {
-	return (!l.inMemory || f.path != l.path) && !l.storage.Holds(f.path, f.onDisk)
+// Searches returns where the arrival of a file may be a reason to reload. A watcher
+// follows these and [Level.Files].
+func (l *Level) Searches() []Search {
+	var list []Search
+	for _, s := range slices.Concat(l.loader.Files().Sought().Searches, l.failedReload.Searches) {
+		list = append(list, Search(s))
+	}
+	slices.SortFunc(list, func(a, b Search) int {
+		return cmp.Or(cmp.Compare(a.Folder, b.Folder), cmp.Compare(a.Pattern, b.Pattern))
+	})
+	return slices.Compact(list)
 }
 
 // Reload takes in changes to the level's files, and reports whether there were
@@ -43,31 +53,30 @@ func (l *Level) stale(f *file) bool {
 // changed, which is [ErrUnsaved]. The undo history is cleared, unless only the
 // templates of an XML level changed and the load is not strict.
 func (l *Level) Reload() (bool, error) {
-	s := l.scene
 	if l.blueprint.editing {
 		return false, errEditing
 	}
-	stale := map[*file]bool{}
-	onlyTemplates := !l.options.Strict && s.main.translation == nil
-	for _, f := range s.files {
-		if l.stale(f) {
-			if s.unsaved(f) {
-				return false, fmt.Errorf("%s: %w", diag.Printable(f.Name), ErrUnsaved)
-			}
-			stale[f] = true
-			onlyTemplates = onlyTemplates && slices.Contains(s.templateFiles, f) && f != s.main && s.byPath[f.path] == nil
+	files := l.loader.Files()
+	var stale, unchanged []*fileset.File
+	for _, f := range files.All() {
+		switch {
+		case !files.Stale(f):
+			unchanged = append(unchanged, f)
+		case l.unsaved(f):
+			return false, fmt.Errorf("%s: %w", diag.Printable(f.Name), ErrUnsaved)
+		default:
+			stale = append(stale, f)
 		}
 	}
-	arrived := slices.ContainsFunc(slices.Collect(maps.Values(s.missing)), func(arrived func() bool) bool { return arrived() })
-	sameFiles := !arrived && !s.rewired && l.classPath() == s.classPath && slices.Equal(l.templatePaths(), s.templatePaths)
+	sameFiles := !l.rewired && !files.Outdated()
 	var err error
 	switch {
-	case len(stale) == 0 && sameFiles:
+	case sameFiles && len(stale) == 0:
 		return false, nil
-	case onlyTemplates && sameFiles:
+	case sameFiles && l.needsOnlyTemplates(stale):
 		err = l.reloadTemplates(stale)
 	default:
-		err = l.reloadAll(func(f *file) bool { return !stale[f] })
+		err = l.reloadAll(unchanged)
 	}
 	return err == nil, err
 }
@@ -80,147 +89,122 @@ func (l *Level) Revert() error {
 	return l.reloadAll(nil)
 }
 
-// reloadAll loads the level again. Files that keep says to are taken as the
-// blueprint has them; with nil none are.
-func (l *Level) reloadAll(keep func(*file) bool) error {
-	old, overlay := l.scene, map[string]string{}
-	if l.inMemory {
-		overlay[l.path] = old.main.onDisk
-	}
-	kept := map[*file]bool{} // whether each has unsaved edits
-	for _, f := range old.files {
-		if keep == nil || !keep(f) {
-			continue
-		}
-		raw, r := f.loaded, old.renderFile(f, notBlueprint)
-		if !r.Equal(splice.Whole(f.Text)) {
-			var err error
-			if raw, err = old.encode(f, r); err != nil {
-				return err
-			}
-		}
-		overlay[f.path], kept[f] = raw, !r.Equal(splice.Whole(f.saved))
-	}
-	_ = old.sync() // a field that has no text keeps its value unless its property changes
-	fresh, err := l.loadScene(overlay, false)
-	var plan *transplant
-	saved := l.savedPlay
-	if _, asBlueprint := kept[old.main]; asBlueprint {
-		saved = nil
-	}
-	if err == nil {
-		plan, err = planTransplant(baseline{old, saved}, fresh)
-	}
-	if l.troubled = fresh.paths(); err != nil {
-		return err
-	}
-	for f, edited := range kept {
-		if again := fresh.files[f.path]; again != nil {
-			if again.onDisk = f.onDisk; edited {
-				again.saved = ""
-			}
-		} else if edited {
-			return fmt.Errorf("%s is no longer used, but has unsaved edits: %w", diag.Printable(f.Name), ErrUnsaved)
-		}
-	}
-	if l.scene, l.troubled = fresh, nil; saved != nil {
-		l.savedPlay = nil // it is part of the blueprint now
-	}
-	l.blueprint.forget()
-	l.network.restart()
-	l.logNew(old.problems)
-	plan.carryOut()
-	return nil
-}
-
-func (l *Level) logNew(before diag.List) {
-	type gist struct{ file, message string }
-	known := map[gist]bool{}
-	for _, d := range before {
-		known[gist{d.Pos.File, d.Message}] = true
-	}
-	l.log(slices.DeleteFunc(slices.Clone(l.scene.problems), func(d diag.Diagnostic) bool { return known[gist{d.Pos.File, d.Message}] }))
+// needsOnlyTemplates reports whether it is enough to read some changed files as templates.
+// It isn't if values must be checked, or for a [Format], which may look at templates.
+func (l *Level) needsOnlyTemplates(stale []*fileset.File) bool {
+	holdsMore := func(f *fileset.File) bool { return !l.loader.HoldsOnlyTemplates(f) }
+	return !l.options.Strict && l.Format() == XML() && !slices.ContainsFunc(stale, holdsMore)
 }
 
 // reloadTemplates changes shapes in place, and so costs little however large the level is.
-func (l *Level) reloadTemplates(stale map[*file]bool) error {
-	s := l.scene
-	files, templateFiles := maps.Clone(s.files), s.templateFiles
-	maps.DeleteFunc(s.files, func(_ string, f *file) bool { return stale[f] })
-	s.readTemplateFiles()
-	set := s.resolveTemplates(&s.collector)
-	warnings, err := s.conclude()
+func (l *Level) reloadTemplates(stale []*fileset.File) error {
+	known := l.loader.Warnings()
+	useTemplates, err := l.loader.RereadTemplates(stale)
 	if err != nil {
-		s.files, s.templateFiles = files, templateFiles
 		return err
 	}
-	for _, steps := range slices.Concat(l.blueprint.done, l.blueprint.undone) {
-		if slices.ContainsFunc(steps, func(s step) bool { p, ok := s.(pushStep); return ok && stale[p.file] }) {
-			l.blueprint.forget()
-		}
+	pushesIntoStale := func(s history.Step) bool {
+		push, isPush := s.(pushStep)
+		return isPush && slices.Contains(stale, push.file)
 	}
-	_ = s.sync() // as in reloadAll
-	s.templates = set
-	was, before := s.refreshShapes(), s.problems
-	s.problems = slices.DeleteFunc(slices.Clone(before), func(d diag.Diagnostic) bool {
-		return d.Property == "template" && d.Code != diag.Repeated || slices.ContainsFunc(templateFiles, func(f *file) bool { return f.Name == d.Pos.File })
-	})
-	s.problems = slices.Concat(warnings, s.problems, s.templateProblems())
-	l.logNew(before)
-	if len(was) == 0 || !s.lively && len(l.listeners) == 0 {
-		return nil
+	if l.blueprint.history.Has(pushesIntoStale) {
+		l.blueprint.history.Clear()
 	}
-	var changes []change
-	for n := range s.root.Walk(0) { // an undo may bring back a removed one, with its bound fields
-		if old := was[n.Rec.Shape()]; old != nil {
-			changes = append(changes, change{n, n.Rec.Reshaped(old)})
-		}
-	}
-	notify(changes)
+	b := l.tree.Batch()
+	b.Reshape(nil, useTemplates)
+	l.reviewWarnings(known)
+	l.publish(b)
 	return nil
 }
 
-// templateProblems returns a diagnostic for each use of a missing or misspelled template.
-func (s *scene) templateProblems() diag.List {
-	var problems report.Collector
-	messages := map[*store.Shape]string{}
-	for _, k := range s.byClass {
-		for shape := range k.table.Shapes() {
-			if _, message := s.templateProblem(shape); message != nil {
-				messages[shape] = message()
-			}
-		}
-	}
-	if len(messages) == 0 {
-		return nil
-	}
-	seen := map[diag.Position]bool{}
-	for n := range s.root.Walk(notCurrent) {
-		if message := messages[n.Rec.Shape()]; message != "" {
-			if d, _ := s.templateProblem(n.Rec.Shape()); problems.Admit(d.Severity, d.Code) {
-				if d.Pos, d.Message = n.Rec.Where("template"), message; !seen[d.Pos] {
-					seen[d.Pos] = true
-					problems.Append(d)
-				}
-			}
-		}
-	}
-	return problems.List()
+// carried is a file that a reload takes from memory, as the blueprint has it.
+type carried struct {
+	*fileset.File
+	unsaved bool
 }
 
-type change struct {
-	node       *node
-	properties []string
+// reloadAll loads the level again. It takes the kept files as the blueprint has them,
+// and reads all others.
+func (l *Level) reloadAll(kept []*fileset.File) error {
+	given, carriedFiles, err := l.carry(kept)
+	if err != nil {
+		return err
+	}
+	_ = l.sync() // a field that has no text keeps its value unless its property changes
+	savedPlay := l.savedPlay
+	if slices.Contains(kept, l.loader.Main()) {
+		savedPlay = nil // the blueprint is what will be read, and that has none
+	}
+	fresh := l.newScene(given, true)
+	plan, err := l.planReload(fresh, savedPlay, carriedFiles)
+	if err != nil {
+		l.failedReload = fresh.loader.Files().Sought()
+		return err
+	}
+
+	known := l.loader.Warnings()
+	outcome := plan.CarryOut(l.heard())
+	l.scene = fresh
+	l.failedReload = fileset.Sought{}
+	if savedPlay != nil {
+		l.savedPlay = nil // it is part of the blueprint now
+	}
+	l.blueprint.history.Clear()
+	l.tree.Succeed(l.observer(fresh))
+	l.reviewWarnings(known)
+	l.announce(outcome.Left, outcome.Came, outcome.Changed)
+	return nil
 }
 
-// notify writes every bound field before it runs the first hook.
-func notify(changes []change) {
-	for _, c := range changes {
-		c.node.Rec.Push(c.properties)
+// carry returns the bytes of files as the blueprint has them, by path.
+func (l *Level) carry(files []*fileset.File) (map[string]string, []carried, error) {
+	given := map[string]string{}
+	if l.inMemory {
+		given[l.path] = l.loader.Main().OnDisk()
 	}
-	for _, c := range changes {
-		if current(c.node) {
-			c.node.Rec.Notify(c.properties...)
+	var list []carried
+	for _, f := range files {
+		blueprint := l.blueprintOf(f)
+		given[f.Path] = f.Loaded()
+		if f.Changes(blueprint) {
+			encoded, err := f.Encode(blueprint)
+			if err != nil {
+				return nil, nil, err
+			}
+			given[f.Path] = encoded.String()
+		}
+		list = append(list, carried{f, f.Unsaved(blueprint)})
+	}
+	return given, list, nil
+}
+
+// planReload does all of a reload that can fail, and changes only the fresh scene.
+func (l *Level) planReload(fresh *scene, savedPlay *reload.SavedPlay, carriedFiles []carried) (*reload.Plan, error) {
+	if err := fresh.loader.Run(); err != nil {
+		return nil, err
+	}
+	plan, err := reload.NewPlan(l.tree, savedPlay, fresh.loader)
+	if err != nil {
+		return nil, err
+	}
+	for _, old := range carriedFiles {
+		if again := fresh.loader.Files().Get(old.Path); again != nil {
+			again.Succeed(old.File, old.unsaved)
+		} else if old.unsaved {
+			return nil, fmt.Errorf("%s is no longer used, but has unsaved edits: %w", diag.Printable(old.Name), ErrUnsaved)
 		}
 	}
+	return plan, nil
+}
+
+// reviewWarnings follows a reload. It logs the warnings about files that weren't known
+// before, and forgets those of reads that have been mended.
+func (l *Level) reviewWarnings(known diag.List) {
+	type gist struct{ file, message string }
+	isKnown := map[gist]bool{}
+	for _, d := range known {
+		isKnown[gist{d.Pos.File, d.Message}] = true
+	}
+	l.log(slices.DeleteFunc(l.loader.Warnings(), func(d diag.Diagnostic) bool { return isKnown[gist{d.Pos.File, d.Message}] }))
+	l.warnings.FollowReload()
 }

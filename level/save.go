@@ -4,21 +4,19 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"slices"
 	"strings"
 
-	"github.com/beevik/etree"
-
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/atomicfile"
+	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/gamefs"
-	"github.com/propbag/propbag/internal/report"
-	"github.com/propbag/propbag/internal/splice"
+	"github.com/propbag/propbag/internal/reload"
+	"github.com/propbag/propbag/internal/save"
+	"github.com/propbag/propbag/internal/source"
 	"github.com/propbag/propbag/internal/store"
-	"github.com/propbag/propbag/internal/textfile"
-	"github.com/propbag/propbag/internal/xmlsrc"
+	"github.com/propbag/propbag/internal/tree"
 )
 
 // ErrChanged refuses to overwrite a file that someone else has changed since it
@@ -30,43 +28,40 @@ var errNoPath = errors.New("the level was not opened from a path on disk; use Sa
 // WriteTo writes the current state as a level file, in the format, encoding and
 // compression that it was read in. What has not changed keeps its bytes.
 func (l *Level) WriteTo(w io.Writer) (int64, error) {
-	if err := l.scene.sync(); err != nil {
+	revision, err := l.reviseCurrent()
+	if err != nil {
 		return 0, err
 	}
-	return l.scene.writeTo(w, notCurrent)
+	return l.writeTo(w, revision)
 }
 
-func (s *scene) writeTo(w io.Writer, absent store.Mark) (int64, error) {
-	r := s.render(absent)
-	if s.main.format != nil || !s.main.Form.Plain() {
-		raw, err := s.encode(s.main, r)
-		if err != nil {
-			return 0, err
-		}
-		r = splice.Whole(raw)
+func (l *Level) writeTo(w io.Writer, revision source.Revision) (int64, error) {
+	encoded, err := l.loader.Main().Encode(revision)
+	if err != nil {
+		return 0, err
 	}
-	return r.WriteTo(w)
+	return encoded.WriteTo(w)
 }
 
 // Save replaces the file of a level from [Open] with the current state,
 // atomically. It does not commit. It fails with [ErrChanged] rather than lose
 // someone else's work. A file that a value was pushed into is saved too.
 func (l *Level) Save() error {
-	if err := l.scene.sync(); err != nil {
+	if err := l.sync(); err != nil {
 		return err
 	}
-	return l.save(notCurrent, nil)
+	return l.save(tree.Current, nil)
 }
 
 // SaveAs atomically writes the current state to any path: in the format of its
 // extension, or else the level's own. It refuses a format that would lose
 // something; see [Level.Export]. [Level.Save] keeps its path.
 func (l *Level) SaveAs(path string) error {
-	if l.storage.OnDisk() && sameFile(path, l.path) {
+	if l.fs.OnDisk() && sameFile(path, l.path) {
 		return l.Save()
 	}
-	for _, f := range l.scene.writable() {
-		if f != l.scene.main && l.scene.unsaved(f) {
+	for _, f := range l.writable() {
+		if f != l.loader.Main() && l.unsaved(f) {
 			return fmt.Errorf("save %s first: it has values that were pushed out of the level", diag.Printable(f.Name))
 		}
 	}
@@ -90,168 +85,76 @@ func sameFile(a, b string) bool {
 	return errX == nil && errY == nil && os.SameFile(x, y)
 }
 
-// Export writes the current state afresh in a format, as UTF-8. It returns a
-// warning for each thing that the format can't hold. Instances stay instances.
-func (l *Level) Export(w io.Writer, format Format) (diag.List, error) {
-	s := l.scene
-	encoder, ok := format.(Encoder)
-	if format == nil {
-		return nil, errors.New("the format is nil")
-	} else if !ok {
-		return nil, fmt.Errorf("the format %s can't be written", format.Name())
-	}
-	if err := s.sync(); err != nil {
-		return nil, err
-	}
-	var problems report.Collector
-	r := s.render(notCurrent)
-	root, err := s.main.tree(r, true, &problems)
-	if err != nil {
-		return nil, err
-	}
-	s.main.reportMarkup(&problems)
-	text, dropped, err := encoder.Encode(root, nil)
-	if err == nil {
-		_, err = io.WriteString(w, text)
-	}
-	problems.Add(dropped...)
-	return problems.List(), err
+// revise returns the level's own file as a state has it. StandIns has records to write
+// in place of some objects' own.
+func (l *Level) revise(state tree.State, standIns map[*node]*store.Record) source.Revision {
+	return save.Revise(save.Level{
+		Tree: l.tree, State: state, Document: l.loader.Main().Document(), Aimed: l.loader.Aimed(), Copies: l.copies, StandIns: standIns,
+	})
 }
 
-// reportMarkup warns of what an [Element] has no room for.
-func (f *file) reportMarkup(problems *report.Collector) {
-	if f.translation != nil {
-		problems.Add(f.omitted...)
-		return
+// reviseCurrent returns the level's own file as the current state has it. In a level
+// without bound fields it only reads, and so respells pinned references on copies.
+func (l *Level) reviseCurrent() (source.Revision, error) {
+	if err := l.tree.SyncFields(); err != nil {
+		return nil, err
 	}
-	scanner := xmlsrc.NewScanner(f.File, nil)
-	scanner.MaxDepth = len(f.Text)
-	for token := scanner.Next(); token != xmlsrc.Done; token = scanner.Next() {
-		if markup := f.Text[scanner.Start:scanner.End]; token == xmlsrc.Other && !isDeclaration(markup) {
-			problems.Addf(f.position(scanner.Start), diag.Warning, diag.Dropped, "%s is left out", report.Quote(markup))
+	respelled := map[*node]*store.Record{}
+	for _, outdated := range l.pins.Outdated(l.tree) {
+		n := outdated.From
+		if respelled[n] == nil {
+			respelled[n] = n.Rec.Copy()
 		}
+		respelled[n].Put(outdated.Slot, store.Given(outdated.Text))
 	}
+	return l.revise(tree.Current, respelled), nil
 }
 
-func isDeclaration(markup string) bool {
-	return strings.EqualFold(strings.Fields(markup)[0], "<?xml")
+// blueprintOf returns any of the level's files as the blueprint has it.
+func (l *Level) blueprintOf(f *fileset.File) source.Revision {
+	if f == l.loader.Main() {
+		return l.revise(tree.Blueprint, nil)
+	}
+	return f.Pushed()
 }
 
-// Etree returns the current state as an etree document, for an engine that
-// holds its own XML.
-func (l *Level) Etree() (*etree.Document, error) {
-	s := l.scene
-	var (
-		out strings.Builder
-		err error
-	)
-	if s.main.format != nil {
-		_, err = l.Export(&out, XML())
-	} else if err = s.sync(); err == nil {
-		_, err = s.render(notCurrent).WriteTo(&out)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return xmlsrc.ToDocument(textfile.New(l.Name(), out.String()))
+func (l *Level) unsaved(f *fileset.File) bool { return f.Unsaved(l.blueprintOf(f)) }
+
+// writable returns the files that a save may write. The level's own is last, since it
+// relies on what was pushed into the others.
+func (l *Level) writable() []*fileset.File {
+	main := l.loader.Main()
+	others := slices.DeleteFunc(l.loader.Files().All(), func(f *fileset.File) bool { return f == main || !f.Touched() })
+	return append(others, main)
 }
 
-func refuseLoss(list diag.List) error {
-	problems := report.Collector{Strict: true}
-	problems.Add(list...)
-	return problems.List().Err()
-}
-
-func (f *file) encoder() (Encoder, error) {
-	encoder, ok := f.format.(Encoder)
-	if !ok && f.format != nil {
-		return nil, fmt.Errorf("%s: a %s file is only read, never written; make one that can be edited with levelio convert or Level.Export",
-			diag.Printable(f.Name), f.format.Name())
-	}
-	return encoder, nil
-}
-
-// encode returns the bytes that store a rendering of a file.
-func (s *scene) encode(f *file, r splice.Text) (string, error) {
-	encoder, err := f.encoder()
-	if err != nil || r.Equal(splice.Whole(f.Text)) {
-		return f.loaded, err
-	}
-	if encoder == nil {
-		return f.Form.Encode(r.String())
-	}
-	root, err := f.tree(r, false, new(report.Collector))
-	if err != nil {
-		return "", err
-	}
-	text, dropped, err := encoder.Encode(root, s.sourceOf(f))
-	if err == nil {
-		err = refuseLoss(dropped)
-	}
-	if err != nil {
-		return "", err
-	}
-	return f.stored.Form.Encode(text)
-}
-
-// renderFile returns any of the scene's files as a state has it.
-func (s *scene) renderFile(f *file, absent store.Mark) splice.Text {
-	if f == s.main {
-		return s.render(absent)
-	}
-	return f.renderPushes()
-}
-
-// writable returns the files that a save may write. The level's own is last,
-// since it relies on what was pushed into the others.
-func (s *scene) writable() []*file {
-	var list []*file
-	for _, path := range slices.Sorted(maps.Keys(s.files)) {
-		if f := s.files[path]; f != s.main && (len(f.pushes) > 0 || f.saved != f.Text) {
-			list = append(list, f)
-		}
-	}
-	return append(list, s.main)
-}
-
-// save writes nothing unless every file can be written. Seen has the bytes of
-// files that others changed, and that may be overwritten.
-func (l *Level) save(absent store.Mark, seen map[string]string) error {
-	if !l.storage.OnDisk() {
+// save writes a state. Seen has the bytes of files that others have changed, and that
+// may be overwritten.
+func (l *Level) save(state tree.State, seen map[string]string) error {
+	if !l.fs.OnDisk() {
 		return errNoPath
 	} else if l.blueprint.editing {
 		return errEditing
 	}
-	s := l.scene
-	type job struct {
-		file     *file
-		old, raw string
+	var writes []fileset.Write
+	for _, f := range l.writable() {
+		blueprint := l.blueprintOf(f)
+		w := fileset.Write{File: f, Revision: blueprint, Blueprint: blueprint, Replaces: f.OnDisk()}
+		if f == l.loader.Main() && state == tree.Current {
+			w.Revision = l.revise(state, nil)
+		}
+		if raw, shown := seen[f.Path]; shown {
+			w.Replaces = raw
+		}
+		writes = append(writes, w)
 	}
-	var jobs []job
-	for _, f := range s.writable() {
-		raw, err := s.encode(f, s.renderFile(f, absent))
-		if err != nil {
-			return err
-		}
-		old, shown := seen[f.path]
-		if !shown {
-			old = f.onDisk
-		}
-		if (raw != old || f == s.main) && !l.storage.Holds(f.path, old) {
-			return fmt.Errorf("save %s: %w", diag.Printable(f.Name), ErrChanged)
-		}
-		jobs = append(jobs, job{f, old, raw})
+	if err := l.loader.Files().Save(writes); err != nil {
+		return err
 	}
-	for _, j := range jobs {
-		if j.raw != j.old {
-			if err := atomicfile.Replace(j.file.path, j.old, j.raw); err != nil {
-				return err
-			}
-		}
-		j.file.onDisk, j.file.saved = j.raw, s.renderFile(j.file, notBlueprint).String()
-	}
-	if l.savedPlay = nil; absent == notCurrent {
-		l.savedPlay = s.playSoFar()
+	l.warnings.FollowSave()
+	l.savedPlay = nil
+	if state == tree.Current {
+		l.savedPlay = reload.PlaySoFar(l.tree)
 	}
 	return nil
 }

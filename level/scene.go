@@ -4,168 +4,134 @@ import (
 	"errors"
 
 	"github.com/propbag/propbag/diag"
-	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/delta"
+	"github.com/propbag/propbag/internal/fileset"
+	"github.com/propbag/propbag/internal/load"
+	"github.com/propbag/propbag/internal/match"
+	"github.com/propbag/propbag/internal/prefab"
+	"github.com/propbag/propbag/internal/refs"
+	"github.com/propbag/propbag/internal/save"
 	"github.com/propbag/propbag/internal/store"
-	"github.com/propbag/propbag/internal/xmlsrc"
+	"github.com/propbag/propbag/internal/tree"
 	"github.com/propbag/propbag/templates"
 )
 
-// The marks that keep a node out of each state.
-const (
-	notCurrent   = store.Removed | store.Deleted
-	notBlueprint = store.Spawned | store.Deleted
-)
+type node = tree.Node
 
-// scene is all that one load has read and built. A reload makes a new one.
+// scene is the parts of a level that one load makes, and that a reload replaces.
 type scene struct {
-	level *Level
-	root  *node
-	count int // of nodes, in either state
-	// lively is true once any object has a hook, bound fields or temporary properties.
-	lively bool
-
-	main          *file
-	files         map[string]*file
-	missing       map[string]func() bool // each says whether the file has arrived
-	overlay       map[string]string      // bytes to read instead of a file's
-	classPath     string
-	templatePaths []string
-	templateFiles []*file
-	templates     *templates.Set
-	schema        schema
-	kinds
-	prefabs
-
-	collector report.Collector // of the load, or the spawn, that is under way
-	cause     error
-	problems  diag.List
-
-	names       nameIndex
-	ranks       rankIndex
-	common      namesakeCache
-	suggestions nameList
-	// identities is a cache by parent, which any change to the blueprint empties.
-	identities map[*node]*siblings
-	play
-	edits
-}
-
-// play is how the current state differs from the blueprint.
-type play struct {
-	// journal has the blueprint of each object whose overrides play has changed.
-	journal map[*node]*store.Record
-	// spawned and removed have the nodes with those marks, and the order in which they got them.
-	spawned, removed map[*node]int
-	serial           int
-	trash            []*node // removed after being spawned, and yet to be unlinked
-}
-
-// edits says where the blueprint, or for reshaped either state, may differ from
-// the file. A save looks nowhere else.
-type edits struct {
-	edited, reshaped, moved map[*node]bool
-	// rewired is true once an instance names another prefab than it has brought in.
+	loader     *load.Loader
+	tree       *tree.Tree
+	references *refs.Index
+	identities *match.Identities
+	// copies has what duplicates took from their originals' elements.
+	copies map[*node]save.Copied
+	// rewired is true once an edit has given an instance another file than it brought in.
 	rewired bool
-	// copies has what duplicates took over that is no property.
-	copies map[*node]copied
 }
 
-func (l *Level) loadScene(overlay map[string]string, embody bool) (*scene, error) {
-	s := &scene{
-		level: l, overlay: overlay, files: map[string]*file{}, missing: map[string]func() bool{},
-		collector: report.Collector{Strict: l.options.Strict},
-		kinds:     kinds{byClass: map[string]*kind{}},
-		prefabs:   prefabs{byPath: map[string]*prefab{}, byReference: map[reference]*prefab{}},
-		play:      play{journal: map[*node]*store.Record{}, spawned: map[*node]int{}, removed: map[*node]int{}},
-		edits:     edits{edited: map[*node]bool{}, reshaped: map[*node]bool{}, moved: map[*node]bool{}, copies: map[*node]copied{}},
+// newScene returns a scene that has read nothing yet. Given has bytes to take in place
+// of a file's. With dataOnly, its objects get no Go types.
+func (l *Level) newScene(given map[string]string, dataOnly bool) *scene {
+	o, s := &l.options, new(scene)
+	formats := &sceneFormats{level: l}
+	config := load.Config{
+		Path: l.path, Limits: load.Limits(o.Limits), Strict: o.Strict,
+		Files:     fileset.Config{FS: l.fs, Mounts: o.Mounts, Limit: o.Limits.Bytes, Given: given},
+		Factories: o.Registry.sorted(), ClassFile: o.ClassFile, Classes: o.Classes,
+		TemplateFiles: o.TemplateFiles, Templates: o.Templates,
+		Formats: formats, Host: &host{l, s}, Log: l.log, DataOnly: dataOnly,
 	}
-	s.loadClasses()
-	s.readTemplateFiles()
-	s.templates = s.resolveTemplates(&s.collector)
-	// With a broken class or templates file, every object would seem to be at fault.
-	sound := !hasFatal(s.collector.List())
-	var err error
-	if s.main, err = s.readXML(l.path, l.options.Format); err == nil && sound {
-		ld := loader{scene: s, file: s.main, embodied: embody}
-		s.root, err = ld.run()
-		s.names.build(ld.named)
-		s.checkSinks()
-	} else if err == nil {
-		_, err = xmlsrc.Parse(s.main.File, l.options.Limits.Depth, nil)
+	if l.inMemory {
+		config.Files.InMemory = l.path
 	}
-	if err != nil {
-		s.fail(err)
-	} else if sound && l.options.Strict {
-		s.check(&s.collector)
-	}
-	s.overlay = nil
-	s.keep()
-	s.problems, err = s.conclude()
-	return s, err
-}
-
-// hasFatal reports whether a list has an error that is more than a strict warning.
-func hasFatal(list diag.List) bool {
-	for _, d := range list {
-		switch d.Code {
-		case diag.Syntax, diag.Encoding, diag.Unreadable, diag.Limit, diag.Cycle, diag.BadDeclaration, diag.UnknownClass:
-			if d.Severity == diag.Error {
-				return true
-			}
-		default:
+	for _, sink := range o.Sinks {
+		if sink.class != "" {
+			config.SinkClasses = append(config.SinkClasses, sink.class)
 		}
 	}
-	return false
+	s.loader = load.New(config)
+	formats.loader = s.loader
+	s.tree = s.loader.Tree()
+	s.references = refs.NewIndex(s.tree)
+	s.identities = match.NewIdentities(s.tree)
+	tree.Track(s.tree, &s.copies)
+	return s
 }
 
-func (s *scene) fail(err error) {
-	if e, ok := errors.AsType[readError](err); ok {
-		s.cause = e.cause
-	}
-	s.collector.AddError(s.level.storage.Display(s.level.path), err)
-}
-
-// conclude empties the collector. If it had an error, that is the whole list.
-func (s *scene) conclude() (diag.List, error) {
-	list, cause := s.collector.List(), s.cause
-	s.collector, s.cause = report.Collector{Strict: s.collector.Strict}, nil
-	if cause != nil {
-		return nil, readError{list, cause}
-	}
-	return list, list.Err()
-}
-
-// in reports whether neither n nor an ancestor has any of the marks.
-func in(n *node, not store.Mark) bool {
-	for ; n != nil; n = n.Parent {
-		if n.Is(not) {
-			return false
+// observer returns the function that passes each change of a scene's tree on to the
+// parts that follow it.
+func (l *Level) observer(s *scene) func(tree.Event) {
+	return func(e tree.Event) {
+		l.replication.Observe(e)
+		l.pins.Observe(e)
+		s.references.Observe(e)
+		if e.Kind == tree.Edited && prefab.NamesPrefab(e.Node, e.Slot) {
+			s.rewired = true
 		}
 	}
-	return true
 }
 
-func current(n *node) bool { return !n.Released() && in(n, notCurrent) }
+// forDeltas returns the level as save games and updates see it.
+func (l *Level) forDeltas() delta.Level {
+	return delta.Level{Title: l.title(), Tree: l.tree, Loader: l.loader, Identities: l.identities, Limits: load.Limits(l.options.Limits)}
+}
 
-// blueprintOf returns the record that holds a node's blueprint.
-func (s *scene) blueprintOf(n *node) *store.Record {
-	if saved := s.journal[n]; saved != nil {
-		return saved
+// host is a scene as its objects' bags see it: the [store.Host].
+type host struct {
+	level *Level
+	scene *scene
+}
+
+func (h *host) Templates() *templates.Set { return h.scene.loader.Templates() }
+func (h *host) Warn(w store.Warning)      { h.level.warnings.Add(w) }
+func (h *host) NoteHooks()                { h.scene.tree.NoteHooks() }
+func (h *host) Storing(r *store.Record)   { h.scene.tree.Storing(r.Node()) }
+
+func (h *host) Stored(r *store.Record, slot store.Slot) { h.scene.tree.Stored(r.Node(), slot) }
+
+func (h *host) Changed(r *store.Record, properties []string) {
+	h.level.audience.changed(r.Node(), properties)
+}
+
+func (h *host) Refer(from *store.Record, property string, to *store.Record) (string, error) {
+	if from.Node() == nil || to.Node() == nil || to.Table().Host != store.Host(h) || !tree.Current.Has(to.Node()) {
+		return "", errors.New("an object can refer only to one in its own level")
 	}
-	return n.Rec
+	text := refs.Spell(h.scene.tree.View(tree.Current), from.Node(), to.Node())
+	h.level.pins.Put(from, property, text, to)
+	return text, nil
 }
 
-// sync turns what the game has assigned to bound fields into overrides, and
-// brings pinned references up to date.
-func (s *scene) sync() error {
-	if s.repin(); !s.lively {
+func (h *host) Locate(r *store.Record, slot store.Slot) (value, object diag.Position) {
+	loader := h.scene.loader
+	place := loader.PlaceOf(r.Node())
+	if a, ok := place.Find(r.Table(), slot); ok && r.Own(slot) == store.Given(a.Text) {
+		value = place.File.Locate(a.At)
+	} else if r.Own(slot).State == store.Masked {
+		value = place.Start()
+	}
+	return value, loader.ElementOf(r.Node()).Start()
+}
+
+// Vet refuses a prefab that would keep the level from loading, and warns of a missing one.
+func (h *host) Vet(r *store.Record, slot store.Slot, text string) error {
+	if !prefab.NamesPrefab(r.Node(), slot) {
 		return nil
 	}
-	var failed error
-	for n := range s.root.Walk(notCurrent) {
-		if err := n.Rec.Sync(); err != nil && failed == nil {
-			failed = s.blame(n, err)
-		}
+	err := h.scene.loader.VetPrefab(r.Node(), nil, text)
+	missing, isMissing := errors.AsType[load.MissingPrefab](err)
+	if !isMissing {
+		return err
 	}
-	return failed
+	r.Warn(store.Warning{
+		Property: r.Table().Name(slot), Cause: text, Severity: diag.Warning, Code: diag.MissingFile, Err: missing,
+		Recheck: func() error {
+			if h.level.scene != h.scene || r.Own(slot) != store.Given(text) { // a reload has its own warning
+				return nil
+			}
+			return missing
+		},
+	})
+	return nil
 }

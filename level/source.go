@@ -5,6 +5,7 @@ import (
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/textfile"
 	"github.com/propbag/propbag/templates"
 )
@@ -18,8 +19,9 @@ type Source struct {
 	Text string
 
 	lines *textfile.File
-	path  string
-	scene *scene
+	// file and formats are nil in one that is made by hand.
+	file    *fileset.File
+	formats *sceneFormats
 }
 
 // Position returns the place of a byte offset into Text.
@@ -32,65 +34,60 @@ func (s *Source) Position(offset int) diag.Position {
 
 // Limits returns the limits of the load, with the defaults filled in.
 func (s *Source) Limits() Limits {
-	if s.scene == nil {
+	if s.formats == nil {
 		return Limits{}.orDefaults()
 	}
-	return s.scene.level.options.Limits
+	return s.formats.level.options.Limits
 }
 
 // Class returns the game's class of that name, or nil.
 func (s *Source) Class(name string) *classdef.Class {
-	if s.scene == nil {
+	if s.formats == nil {
 		return nil
 	}
-	if d, _ := s.scene.schema.classes.Get(name); !d.open {
-		return d.class
-	}
-	return nil
+	return s.formats.loader.GameClass(name)
 }
 
 // Templates returns the game's templates, which may be nil.
 func (s *Source) Templates() *templates.Set {
-	if s.scene == nil {
+	if s.formats == nil {
 		return nil
 	}
-	return s.scene.templates
+	return s.formats.loader.Templates()
 }
 
 // Open reads a file that this one refers to, under the rules for a prefab's
 // path. A reload notices changes to it. A missing file is fs.ErrNotExist.
 func (s *Source) Open(reference string) (*Source, error) {
-	if s.scene == nil {
+	if s.formats == nil {
 		return nil, fs.ErrNotExist
 	}
-	name, err := s.scene.resolve(s.path, reference)
+	name, err := s.formats.loader.Files().Resolve(s.file, reference)
 	if err != nil {
 		return nil, err
 	}
-	return s.scene.source(name)
+	return s.read(name)
 }
 
 // Nearest reads the first file whose name fits a [path.Match] pattern, in any
 // letter case, beside this one or in the nearest folder above. If there is none
-// the error is fs.ErrNotExist.
+// the error is fs.ErrNotExist. A reload notices when such a file arrives.
 func (s *Source) Nearest(pattern string) (*Source, error) {
-	if s.scene == nil {
+	if s.formats == nil {
 		return nil, fs.ErrNotExist
 	}
-	if name := s.scene.level.storage.Nearest(s.path, pattern); name != "" {
-		return s.scene.source(name)
+	files, from := s.formats.level.fs, s.file.Path
+	find := func() string { return files.Nearest(from, pattern) }
+	if name := s.formats.loader.Files().Search(from, pattern, find); name != "" {
+		return s.read(name)
 	}
 	return nil, fs.ErrNotExist
 }
 
-func (s *scene) source(name string) (*Source, error) {
-	f, err := s.readText(name)
+func (s *Source) read(path string) (*Source, error) {
+	f, err := s.formats.loader.Files().Read(path)
 	if err != nil {
 		return nil, err
 	}
-	return s.sourceOf(f), nil
-}
-
-func (s *scene) sourceOf(f *file) *Source {
-	return &Source{Name: f.Name, Text: f.stored.Text, lines: f.stored, path: f.path, scene: s}
+	return s.formats.source(f), nil
 }

@@ -5,36 +5,21 @@ import (
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/store"
-	"github.com/propbag/propbag/internal/xmlsrc"
+	"github.com/propbag/propbag/internal/tree"
 )
 
 // Root returns the object that all others are below.
-func (l *Level) Root() Object { return objectOf(l.scene.root) }
+func (l *Level) Root() Object { return objectOf(l.tree.Root()) }
 
 // All yields every object in document order, the root first. The loop may spawn
 // and remove objects; it meets those that are spawned ahead of it. To move
 // objects, collect them first.
 func (l *Level) All() iter.Seq[Object] {
 	return func(yield func(Object) bool) {
-		l.walkers.Add(1)
-		defer l.walkers.Add(-1)
-		s := l.scene
-		for n := s.root; n != nil && s == l.scene; {
-			if !n.Is(notCurrent) {
-				serial := s.serial
-				if !yield(objectOf(n)) {
-					return
-				}
-				for p := n; s.serial != serial && p != nil; p = p.Parent {
-					if p.Is(notCurrent) {
-						n = p
-					}
-				}
-			}
-			if n.First != nil && !n.Is(notCurrent) {
-				n = n.First
-			} else {
-				n = n.After(s.root)
+		t := l.tree
+		for n := range t.All() {
+			if !yield(objectOf(n)) || l.tree != t { // a reload ends the loop
+				return
 			}
 		}
 	}
@@ -44,18 +29,13 @@ func (l *Level) All() iter.Seq[Object] {
 // objects, and move the child that it is given to another parent.
 func (l *Level) Children(o Object) iter.Seq[Object] {
 	return func(yield func(Object) bool) {
-		l.walkers.Add(1)
-		defer l.walkers.Add(-1)
-		if parent := l.member(o); parent != nil {
-			for n := parent.First; n != nil; {
-				next := n.Next
-				if !n.Is(notCurrent) && !yield(objectOf(n)) {
-					return
-				}
-				if n.Parent == parent { // and was not moved away
-					next = n.Next
-				}
-				n = next
+		parent := l.member(o)
+		if parent == nil {
+			return
+		}
+		for n := range l.tree.Children(parent) {
+			if !yield(objectOf(n)) {
+				return
 			}
 		}
 	}
@@ -77,7 +57,7 @@ func (l *Level) Path(o Object) string {
 	if err != nil {
 		return ""
 	}
-	return l.scene.path(n)
+	return l.tree.Path(n)
 }
 
 // Info is what a level knows of an object beyond its properties.
@@ -99,21 +79,21 @@ func (l *Level) Info(o Object) Info {
 	if n == nil {
 		return Info{}
 	}
-	return Info{Pos: l.scene.elementOf(n).start(), Open: n.Rec.Table().Open, InPrefab: n.Is(store.Inner), Spawned: !in(n, store.Spawned)}
+	return Info{Pos: l.loader.ElementOf(n).Start(), Open: n.Rec.Table().Open, InPrefab: n.Is(store.Inner), Spawned: tree.FromPlay(n)}
 }
 
 // Text returns the text inside an object's element. Around child elements it is
 // joined and trimmed.
 func (l *Level) Text(o Object) string {
 	if n := l.member(o); n != nil {
-		return l.scene.text(n)
+		return l.text(n)
 	}
 	return ""
 }
 
-func (s *scene) text(n *node) string {
-	if p := s.elementOf(n); p.file != nil {
-		return xmlsrc.ElementAt(p.file.File, p.tags[0], 0).Text
+func (l *Level) text(n *node) string {
+	if place := l.loader.ElementOf(n); place.File != nil {
+		return place.File.Document().Reader().Text(place.Tags[0])
 	}
-	return s.copies[n].text
+	return l.copies[n].Text
 }

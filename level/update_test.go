@@ -137,5 +137,5 @@ func TestClientLeavesOutAValueThatTheServerWouldRefuse(t *testing.T) {
 	findAs[*unit](t, client, "a").Aim, findAs[*unit](t, client, "b").Aim = 91, 5
 	up.send(t)
 	equal(t, get(t, server, "a.aim")+" "+get(t, server, "b.aim"), "0.0 5.0")
-	equal(t, messages(client.Diagnostics()), `warning: unit.aim: "91.0" is above the maximum of 90, and is not sent`)
+	equal(t, messages(client.Diagnostics()), `a.xml:1:8: warning: unit.aim: "91.0" is above the maximum of 90, and is not sent`)
 }

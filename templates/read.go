@@ -1,12 +1,15 @@
 package templates
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/beevik/etree"
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/templatefile"
+	"github.com/propbag/propbag/internal/textfile"
+	"github.com/propbag/propbag/internal/xmldoc"
 	"github.com/propbag/propbag/internal/xmlsrc"
 )
 
@@ -31,14 +34,19 @@ type Value struct {
 // Read reads a templates file. Name is for diagnostics. If one of those is an
 // error, the error is the whole list.
 func Read(name string, data []byte) ([]Definition, diag.List, error) {
-	var (
-		problems    report.Collector
-		definitions []Definition
-	)
-	if root := xmlsrc.ParseBytes(name, data, &problems); root != nil {
-		definitions = collect(root, &problems)
-		if len(definitions) == 0 && !root.Is("templates") {
-			problems.Addf(root.Pos(), diag.Error, diag.BadDeclaration, "the root of a templates file is <templates>, not %s", report.Quote(root.Name))
+	var problems report.Collector
+	var definitions []Definition
+	if file, err := textfile.Decode(name, string(data), textfile.DefaultLimit); err != nil {
+		problems.AddError(name, err)
+	} else {
+		written, list := templatefile.Read(xmldoc.New(file))
+		problems.Add(slices.Concat(file.Warnings, list)...)
+		for _, t := range written {
+			d := Definition{Name: t.Name, Extends: t.Extends, Pos: t.Pos}
+			for _, v := range t.Values {
+				d.Values = append(d.Values, Value{Key: v.Name, Text: v.Text, Pos: v.Pos})
+			}
+			definitions = append(definitions, d)
 		}
 	}
 	list := problems.List()
@@ -56,39 +64,4 @@ func FromEtree(name string, root *etree.Element) ([]Definition, diag.List, error
 		return nil, nil, err
 	}
 	return Read(name, []byte(text))
-}
-
-func collect(root *xmlsrc.Element, problems *report.Collector) []Definition {
-	var list []Definition
-	for _, e := range root.Children {
-		if !e.Want("template", problems) {
-			continue
-		}
-		d := Definition{Pos: e.Pos()}
-		for _, s := range e.Settings(problems) {
-			switch strings.ToLower(s.Name) {
-			case "name":
-				d.Name = s.Value
-			case "extends":
-				for parent := range strings.SplitSeq(s.Value, ",") {
-					if parent = strings.TrimSpace(parent); parent != "" {
-						d.Extends = append(d.Extends, parent)
-					}
-				}
-			default:
-				d.Values = append(d.Values, Value{Key: s.Name, Text: s.Value, Pos: s.Pos})
-			}
-		}
-		for _, child := range e.Children {
-			if !child.Want("properties", problems) {
-				continue
-			}
-			for _, s := range child.Settings(problems) {
-				d.Values = append(d.Values, Value{Key: s.Name, Text: s.Value, Pos: s.Pos})
-			}
-			child.WantEmpty(problems)
-		}
-		list = append(list, d)
-	}
-	return list
 }

@@ -59,9 +59,15 @@ func (a *app) withLevel(path string, use func(*level.Level) error) error {
 	loaded := lvl.Diagnostics()
 	a.report(loaded)
 	err = use(lvl)
-	if all := lvl.Diagnostics(); len(all) > len(loaded) {
-		// A refused Set both warns and fails, and once is enough.
-		a.report(slices.DeleteFunc(all[len(loaded):], func(d diag.Diagnostic) bool { return err != nil && d.Message == err.Error() }))
+	shown := map[diag.Diagnostic]bool{}
+	for _, d := range loaded {
+		d.Pos.Line, d.Pos.Column = 0, 0 // a save may move it
+		shown[d] = true
 	}
+	a.report(slices.DeleteFunc(lvl.Diagnostics(), func(d diag.Diagnostic) bool {
+		d.Pos.Line, d.Pos.Column = 0, 0
+		// A refused Set both warns and fails, and once is enough.
+		return shown[d] || err != nil && d.Message == err.Error()
+	}))
 	return err
 }

@@ -1,5 +1,7 @@
 package store
 
+import "iter"
+
 // Differences returns the names of the properties whose effective values differ
 // between two records, which may be of different tables.
 func Differences(before, after *Record) []string {
@@ -40,4 +42,56 @@ func (r *Record) Reshaped(was *Shape) []string {
 		}
 	}
 	return changed
+}
+
+// Named is an override by its property's name, which means the same in any table.
+type Named struct {
+	Name string
+	Override
+}
+
+// Since yields the overrides in which the record differs from an earlier one of its
+// table, or with nil all that it has.
+func (r *Record) Since(earlier *Record) iter.Seq2[Slot, Override] {
+	return func(yield func(Slot, Override) bool) {
+		if r == earlier {
+			return
+		}
+		if earlier == nil {
+			earlier = new(Record)
+		}
+		for slot, o := range r.Overrides() {
+			if earlier.Own(slot) != o && !yield(slot, o) {
+				return
+			}
+		}
+		for slot := range earlier.Overrides() {
+			if r.Own(slot).State == Absent && !yield(slot, Override{}) {
+				return
+			}
+		}
+	}
+}
+
+// Authored yields the values that stand on an object's own element, in the level
+// or in its prefab.
+func (r *Record) Authored() iter.Seq2[Slot, string] {
+	return func(yield func(Slot, string) bool) {
+		if r.Shape().Base == nil {
+			for slot, o := range r.Overrides() {
+				if o.State == Present && !yield(slot, o.Text) {
+					return
+				}
+			}
+			return
+		}
+		for slot := range r.Slots() {
+			_, inherited := r.Shape().BaseText(slot)
+			if own := r.Own(slot).State; own == Present || own == Absent && inherited {
+				if text, _ := r.Stored(slot); !yield(slot, text) {
+					return
+				}
+			}
+		}
+	}
 }

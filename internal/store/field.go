@@ -6,8 +6,6 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/propbag/propbag/classdef"
-	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/xmlsrc"
 )
 
@@ -42,7 +40,7 @@ func (r *Record) Bind(name string, variable reflect.Value) error {
 	f.variable = variable
 	r.push(f)
 	if host := r.Table().Host; host != nil {
-		host.Enliven()
+		host.NoteHooks()
 	}
 	return nil
 }
@@ -157,7 +155,13 @@ func (r *Record) push(f *field) {
 		return
 	}
 	if err := r.decodeStored(slot, f.variable); err != nil {
-		r.warn(f.name, causeOf(err), diag.Warning, diag.BadValue, func() string { return r.Blame(f.name, err).Error() })
+		name, goType := f.name, f.variable.Type()
+		r.WarnBadValue(name, err, func() error {
+			if slot, ok := r.Table().Lookup(name); ok {
+				return r.mirror(slot, goType).err
+			}
+			return nil
+		})
 	}
 }
 
@@ -203,7 +207,7 @@ func (r *Record) Sync() error {
 			continue
 		}
 		differs, err := r.sync(slot, &fields[i])
-		if err != nil && t.Flags(slot)&(classdef.ReadOnly|classdef.Transient) == 0 {
+		if err != nil && t.Saved(slot) {
 			failed = errors.Join(failed, fmt.Errorf("bound field of %w", r.Blame(fields[i].name, err)))
 		} else if differs {
 			changed = append(changed, fields[i].name)
@@ -226,3 +230,6 @@ func (r *Record) sync(slot Slot, f *field) (bool, error) {
 // HasHooks reports whether the object has a hook, bound fields or temporary
 // properties, so that a reset has more to do than restore its overrides.
 func (r *Record) HasHooks() bool { return r.flags&(hooked|indirect) != 0 }
+
+// HasFields reports whether any variable is bound to the object.
+func (r *Record) HasFields() bool { return len(r.fields()) > 0 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"sync/atomic"
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/names"
@@ -72,7 +71,7 @@ func (r *Record) Slot(name string) (Slot, error) {
 		return 0, t.Unknown(name)
 	}
 	severity, code, message := t.Misspelled(name, slot)
-	r.warn(name, "spelling", severity, code, message)
+	r.Warn(Warning{Property: name, Cause: "spelling", Severity: severity, Code: code, Err: Later(message)})
 	return slot, nil
 }
 
@@ -120,38 +119,4 @@ func (r *Record) Slots() iter.Seq[Slot] {
 			}
 		}
 	}
-}
-
-// Unhosted reports for objects outside any level.
-var Unhosted atomic.Pointer[diag.Reporter]
-
-func (r *Record) warn(name, why string, severity diag.Severity, code diag.Code, message func() string) {
-	t := r.Table()
-	var reporter *diag.Reporter
-	if t.Host != nil {
-		reporter = t.Host.Reporter()
-	} else if reporter = Unhosted.Load(); reporter == nil {
-		Unhosted.CompareAndSwap(nil, diag.NewReporter(nil))
-		reporter = Unhosted.Load()
-	}
-	reporter.Once(t.Class.Name(), name, why, func() diag.Diagnostic {
-		return diag.Diagnostic{Pos: r.Where(name), Severity: severity, Code: code, Message: message()}
-	})
-}
-
-// Where returns the place of a property's effective value, or else the object's.
-func (r *Record) Where(name string) diag.Position {
-	t := r.Table()
-	if slot, ok := t.Lookup(name); ok {
-		for _, o := range r.Origins(slot) {
-			if o.Wins && o.Pos.File != "" {
-				return o.Pos
-			}
-		}
-	}
-	if t.Host == nil || r.Node() == nil {
-		return diag.Position{}
-	}
-	_, object := t.Host.Locate(r, NameSlot)
-	return object
 }

@@ -58,10 +58,10 @@ func (n *Node) Mark(m Mark, on bool) {
 	}
 }
 
-// Start returns the offset of the node's element.
+// Start returns the handle of the node's element in its file.
 func (n *Node) Start() int { return int(n.Rec.start) }
 
-// Place records the offset of the node's element.
+// Place records the handle of the node's element.
 func (n *Node) Place(start int) { n.Rec.start, n.Rec.marks = uint32(start), n.Rec.marks|InFile }
 
 // Class returns the name of the node's class.

@@ -6,8 +6,6 @@ import (
 	"sync"
 
 	"github.com/propbag/propbag/classdef"
-	"github.com/propbag/propbag/diag"
-	"github.com/propbag/propbag/internal/report"
 )
 
 // converted puts a conversion in the same allocation as the value that points to it.
@@ -40,11 +38,14 @@ func getCold[T any](r *Record, name string) T {
 	if err == nil {
 		return result
 	}
-	if unknown, ok := errors.AsType[*unknownError](err); ok {
-		r.warn(name, "unknown", diag.Warning, diag.UnknownProperty, unknown.Error)
-	} else {
-		r.warn(name, causeOf(err), diag.Warning, diag.BadValue, func() string { return r.Blame(name, err).Error() })
+	if errors.Is(err, ErrUnknown) {
+		r.warnUnknown(name, err)
+		return result
 	}
+	r.WarnBadValue(name, err, func() error {
+		_, err := Read[T](r, name)
+		return err
+	})
 	return result
 }
 
@@ -105,12 +106,4 @@ func flat(t reflect.Type) bool {
 	default:
 		return kind <= reflect.Complex128 || kind == reflect.String
 	}
-}
-
-// causeOf returns what is equal for errors of one cause, whatever text was at fault.
-func causeOf(err error) string {
-	if cause, ok := errors.AsType[report.Cause](err); ok {
-		return string(cause)
-	}
-	return err.Error()
 }

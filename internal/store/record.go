@@ -257,3 +257,17 @@ func (r *Record) Detach(tables map[*Table]*Table) {
 	}
 	r.Adopt(&alone)
 }
+
+// Copy is like [Record.Snapshot], but only reads r.
+func (r *Record) Copy() *Record {
+	c := &Record{shape: r.Shape()}
+	for slot, o := range r.Overrides() {
+		if slot != TemplateSlot {
+			c.Put(slot, o)
+		}
+	}
+	return c
+}
+
+// HasOverrides reports whether [Record.Overrides] yields anything.
+func (r *Record) HasOverrides() bool { return r.count > 0 || r.Shape().own.State != Absent }

@@ -20,7 +20,7 @@ type templateHost struct {
 }
 
 func (h *templateHost) Templates() *templates.Set { return h.set }
-func (h *templateHost) Enliven()                  {}
+func (h *templateHost) NoteHooks()                {}
 
 type nowhere struct{}
 

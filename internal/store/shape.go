@@ -56,6 +56,8 @@ type Layer struct {
 	Place  interface {
 		Locate(t *Table, slot Slot) diag.Position
 	}
+	// shapes are those that have the layer.
+	shapes []*Shape
 }
 
 // Get returns what this layer alone says about a slot.
@@ -66,7 +68,7 @@ func (l *Layer) Get(slot Slot) Override {
 	return Override{}
 }
 
-// Put changes the layer. Shapes that have it already need [Table.Refresh].
+// Put changes the layer. Shapes that have it already need [Layer.Refresh].
 func (l *Layer) Put(slot Slot, o Override) {
 	if i, ok := l.search(slot); ok {
 		l.values[i].Override = o
@@ -129,6 +131,9 @@ func (t *Table) shape(k shapeKey) *Shape {
 		s = &Shape{Table: t, shapeKey: k}
 		s.flatten()
 		t.shapes[k] = s
+		for l := k.Base; l != nil; l = l.Below {
+			l.shapes = append(l.shapes, s)
+		}
 	}
 	return s
 }
@@ -144,43 +149,6 @@ func (s *Shape) indexCells() {
 	for slot := range s.cells {
 		s.cells[slot] = s.cell(Slot(slot))
 	}
-}
-
-// Refresh resolves the table's shapes again, after their templates or layers
-// have changed. For each shape that differs it adds a copy of what it was.
-func (t *Table) Refresh(before map[*Shape]*Shape) {
-	old := map[*Shape]*Shape{t.plain: t.plain}
-	for _, s := range t.shapes {
-		copied := *s
-		old[s] = &copied
-	}
-	for s := range old {
-		if s != t.plain {
-			s.flatten()
-		}
-	}
-	for s, was := range old {
-		if s == t.plain {
-			continue
-		}
-		was.bare = old[was.bare]
-		if !sameValues(s, was) || (s.Template == nil) != (was.Template == nil) || !sameValues(s.bare, was.bare) {
-			before[s] = was
-		}
-	}
-}
-
-func sameValues(a, b *Shape) bool {
-	if len(a.inherited) != len(b.inherited) {
-		return false
-	}
-	for i := range a.inherited {
-		x, y := &a.inherited[i], &b.inherited[i]
-		if x.slot != y.slot || x.cell.Load().text != y.cell.Load().text {
-			return false
-		}
-	}
-	return true
 }
 
 // Shapes yields the shapes that have a template or layers, in no order.

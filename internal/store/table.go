@@ -25,7 +25,10 @@ const (
 // Host is the level that a table's objects live in.
 type Host interface {
 	Templates() *templates.Set
-	Reporter() *diag.Reporter
+	// Warn reports a mistake that a read or a write has met.
+	Warn(w Warning)
+	// Vet returns an error if the level could not be loaded again with that text in a slot.
+	Vet(r *Record, slot Slot, text string) error
 	// Locate returns the place of an override in its file, if it is still as
 	// loaded, and the place of the object.
 	Locate(r *Record, slot Slot) (value, object diag.Position)
@@ -34,8 +37,8 @@ type Host interface {
 	Stored(r *Record, slot Slot)
 	// Changed follows a change of effective values, and the hook.
 	Changed(r *Record, properties []string)
-	// Enliven says that an object now has bound fields or temporary properties.
-	Enliven()
+	// NoteHooks says that an object now has bound fields or temporary properties.
+	NoteHooks()
 	// Refer returns the text by which one object's property is about to refer to another.
 	Refer(from *Record, property string, to *Record) (string, error)
 }
@@ -173,4 +176,10 @@ func tableOf(class *classdef.Class) *Table {
 	}
 	t, _ := stored.(*Table)
 	return t
+}
+
+// Saved reports whether saves and save games hold a slot's value. A read-only or
+// transient property keeps whatever text its file has.
+func (t *Table) Saved(slot Slot) bool {
+	return t.Flags(slot)&(classdef.ReadOnly|classdef.Transient) == 0
 }

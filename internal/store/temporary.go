@@ -63,7 +63,7 @@ func (r *Record) AddTemporary(p *classdef.Property) error {
 	e.temporaries = append(e.temporaries, t)
 	r.noteIndirect()
 	if host := r.Table().Host; host != nil && r.Node() != nil {
-		host.Enliven()
+		host.NoteHooks()
 		host.Changed(r, []string{p.Name()})
 	}
 	return nil

@@ -44,7 +44,7 @@ func (r *Record) Prepare(name string, v any) (Slot, string, error) {
 	slot, err := r.Slot(name)
 	fresh := err != nil
 	if fresh && !t.Open {
-		r.warn(name, "unknown", diag.Warning, diag.UnknownProperty, err.Error)
+		r.warnUnknown(name, err)
 		return 0, "", err
 	}
 	var text string
@@ -66,7 +66,15 @@ func (r *Record) Prepare(name string, v any) (Slot, string, error) {
 	if err != nil {
 		return 0, "", r.Blame(name, err)
 	}
-	return slot, text, nil
+	return slot, text, r.vet(slot, text)
+}
+
+// vet asks the object's level, if it is in one, whether it can take a text.
+func (r *Record) vet(slot Slot, text string) error {
+	if host := r.Table().Host; host != nil && r.Node() != nil {
+		return host.Vet(r, slot, text)
+	}
+	return nil
 }
 
 func (r *Record) encode(name string, p *classdef.Property, v any) (text string, err error) {
@@ -95,9 +103,13 @@ func (r *Record) newKey(name string) (Slot, error) {
 		return slot, nil
 	}
 	if hint := diag.DidYouMean(name, t.Names()); hint != "" {
-		r.warn(name, "new", diag.Warning, diag.UnknownProperty, func() string {
-			return fmt.Sprintf("no other %s has a property %s%s", t.Class.Name(), report.Quote(name), hint)
-		})
+		doubt := fmt.Errorf("no other %s has a property %s%s", t.Class.Name(), report.Quote(name), hint)
+		r.Warn(Warning{Property: name, Cause: "new", Severity: diag.Warning, Code: diag.UnknownProperty, Err: doubt, Recheck: func() error {
+			if slot, known := r.Table().Find(name); known && r.has(slot) {
+				return doubt
+			}
+			return nil
+		}})
 	}
 	return t.Add(name), nil
 }
@@ -133,7 +145,7 @@ func (r *Record) Unset(name string) error {
 	}
 	slot, err := r.Slot(name)
 	if err != nil {
-		r.warn(name, "unknown", diag.Warning, diag.UnknownProperty, err.Error)
+		r.warnUnknown(name, err)
 		return err
 	}
 	r.Change(slot, r.Cleared(slot))
@@ -216,7 +228,11 @@ func (r *Record) CopyFrom(src *Record) error {
 	}
 	for slot := range src.Slots() {
 		if text, _ := src.Text(slot); src.Source(slot) >= FromPrefab {
-			want[t.Intern(from.Name(slot))] = Given(text)
+			own := t.Intern(from.Name(slot))
+			if err := r.vet(own, text); err != nil {
+				return err
+			}
+			want[own] = Given(text)
 		}
 	}
 	r.Batch(func() {

@@ -63,3 +63,16 @@ func (f *File) Line(number int) string {
 	}
 	return line
 }
+
+// Offset is the reverse of [File.Position]. For a place beyond the text it returns the end.
+func (f *File) Offset(pos diag.Position) int {
+	at := sort.Search(len(f.Text), func(i int) bool {
+		here := f.Position(i)
+		return here.Line > pos.Line || here.Line == pos.Line && here.Column >= pos.Column
+	})
+	// The later bytes of a character have the column of the next one.
+	for at < len(f.Text) && !utf8.RuneStart(f.Text[at]) {
+		at++
+	}
+	return at
+}

@@ -18,6 +18,7 @@ const (
 	nameStart
 	namePart
 	special // needs a closer look in a value or in text
+	underscore
 )
 
 var classes = func() (t [256]uint8) {
@@ -31,6 +32,7 @@ var classes = func() (t [256]uint8) {
 			t[c] = special
 		}
 	}
+	t['_'] |= underscore
 	t[0xEF] |= special // starts U+FFFE and U+FFFF
 	for _, c := range " \t\r\n" {
 		t[c] |= space
@@ -46,13 +48,19 @@ func skipSpace(src string, i int) int {
 }
 
 func skipName(src string, i int) int {
+	end, _ := scanName(src, i)
+	return end
+}
+
+// scanName returns the end of the name at i, and the classes of its characters.
+func scanName(src string, i int) (end int, seen uint8) {
 	if i >= len(src) || classes[src[i]]&nameStart == 0 {
-		return i
+		return i, 0
 	}
-	for i++; i < len(src) && classes[src[i]]&namePart != 0; {
-		i++
+	for ; i < len(src) && classes[src[i]]&namePart != 0; i++ {
+		seen |= classes[src[i]]
 	}
-	return i
+	return i, seen
 }
 
 func legal(r rune) bool {

@@ -52,6 +52,9 @@ type Scanner struct {
 	// Name and Attrs describe the last Open. Attrs is reused by the next one.
 	Name  string
 	Attrs []Attr
+	// Underscored is true if some name in the last Open has an underscore, and so
+	// may need [DecodeName].
+	Underscored bool
 	// MaxDepth is the deepest nesting allowed.
 	MaxDepth int
 
@@ -140,7 +143,8 @@ func (s *Scanner) finish() Token {
 
 func (s *Scanner) startTag(start int) Token {
 	src := s.src
-	i := skipName(src, start+1)
+	i, seen := scanName(src, start+1)
+	s.Underscored = seen&underscore != 0
 	switch {
 	case i == start+1:
 		return s.fail(i, "expected an element's name after \"<\", found %s", s.found(i))
@@ -175,7 +179,10 @@ func (s *Scanner) startTag(start int) Token {
 // attribute scans one attribute, and returns its end or -1.
 func (s *Scanner) attribute(start int) int {
 	src := s.src
-	nameEnd := skipName(src, start)
+	nameEnd, seen := scanName(src, start)
+	if seen&underscore != 0 {
+		s.Underscored = true
+	}
 	i := nameEnd + 1
 	if nameEnd == start || i >= len(src) || src[nameEnd] != '=' || src[i] != '"' {
 		if i = s.findQuote(start, nameEnd); i < 0 {

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"sort"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/splice"
@@ -23,7 +21,7 @@ func (d *document) patchData() (string, error) {
 		if e.operation != setName || done[e.property.Pos] {
 			continue
 		}
-		patch, ok := keyPatch(d.text.Text, d.offset(e.property.Pos), e.property.Name, e.name)
+		patch, ok := keyPatch(d.text.Text, d.text.Offset(e.property.Pos), e.property.Name, e.name)
 		if !ok {
 			return "", errSpelling
 		}
@@ -53,22 +51,11 @@ func place(e, like *level.Element) bool {
 	return slices.EqualFunc(e.Children, like.Children, place)
 }
 
-func (d *document) offset(pos diag.Position) int {
-	return sort.Search(len(d.text.Text), func(i int) bool {
-		at := d.text.Position(i)
-		return at.Line > pos.Line || at.Line == pos.Line && at.Column >= pos.Column
-	})
-}
-
 var plainKey = regexp.MustCompile(`^[\pL_][\pL\pN_.-]*$`)
 
 // keyPatch respells the key at an offset. In nested maps, that is only the last
 // part of a dotted name.
 func keyPatch(text string, at int, old, name string) (splice.Patch, bool) {
-	// A column is that of the bytes inside the character before it, too.
-	for at < len(text) && !utf8.RuneStart(text[at]) {
-		at++
-	}
 	quote := ""
 	if strings.HasPrefix(text[at:], `"`) || strings.HasPrefix(text[at:], "'") {
 		quote = text[at : at+1]

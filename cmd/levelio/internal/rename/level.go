@@ -8,7 +8,7 @@ import (
 	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/address"
-	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/level"
 )
 
@@ -67,28 +67,24 @@ type directive struct {
 
 // values returns the elements whose attributes the directive gives its target.
 func (dir directive) values() []*level.Element {
-	return slices.DeleteFunc(slices.Clone(dir.Children), func(e *level.Element) bool { return !is(e, "properties") })
+	return slices.DeleteFunc(slices.Clone(dir.Children), func(e *level.Element) bool { return prefab.RoleOf(prefab.Override, e.Class) != prefab.Properties })
 }
 
 // walk visits the elements that are objects, and the directives.
 func (d *levelDocument) walk(object func(*level.Element), direct func(directive)) {
-	var visit func(*level.Element)
-	visit = func(e *level.Element) {
-		object(e)
+	var visit func(e, parent *level.Element, parentRole prefab.Role)
+	visit = func(e, parent *level.Element, parentRole prefab.Role) {
+		role := prefab.RoleOf(parentRole, e.Class)
+		if role.IsObject() {
+			object(e)
+		} else if role == prefab.Override || role == prefab.Remove {
+			direct(directive{e, parent})
+		}
 		for _, child := range e.Children {
-			if !names.Alike(e.Class, "instance") || !is(child, "override") && !is(child, "remove") {
-				visit(child)
-				continue
-			}
-			direct(directive{child, e})
-			for _, added := range child.Children {
-				if !is(added, "properties") {
-					visit(added)
-				}
-			}
+			visit(child, e, role)
 		}
 	}
-	visit(d.root)
+	visit(d.root, nil, prefab.Object)
 }
 
 // prefab returns the prefab of a directive by itself, since targets are addresses
@@ -125,11 +121,11 @@ func find(lvl *level.Level, at string) []level.Object {
 
 // targetClass returns the class of the object that a directive is aimed at, or "".
 func (d *levelDocument) targetClass(dir directive) string {
-	prefab := d.prefab(dir)
-	found := find(prefab, cmp.Or(setting(dir.Element, "target"), new(level.Property)).Text)
-	found = slices.DeleteFunc(found, func(o level.Object) bool { return o == prefab.Root() })
+	opened := d.prefab(dir)
+	found := find(opened, cmp.Or(setting(dir.Element, prefab.TargetAttr), new(level.Property)).Text)
+	found = slices.DeleteFunc(found, func(o level.Object) bool { return o == opened.Root() })
 	if len(found) > 1 {
-		found = slices.DeleteFunc(found, func(o level.Object) bool { return prefab.Info(o).InPrefab })
+		found = slices.DeleteFunc(found, func(o level.Object) bool { return opened.Info(o).InPrefab })
 	}
 	if len(found) != 1 {
 		return ""

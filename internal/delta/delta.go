@@ -1,0 +1,88 @@
+// Package delta describes how a level's current state differs from its blueprint,
+// writes and reads that as XML, and applies it to another copy of the level. A save
+// game is such a description, and so is an update.
+package delta
+
+import (
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/load"
+	"github.com/propbag/propbag/internal/match"
+	"github.com/propbag/propbag/internal/prefab"
+	"github.com/propbag/propbag/internal/store"
+	"github.com/propbag/propbag/internal/tree"
+)
+
+// Level is what a delta is made from, or applied to.
+type Level struct {
+	// Title is what a save game or an update knows its level by.
+	Title      string
+	Tree       *tree.Tree
+	Loader     *load.Loader
+	Identities *match.Identities
+	Limits     load.Limits
+}
+
+// Delta is how an object, and those below it, differ from the blueprint.
+type Delta struct {
+	match.Identity
+	// Spawn is true of an object to be created. In an update, ID names a spawned object.
+	Spawn   bool
+	ID      int
+	Removed bool
+	// Author is the client whose values a server relays.
+	Author   string
+	Changes  []store.Named
+	Children []*Delta
+
+	// In a save game, links has the label of the object that each pinned property gives.
+	label int
+	links []link
+	pos   diag.Position
+}
+
+type link struct {
+	property string
+	label    int
+}
+
+// Builder builds a tree of deltas that has each object once, below its ancestors.
+type Builder struct {
+	level  Level
+	deltas map[*tree.Node]*Delta
+}
+
+// NewBuilder returns a builder that has only an empty delta for the root.
+func NewBuilder(l Level) *Builder {
+	return &Builder{l, map[*tree.Node]*Delta{l.Tree.Root(): {}}}
+}
+
+// Root returns the delta of the level's root.
+func (b *Builder) Root() *Delta { return b.deltas[b.level.Tree.Root()] }
+
+// Of returns a node's delta, which it adds if need be.
+func (b *Builder) Of(n *tree.Node) *Delta {
+	d := b.deltas[n]
+	if d == nil {
+		d = &Delta{Identity: match.Identity{Class: n.Class()}}
+		if !n.Is(store.Spawned) {
+			d.Identity = b.level.Identities.Of(n)
+		}
+		parent := b.Of(n.Parent)
+		parent.Children = append(parent.Children, d)
+		b.deltas[n] = d
+	}
+	return d
+}
+
+// Played returns those wanted overrides in which a node differs from what it was
+// before play. A spawned instance's file is always wanted.
+func Played(t *tree.Tree, n *tree.Node, wanted func(*store.Table, store.Slot) bool) []store.Named {
+	var changes []store.Named
+	table := n.Rec.Table()
+	for slot, o := range n.Rec.Since(t.BeforePlay(n)) {
+		if wanted(table, slot) || n.Is(store.Spawned) && prefab.NamesPrefab(n, slot) {
+			changes = append(changes, store.Named{Name: table.Name(slot), Override: o})
+		}
+	}
+	return changes
+}

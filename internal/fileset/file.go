@@ -1,0 +1,130 @@
+package fileset
+
+import (
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/source"
+	"github.com/propbag/propbag/internal/splice"
+	"github.com/propbag/propbag/internal/textfile"
+)
+
+// File is one of a level's files. Its text never changes; a save works out what
+// differs from it.
+type File struct {
+	*textfile.File
+	Path string
+
+	// loaded are the bytes that the text came from, and onDisk those last read or written.
+	loaded, onDisk string
+	doc            source.Document
+	// unchanged is the document without changes.
+	unchanged source.Revision
+	// saved is the blueprint at the last load or save. It is nil if unsaved edits
+	// were carried through a reload.
+	saved source.Revision
+	// written is what the last save wrote, or nil if that was the text as loaded.
+	written source.Revision
+	pushes  []Push
+}
+
+// Loaded returns the file's bytes as they were read.
+func (f *File) Loaded() string { return f.loaded }
+
+// OnDisk returns the bytes that the file had when it was last read or written.
+func (f *File) OnDisk() string { return f.onDisk }
+
+// Document returns the file's elements, or nil if it was read only as text.
+func (f *File) Document() source.Document { return f.doc }
+
+// SetDocument gives the file its elements, once.
+func (f *File) SetDocument(doc source.Document) {
+	f.doc = doc
+	f.unchanged = doc.Reader().Revise(nil)
+	f.saved = f.unchanged
+}
+
+// Locate returns the place of an element or an attribute.
+func (f *File) Locate(at source.Handle) diag.Position { return f.relocate(f.doc.Position(at)) }
+
+// relocate follows a place in the loaded text to where the last save has put it.
+func (f *File) relocate(pos diag.Position) diag.Position {
+	if f.written == nil || pos.File != f.Name {
+		return pos
+	}
+	return f.written.Relocate(pos)
+}
+
+// Unsaved reports whether a revision differs from the blueprint as it was last
+// loaded or saved. A file without a document has the revision nil.
+func (f *File) Unsaved(blueprint source.Revision) bool {
+	return f.doc != nil && (f.saved == nil || !blueprint.Equal(f.saved))
+}
+
+// Changes reports whether a revision differs from the file as it was loaded.
+func (f *File) Changes(r source.Revision) bool { return f.doc != nil && !r.Equal(f.unchanged) }
+
+// Encode returns the bytes that store a revision, in the file's encoding and compression.
+func (f *File) Encode(r source.Revision) (splice.Text, error) {
+	if err := f.doc.Writable(); err != nil {
+		return splice.Text{}, err
+	}
+	if !f.Changes(r) {
+		return splice.Whole(f.loaded), nil
+	}
+	text, err := r.Encode()
+	if err != nil || f.Form.Plain() {
+		return text, err
+	}
+	raw, err := f.Form.Encode(text.String())
+	return splice.Whole(raw), err
+}
+
+// Succeed makes f the successor of a file that a reload has read from memory, and
+// not from the disk.
+func (f *File) Succeed(old *File, unsaved bool) {
+	f.onDisk = old.onDisk
+	if unsaved {
+		f.saved = nil
+	}
+}
+
+// Push is a value that an edit has put on a tag of a template or a prefab.
+type Push struct {
+	Tag        source.Handle
+	Name, Text string
+}
+
+// Push adds a pushed value.
+func (f *File) Push(p Push) { f.pushes = append(f.pushes, p) }
+
+// Unpush takes back the last pushed value.
+func (f *File) Unpush() { f.pushes = f.pushes[:len(f.pushes)-1] }
+
+// Pushed returns the file with the values that were pushed into it.
+func (f *File) Pushed() source.Revision {
+	if len(f.pushes) == 0 {
+		return f.unchanged
+	}
+	last := make(map[Push]int, len(f.pushes))
+	for i, p := range f.pushes {
+		last[Push{Tag: p.Tag, Name: p.Name}] = i
+	}
+	var changes []source.Change
+	reader := f.doc.Reader()
+	for i, p := range f.pushes {
+		if last[Push{Tag: p.Tag, Name: p.Name}] != i {
+			continue
+		}
+		if a, ok := source.FindAttr(reader.Attrs(p.Tag), p.Name); !ok || a.Name != p.Name {
+			changes = append(changes, source.Change{Op: source.AddAttr, Element: p.Tag, Name: p.Name, Text: p.Text})
+		} else if a.Text != p.Text {
+			changes = append(changes, source.Change{Op: source.SetAttr, Element: p.Tag, Attr: a.At, Text: p.Text})
+		}
+	}
+	return reader.Revise(changes)
+}
+
+// Touched reports whether values were ever pushed into the file, so that a save may
+// have to write it.
+func (f *File) Touched() bool {
+	return len(f.pushes) > 0 || f.saved == nil && f.doc != nil || f.Changes(f.saved)
+}

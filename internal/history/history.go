@@ -1,0 +1,122 @@
+// Package history has the steps that edits are made of, and keeps them for undo and redo.
+package history
+
+import (
+	"slices"
+
+	"github.com/propbag/propbag/internal/tree"
+)
+
+// Step is the smallest part of an edit. It does nothing to an object that play
+// spawned and has since removed.
+type Step interface {
+	Do(b *tree.Batch)
+	Undo(b *tree.Batch)
+}
+
+// Edit is the steps of one transaction, in order.
+type Edit []Step
+
+func (e Edit) undo(b *tree.Batch) {
+	for _, step := range slices.Backward(e) {
+		step.Undo(b)
+	}
+}
+
+// Abandon takes back an edit that has failed.
+func (e Edit) Abandon(b *tree.Batch) {
+	e.undo(b)
+	e.discard(b.Tree())
+}
+
+// discard frees what an edit that can't be redone has added.
+func (e Edit) discard(t *tree.Tree) {
+	for _, step := range e {
+		if added, ok := step.(add); ok {
+			t.Discard(added.node)
+		}
+	}
+}
+
+// History is the edits that can be undone and redone. The zero value is empty.
+type History struct {
+	done, undone []Edit
+	// gesture is that of the last edit, if the next may join it.
+	gesture string
+}
+
+// Record adds an edit that has been made, and drops those that were undone. With the
+// same gesture as the last, other than "", the two become one.
+func (h *History) Record(t *tree.Tree, gesture string, e Edit) {
+	if len(e) == 0 {
+		return
+	}
+	if last := len(h.done) - 1; gesture != "" && gesture == h.gesture {
+		h.done[last] = join(h.done[last], e)
+	} else {
+		h.done = append(h.done, e)
+	}
+	for _, dropped := range h.undone {
+		dropped.discard(t)
+	}
+	h.gesture, h.undone = gesture, nil
+}
+
+// join appends the steps of a gesture's next edit. Where that sets the same
+// properties again, it only updates them, so that a long drag stays small.
+func join(steps, next Edit) Edit {
+	tail := steps[max(len(steps)-len(next), 0):]
+	sameProperty := func(a, b Step) bool {
+		x, isX := a.(*setValue)
+		y, isY := b.(*setValue)
+		return isX && isY && x.node == y.node && x.slot == y.slot && x.scope == y.scope
+	}
+	if !slices.EqualFunc(tail, next, sameProperty) {
+		return append(steps, next...)
+	}
+	for i := range next {
+		earlier, _ := tail[i].(*setValue)
+		latest, _ := next[i].(*setValue)
+		earlier.after = latest.after
+	}
+	return steps
+}
+
+// Undo takes back the last edit, and reports whether there was one.
+func (h *History) Undo(b *tree.Batch) bool {
+	e, ok := h.shift(&h.done, &h.undone)
+	e.undo(b)
+	return ok
+}
+
+// Redo makes the last undone edit again, and reports whether there was one.
+func (h *History) Redo(b *tree.Batch) bool {
+	e, ok := h.shift(&h.undone, &h.done)
+	for _, step := range e {
+		step.Do(b)
+	}
+	return ok
+}
+
+// shift moves the last edit of one list to the other.
+func (h *History) shift(from, to *[]Edit) (Edit, bool) {
+	if len(*from) == 0 {
+		return nil, false
+	}
+	e := (*from)[len(*from)-1]
+	*from = (*from)[:len(*from)-1]
+	*to = append(*to, e)
+	h.gesture = ""
+	return e, true
+}
+
+// Len returns how many edits can be undone and redone.
+func (h *History) Len() (undo, redo int) { return len(h.done), len(h.undone) }
+
+// Has reports whether any step, done or undone, fits a test.
+func (h *History) Has(fits func(Step) bool) bool {
+	return slices.ContainsFunc(slices.Concat(h.done, h.undone), func(e Edit) bool { return slices.ContainsFunc(e, fits) })
+}
+
+// Clear forgets all edits.
+func (h *History) Clear() { *h = History{} }

@@ -1,0 +1,127 @@
+package history
+
+import (
+	"github.com/propbag/propbag/internal/store"
+	"github.com/propbag/propbag/internal/tree"
+)
+
+// Scope says which states a change of a value goes into.
+type Scope uint8
+
+// The scopes.
+const (
+	BothStates Scope = iota
+	CurrentOnly
+	// UnlessPlayed is the blueprint, and the current state too where that has the same override.
+	UnlessPlayed
+)
+
+// Set returns the step that changes an override.
+func Set(n *tree.Node, slot store.Slot, o store.Override, scope Scope) Step {
+	return &setValue{node: n, slot: slot, after: o, scope: scope}
+}
+
+type setValue struct {
+	node  *tree.Node
+	slot  store.Slot
+	scope Scope
+	after store.Override
+	// designed and played are the overrides that the two states had before.
+	designed, played store.Override
+	// resets is the tree's count when the step was done. After another reset, played is out of date.
+	resets int
+}
+
+func (s *setValue) Do(b *tree.Batch) {
+	if s.node.Released() {
+		return
+	}
+	t := b.Tree()
+	b.Touch(s.node)
+	s.designed = t.Record(s.node, tree.Blueprint).Own(s.slot)
+	s.played = s.node.Rec.Own(s.slot)
+	s.resets = t.Resets()
+	s.put(b, s.after, s.after)
+}
+
+func (s *setValue) Undo(b *tree.Batch) {
+	if s.node.Released() {
+		return
+	}
+	b.Touch(s.node)
+	if s.resets == b.Tree().Resets() && s.scope != UnlessPlayed {
+		s.put(b, s.designed, s.played)
+	} else {
+		s.put(b, s.designed, s.designed)
+	}
+}
+
+func (s *setValue) put(b *tree.Batch, designed, current store.Override) {
+	t, n := b.Tree(), s.node
+	if s.scope != UnlessPlayed || n.Rec.Own(s.slot) == t.Record(n, tree.Blueprint).Own(s.slot) {
+		b.Put(n, s.slot, current)
+	}
+	if s.scope != CurrentOnly {
+		t.Edit(n, s.slot, designed)
+	}
+}
+
+// Remove returns the step that removes a subtree. That stays linked, so that undo
+// finds its place.
+func Remove(n *tree.Node) Step { return remove{n} }
+
+type remove struct{ node *tree.Node }
+
+func (r remove) Do(b *tree.Batch)   { markDeleted(b, r.node, true) }
+func (r remove) Undo(b *tree.Batch) { markDeleted(b, r.node, false) }
+
+func markDeleted(b *tree.Batch, n *tree.Node, deleted bool) {
+	if !n.Released() {
+		b.Mark(n, store.Deleted, deleted)
+	}
+}
+
+// Add links a new subtree, as yet in neither state, and returns the step that brings
+// it into being. Below an object that play spawned it goes last, and is play's too.
+func Add(t *tree.Tree, n *tree.Node, at tree.Spot) Step {
+	n.Mark(store.Deleted, true)
+	if tree.FromPlay(at.Parent) {
+		t.Spawn(n, at.Parent)
+	} else {
+		t.Link(n, at.Parent, at.Next())
+	}
+	tree.PushFields(n)
+	return add{n, at}
+}
+
+type add struct {
+	node *tree.Node
+	at   tree.Spot
+}
+
+func (a add) Do(b *tree.Batch) {
+	if a.node.Is(store.Undone) && !a.node.Is(store.Spawned) && !a.node.Released() {
+		b.Tree().Relink(a.node, a.at)
+	}
+	a.node.Mark(store.Undone, false)
+	markDeleted(b, a.node, false)
+}
+
+func (a add) Undo(b *tree.Batch) {
+	a.node.Mark(store.Undone, true)
+	markDeleted(b, a.node, true)
+}
+
+// Move returns the step that gives a subtree another place.
+func Move(t *tree.Tree, n *tree.Node, to tree.Spot) Step {
+	return move{n, tree.SpotBefore(n.Parent, n, n), to, t.Moved(n)}
+}
+
+type move struct {
+	node     *tree.Node
+	from, to tree.Spot
+	wasMoved bool
+}
+
+func (m move) Do(b *tree.Batch)   { b.Move(m.node, m.to, true) }
+func (m move) Undo(b *tree.Batch) { b.Move(m.node, m.from, m.wasMoved) }

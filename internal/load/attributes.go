@@ -1,0 +1,171 @@
+package load
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/prefab"
+	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/source"
+	"github.com/propbag/propbag/internal/store"
+	"github.com/propbag/propbag/internal/tree"
+)
+
+// pack is the fast way to give an object its attributes, as offsets into the level's
+// text. It returns false if anything may deserve a diagnostic.
+func (b *builder) pack(n *tree.Node, k *kind) bool {
+	if !b.isLevel || len(b.tag.Inherited) > 0 {
+		return false
+	}
+	t, attrs := k.table, b.tag.Attrs
+	spans, shape, named, verbatim := b.spans[:0], t.Plain(), false, true
+	for i := range attrs {
+		a := &attrs[i]
+		slot, ok := t.Find(a.Name)
+		switch {
+		case !ok, !t.Open && !t.Declares(slot):
+			return false
+		case slot == store.TemplateSlot:
+			known, ok := k.templates.Find(a.Text)
+			if !ok || shape != t.Plain() {
+				return false
+			}
+			shape = k.shapes[known]
+		default:
+			spans = append(spans, store.NewSpan(slot, int(a.TextAt)))
+			named, verbatim = named || slot == store.NameSlot, verbatim && a.Verbatim
+		}
+	}
+	b.spans = spans
+	if !b.arena.Pack(n.Rec, shape, spans) {
+		return false
+	}
+	for i := 0; !verbatim && i < len(attrs); i++ {
+		if slot, _ := t.Find(attrs[i].Name); !attrs[i].Verbatim && slot != store.TemplateSlot {
+			n.Rec.Put(slot, store.Given(attrs[i].Text))
+		}
+	}
+	if named {
+		b.named = append(b.named, n)
+	}
+	return true
+}
+
+// assign gives an object the current tag's attributes, and reports what is amiss.
+func (b *builder) assign(n *tree.Node, k *kind) {
+	winners := make(map[store.Slot]source.Attr, len(b.tag.Attrs))
+	for _, a := range b.tag.Attrs {
+		slot := k.table.Intern(a.Name)
+		b.checkName(n, a, slot)
+		if earlier, twice := winners[slot]; !twice || b.beats(n, slot, a, earlier) {
+			winners[slot] = a
+		}
+	}
+	for _, slot := range slices.Sorted(maps.Keys(winners)) {
+		n.Rec.Put(slot, store.Given(winners[slot].Text))
+	}
+	if _, named := n.Rec.Stored(store.NameSlot); named {
+		b.named = append(b.named, n)
+	}
+	if a, ok := winners[store.TemplateSlot]; ok {
+		b.checkTemplate(n, k, a)
+	}
+}
+
+func (b *builder) checkName(n *tree.Node, a source.Attr, slot store.Slot) {
+	t, name := n.Rec.Table(), a.Name
+	d := diag.Diagnostic{Severity: diag.Warning, Code: diag.UnknownProperty, Class: t.Class.Name(), Property: name}
+	switch {
+	case name != t.Name(slot):
+		var message func() string
+		d.Severity, d.Code, message = t.Misspelled(name, slot)
+		b.warn(a.At, theValue(n, slot), d, message)
+	case t.Open, t.Declares(slot), b.classes.builtinProperties[name], name == prefab.FileAttr && prefab.IsInstance(d.Class):
+	case name == "xmlns", strings.HasPrefix(name, "xmlns:"), strings.HasPrefix(name, "xsi:"):
+	default:
+		b.warn(a.At, theValue(n, slot), d, func() string { return b.hint(d.Class, name, t.Unknown(name).Error) })
+	}
+}
+
+// beats reports two attributes that stand for one property, and whether the later
+// wins. It does, unless only the earlier has the property's own name.
+func (b *builder) beats(n *tree.Node, slot store.Slot, later, earlier source.Attr) bool {
+	property := n.Rec.Table().Name(slot)
+	wins := later.Name == property || earlier.Name != property
+	winner, loser := later.Name, earlier.Name
+	if !wins {
+		winner, loser = loser, winner
+	}
+	d := diag.Diagnostic{Severity: diag.Warning, Code: diag.Repeated, Class: n.Class(), Property: property}
+	b.warn(later.At, theValue(n, slot), d, func() string {
+		if winner == loser {
+			return fmt.Sprintf("attribute %s is repeated; the last one wins", report.Quote(winner))
+		}
+		return fmt.Sprintf("%s and %s are one property; %[1]s wins", report.Quote(winner), report.Quote(loser))
+	})
+	return wins
+}
+
+// checkTemplate reports a missing template, and remembers a sound one for [builder.pack].
+func (b *builder) checkTemplate(n *tree.Node, k *kind, a source.Attr) {
+	shape := n.Rec.Shape()
+	if !b.counted[shape] {
+		b.counted[shape] = true
+		b.classes.inherited += shape.Inherited()
+	}
+	if d, message := b.loader.templateProblem(shape); message != nil {
+		b.warn(a.TextAt, theText(n, store.TemplateSlot, a.Text), d, func() string { return b.hint("", a.Text, message) })
+	} else if _, known := k.templates.Find(a.Text); !known && shape.Base == nil {
+		k.templates.Add(a.Text)
+		k.shapes = append(k.shapes, shape)
+	}
+}
+
+// layerKey lets elements that inherit the very same values share a layer.
+type layerKey struct {
+	table *store.Table
+	from  *source.Layer
+	below *store.Layer
+}
+
+// inheritedShape returns the shape with the layers that the format has resolved for
+// the current tag.
+func (b *builder) inheritedShape(k *kind) *store.Shape {
+	var top *store.Layer
+	for _, from := range b.tag.Inherited {
+		key := layerKey{k.table, from, top}
+		if b.layers[key] == nil {
+			b.layers[key] = newLayer(k.table, from, top)
+			b.classes.inherited += len(from.Values)
+		}
+		top = b.layers[key]
+	}
+	return k.table.Shape(store.Override{}, top)
+}
+
+func newLayer(t *store.Table, from *source.Layer, below *store.Layer) *store.Layer {
+	layer := &store.Layer{Source: store.Source(from.Kind), Label: from.Label, Below: below, Place: valuePlaces(from.Values)}
+	for _, v := range from.Values {
+		slot := t.Intern(v.Name)
+		// A default that the class has anyway must not get above the template.
+		if declared := t.Property(slot); layer.Source != store.FromClass || declared == nil || declared.Default() != v.Text {
+			layer.Put(slot, store.Given(v.Text))
+		}
+	}
+	return layer
+}
+
+// valuePlaces is the place of a layer that a format has resolved.
+type valuePlaces []source.Value
+
+func (p valuePlaces) Locate(t *store.Table, slot store.Slot) diag.Position {
+	for _, v := range slices.Backward(p) {
+		if s, ok := t.Lookup(v.Name); ok && s == slot {
+			return v.Pos
+		}
+	}
+	return diag.Position{}
+}

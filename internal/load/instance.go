@@ -1,0 +1,126 @@
+package load
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/prefab"
+	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/source"
+	"github.com/propbag/propbag/internal/store"
+	"github.com/propbag/propbag/internal/tree"
+	"github.com/propbag/propbag/internal/xmlsrc"
+)
+
+// instance brings in the prefab of the current tag. If it can't, there are no targets.
+func (b *builder) instance(n *tree.Node) (*prefab.Targets, error) {
+	n.Mark(store.Instance, true)
+	a, ok := source.FindAttr(b.tag.Attrs, prefab.FileAttr)
+	if !ok {
+		return nil, nil
+	}
+	// A level is measured when its first instance shows that it needs to be.
+	if _, err := b.loader.measure(b.file); err != nil {
+		return nil, err
+	}
+	p := b.loader.findPrefab(b.file, a.Text)
+	if err := b.loader.build(p); err != nil || p.broken {
+		return nil, err
+	}
+	if p.absent != "" {
+		d := diag.Diagnostic{Severity: diag.Warning, Code: diag.MissingFile, Class: n.Class(), Property: prefab.FileAttr}
+		b.warn(a.TextAt, theText(n, n.Rec.Table().Intern(a.Name), a.Text), d, func() string { return p.absent })
+		return nil, nil
+	}
+	b.count += p.size
+	instantiate(n, p.parts, func(part *part) *tree.Node {
+		inner := b.newNode(part.kind)
+		inner.Rec.Reshape(part.shape)
+		if part.named {
+			b.named = append(b.named, inner)
+		}
+		return inner
+	})
+	return prefab.TargetsOf(n), nil
+}
+
+// directive reads the current tag, which is no object.
+func (b *builder) directive(parent frame, role prefab.Role) frame {
+	ignored := frame{role: prefab.Ignored}
+	switch role {
+	case prefab.Ignored:
+		return ignored
+	case prefab.Properties:
+		d := b.aimed.At(parent.node)
+		d.Properties = append(d.Properties, b.tag.At)
+		b.assign(parent.node, b.classes.kindOf(parent.node.Rec))
+		return ignored
+	default:
+	}
+	target := b.target(parent)
+	if target == nil {
+		d := b.aimed.At(parent.node)
+		d.Dangling = append(d.Dangling, b.tag.At)
+		return ignored
+	}
+	d := b.aimed.At(target)
+	if role == prefab.Remove {
+		d.Removed = true
+		target.Mark(store.Deleted, true)
+		return ignored
+	}
+	d.Overrides = append(d.Overrides, b.tag.At)
+	b.unset(target)
+	return frame{node: target, role: role}
+}
+
+// target returns the object that the current directive is aimed at, or nil.
+func (b *builder) target(instance frame) *tree.Node {
+	about := theObject(instance.node)
+	for _, a := range b.tag.Attrs {
+		if !strings.EqualFold(a.Name, prefab.TargetAttr) && !strings.EqualFold(a.Name, prefab.UnsetAttr) {
+			b.warn(a.At, about, diag.Diagnostic{Severity: diag.Warning, Code: diag.Unused}, func() string {
+				return fmt.Sprintf("attribute %s is ignored here; values go on <properties> inside an <override>", report.Quote(a.Name))
+			})
+		}
+	}
+	d := diag.Diagnostic{Severity: diag.Warning, Code: diag.UnknownObject}
+	a, ok := source.FindAttr(b.tag.Attrs, prefab.TargetAttr)
+	if !ok {
+		b.warn(b.tag.At, about, d, func() string { return "this " + strings.ToLower(b.tag.Class) + " has no target" })
+		return nil
+	}
+	if instance.targets == nil { // the prefab is missing, which was reported
+		return nil
+	}
+	found := instance.targets.Find(a.Text)
+	if len(found) != 1 {
+		b.warn(a.TextAt, about, d, func() string { return instance.targets.Explain(a.Text, found) })
+		return nil
+	}
+	return found[0]
+}
+
+// unset hides the prefab's values that the current <override> lists.
+func (b *builder) unset(target *tree.Node) {
+	a, ok := source.FindAttr(b.tag.Attrs, prefab.UnsetAttr)
+	if !ok {
+		return
+	}
+	list, err := classdef.Parse[[]string](a.Text)
+	if err != nil {
+		b.warn(a.TextAt, theObject(target), diag.Diagnostic{Severity: diag.Warning, Code: diag.BadValue}, err.Error)
+	}
+	t := target.Rec.Table()
+	for _, name := range list[:min(len(list), xmlsrc.MaxAttrs/2)] {
+		slot, known := t.Lookup(name)
+		if _, has := target.Rec.Stored(slot); !known || !has && !t.Declares(slot) {
+			d := diag.Diagnostic{Severity: diag.Warning, Code: diag.UnknownProperty, Class: t.Class.Name(), Property: name}
+			b.warn(a.TextAt, theObject(target), d, t.Unknown(name).Error)
+			continue
+		}
+		target.Rec.Put(slot, store.Override{State: store.Masked})
+	}
+}

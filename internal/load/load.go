@@ -1,0 +1,198 @@
+// Package load turns a level's files into a tree of objects, and later makes the
+// objects that are spawned into it. It owns the class tables, the templates and the
+// prefab cache of one load.
+package load
+
+import (
+	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/fileset"
+	"github.com/propbag/propbag/internal/prefab"
+	"github.com/propbag/propbag/internal/source"
+	"github.com/propbag/propbag/internal/store"
+	"github.com/propbag/propbag/internal/tree"
+	"github.com/propbag/propbag/templates"
+)
+
+// Config says what to load. Fields that level.Options has too mean the same.
+type Config struct {
+	Path   string
+	Files  fileset.Config
+	Limits Limits
+	Strict bool
+
+	Factories []Factory
+	ClassFile string
+	Classes   []*classdef.Class
+	// SinkClasses are the classes that the game waits for, and may have misspelled.
+	SinkClasses []string
+
+	TemplateFiles []string
+	Templates     *templates.Set
+
+	Formats Formats
+	// Host is what the objects' bags report to.
+	Host store.Host
+	// Log is given the warnings about a prefab that is first read after the load.
+	Log func(diag.List)
+	// DataOnly leaves objects without their Go types, as a reload does until it
+	// knows which of them are new.
+	DataOnly bool
+}
+
+// Limits are level.Limits with the defaults filled in.
+type Limits struct {
+	Bytes   int64
+	Depth   int
+	Objects int
+}
+
+// Formats is the file formats that a load can read.
+type Formats interface {
+	// Decode reads a file in the format that it has.
+	Decode(f *fileset.File) (Decoded, error)
+	// TemplateExtensions returns the extensions that a templates file may have.
+	TemplateExtensions() []string
+	// Claims reports whether some format takes a file's bytes for its own.
+	Claims(path, raw string) bool
+}
+
+// Decoded is a file's elements, and what else its format has brought.
+type Decoded struct {
+	Document source.Document
+	// Classes are open, and yield to the game's own of the same name.
+	Classes []*classdef.Class
+	// BuiltinClasses and BuiltinProperties are no typos, though nobody declares them.
+	BuiltinClasses, BuiltinProperties []string
+	Warnings                          diag.List
+}
+
+// Loader is what one load has read. A reload makes a new one.
+type Loader struct {
+	config   Config
+	files    *fileset.Set
+	main     *fileset.File
+	tree     *tree.Tree
+	classes  classes
+	prefabs  prefabCache
+	findings findings
+
+	templates     *templates.Set
+	templateFiles []*fileset.File
+	// aimed has the directives in the level's own file.
+	aimed prefab.Aimed
+}
+
+// New returns a loader that has read nothing yet.
+func New(config Config) *Loader {
+	ld := &Loader{config: config, prefabs: newPrefabCache(), findings: newFindings(config.Strict)}
+	ld.files = fileset.New(config.Files, &ld.findings.pending)
+	ld.classes = newClasses(config.Host)
+	ld.tree = tree.New(&ld.classes)
+	tree.Track(ld.tree, (*map[*tree.Node]*prefab.Directives)(&ld.aimed))
+	return ld
+}
+
+// Run reads the files and builds the tree. Even after an error, [Loader.Files] knows
+// which files it has tried.
+func (ld *Loader) Run() error {
+	ld.readClasses()
+	ld.readTemplateFiles()
+	ld.templates = ld.resolveTemplates(&ld.findings.pending)
+	if err := ld.readLevel(); err != nil {
+		ld.fail(err)
+	}
+	ld.files.DropGiven()
+	ld.prefabs.keepUnproven()
+	_, err := ld.findings.conclude()
+	return err
+}
+
+func (ld *Loader) readLevel() error {
+	// With a broken class or templates file, every object would seem to be at fault.
+	sound := !ld.findings.hasFatal()
+	main, err := ld.readDocument(ld.config.Path)
+	if err != nil {
+		return err
+	}
+	ld.main = main
+	if !sound {
+		_, err = source.Drain(main.Document(), ld.config.Limits.Depth, nil)
+		return err
+	}
+	ld.classes.text = main.Text
+	b := ld.newBuilder(main, ld.aimed)
+	root, err := b.run()
+	ld.checkSinks()
+	if err != nil {
+		return err
+	}
+	if len(ld.aimed) > 0 { // an override may have named an object again
+		b.named = tree.Distinct(b.named)
+	}
+	ld.tree.Plant(tree.Loaded{Root: root, Count: b.count, Named: b.named, InFileOrder: len(ld.aimed) == 0})
+	if ld.config.Strict {
+		ld.checkValues(&ld.findings.pending)
+	}
+	return nil
+}
+
+// readDocument reads a file of any format, once.
+func (ld *Loader) readDocument(path string) (*fileset.File, error) {
+	f, err := ld.files.Read(path)
+	if err != nil || f.Document() != nil {
+		return f, err
+	}
+	decoded, err := ld.config.Formats.Decode(f)
+	ld.findings.pending.Add(decoded.Warnings...)
+	if err != nil {
+		return nil, err
+	}
+	f.SetDocument(decoded.Document)
+	ld.classes.admit(decoded)
+	return f, nil
+}
+
+func (ld *Loader) fail(err error) { ld.findings.fail(ld.config.Files.FS.Display(ld.config.Path), err) }
+
+// Tree returns the level's objects.
+func (ld *Loader) Tree() *tree.Tree { return ld.tree }
+
+// Files returns all files that were read or looked for.
+func (ld *Loader) Files() *fileset.Set { return ld.files }
+
+// Main returns the level's own file.
+func (ld *Loader) Main() *fileset.File { return ld.main }
+
+// Aimed returns the directives in the level's own file.
+func (ld *Loader) Aimed() prefab.Aimed { return ld.aimed }
+
+// PlaceOf returns the tags of the level's own file that hold an object's overrides.
+func (ld *Loader) PlaceOf(n *tree.Node) fileset.Place { return placeIn(ld.main, ld.aimed, n) }
+
+func placeIn(f *fileset.File, aimed prefab.Aimed, n *tree.Node) fileset.Place {
+	switch d := aimed[n]; {
+	case n.Is(store.InFile):
+		return fileset.Place{File: f, Tags: []source.Handle{source.Handle(n.Start())}}
+	case d == nil:
+		return fileset.Place{}
+	case len(d.Properties) > 0:
+		return fileset.Place{File: f, Tags: d.Properties}
+	default:
+		return fileset.Place{File: f, Tags: d.Overrides}
+	}
+}
+
+// ElementOf returns the element that made an object, in the level or in a prefab.
+func (ld *Loader) ElementOf(n *tree.Node) fileset.Place {
+	if n.Is(store.InFile) {
+		return ld.PlaceOf(n)
+	}
+	var lowest fileset.Place
+	for l := n.Rec.Shape().Base; l != nil; l = l.Below {
+		if p, ok := l.Place.(fileset.Place); ok {
+			lowest = p
+		}
+	}
+	return lowest
+}

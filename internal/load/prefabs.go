@@ -1,0 +1,189 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/fileset"
+	"github.com/propbag/propbag/internal/prefab"
+	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/store"
+	"github.com/propbag/propbag/internal/tree"
+)
+
+// prefabFile is a file that instances bring in. It is measured before it is built,
+// so that one too large to expand costs no memory.
+type prefabFile struct {
+	file *fileset.File
+	// absent says why there is no file.
+	absent string
+	// broken is true if the file has an error, which has been reported.
+	broken bool
+
+	measured bool
+	// size and depth count the objects below the root, with instances expanded.
+	size, depth int
+	includes    []*prefabFile
+
+	built bool
+	parts []part
+	// used is true once a load or a spawn that needed it has succeeded.
+	used bool
+}
+
+func (p *prefabFile) usable() bool { return p.absent == "" && !p.broken }
+
+// part is one object of a prefab. All its instances share its shape.
+type part struct {
+	kind     *kind
+	shape    *store.Shape
+	marks    store.Mark
+	named    bool
+	children []part
+}
+
+// prefabCache has each prefab that a load has met.
+type prefabCache struct {
+	byPath      map[string]*prefabFile
+	byReference map[reference]*prefabFile
+	// measuring and building are the prefabs under way, the outermost first.
+	measuring, building []*prefabFile
+	// unproven were built by the load or the spawn that is under way.
+	unproven []*prefabFile
+	// expanded is the sum of all sizes.
+	expanded int
+}
+
+type reference struct {
+	from *fileset.File
+	text string
+}
+
+func newPrefabCache() prefabCache {
+	return prefabCache{byPath: map[string]*prefabFile{}, byReference: map[reference]*prefabFile{}}
+}
+
+// keepUnproven follows a load or a spawn that has succeeded.
+func (c *prefabCache) keepUnproven() {
+	for _, p := range c.unproven {
+		p.used = true
+	}
+	c.unproven = nil
+}
+
+// forgetUnusedPrefabs follows a spawn that has failed, so that a mended file is read afresh.
+func (ld *Loader) forgetUnusedPrefabs() {
+	c := &ld.prefabs
+	for path, p := range c.byPath {
+		if !p.used && p.file != ld.main {
+			delete(c.byPath, path)
+			ld.files.Forget(path)
+		}
+	}
+	clear(c.byReference)
+	c.unproven = nil
+}
+
+// findPrefab returns what a reference in a file means.
+func (ld *Loader) findPrefab(from *fileset.File, text string) *prefabFile {
+	c := &ld.prefabs
+	if p := c.byReference[reference{from, text}]; p != nil {
+		return p
+	}
+	path, err := ld.files.Resolve(from, text)
+	p := c.byPath[path]
+	if err != nil {
+		p = &prefabFile{absent: ld.describeAbsence(text, err)}
+	} else if p == nil {
+		file, err := ld.readDocument(path)
+		if err != nil {
+			ld.fail(err)
+		}
+		p = &prefabFile{file: file, broken: err != nil}
+		c.byPath[path] = p
+	}
+	c.byReference[reference{from, text}] = p
+	return p
+}
+
+func (ld *Loader) describeAbsence(text string, cause error) string {
+	if !errors.Is(cause, fs.ErrNotExist) {
+		return fmt.Sprintf("prefab %s is not loaded: %v", report.Quote(text), cause)
+	}
+	first, _, inFolder := strings.Cut(strings.ReplaceAll(text, `\`, "/"), "/")
+	likeMount := inFolder && first == strings.ToUpper(first) && first != strings.ToLower(first)
+	for prefix := range ld.config.Files.Mounts {
+		likeMount = likeMount && strings.Trim(prefix, `/\`) != first
+	}
+	if likeMount {
+		return fmt.Sprintf("prefab %s is missing; is %s a mount that was not given?", report.Quote(text), diag.Printable(first))
+	}
+	return fmt.Sprintf("prefab %s is missing", report.Quote(text))
+}
+
+// build loads a prefab's file, once, and turns its objects into parts.
+func (ld *Loader) build(p *prefabFile) error {
+	if p.built || !p.usable() {
+		return nil
+	}
+	if _, err := ld.measure(p.file); err != nil || !p.usable() {
+		return err
+	}
+	c := &ld.prefabs
+	if p.file == ld.main || slices.Contains(c.building, p) {
+		return cycleError(p.file)
+	}
+	c.building = append(c.building, p)
+	defer func() { c.building = c.building[:len(c.building)-1] }()
+	b := ld.newBuilder(p.file, prefab.Aimed{})
+	root, err := b.run()
+	if err != nil {
+		return err
+	}
+	p.parts, p.size = b.partsOf(root)
+	p.built = true
+	c.unproven = append(c.unproven, p)
+	return nil
+}
+
+func cycleError(f *fileset.File) error {
+	return report.Errorf(diag.Position{File: f.Name}, diag.Cycle, "%s can't be a prefab of itself", f.Name)
+}
+
+// partsOf turns what a prefab's file says of each child into a layer. It counts the
+// parts at all depths.
+func (b *builder) partsOf(parent *tree.Node) (parts []part, count int) {
+	for n := range tree.Either.Children(parent) {
+		shape := n.Rec.Shape()
+		if place := placeIn(b.file, b.aimed, n); place.File != nil {
+			layer := &store.Layer{Source: store.FromPrefab, Label: b.file.Name, Below: shape.Base, Place: place}
+			for slot, o := range n.Rec.Overrides() {
+				layer.Put(slot, o)
+			}
+			shape = shape.Table.Shape(store.Override{}, layer)
+		}
+		children, below := b.partsOf(n)
+		one := part{kind: b.classes.kindOf(n.Rec), shape: shape, marks: store.Inner, children: children}
+		_, one.named = shape.BaseText(store.NameSlot)
+		if n.Is(store.Instance) {
+			one.marks |= store.Instance
+		}
+		parts = append(parts, one)
+		count += 1 + below
+	}
+	return parts, count
+}
+
+// instantiate puts a node for each part below parent.
+func instantiate(parent *tree.Node, parts []part, create func(*part) *tree.Node) {
+	for i := range parts {
+		n := create(&parts[i])
+		n.Mark(parts[i].marks, true)
+		parent.Insert(n, nil)
+		instantiate(n, parts[i].children, create)
+	}
+}

@@ -1,0 +1,131 @@
+package prefab
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/address"
+	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/store"
+	"github.com/propbag/propbag/internal/tree"
+)
+
+// Targets is an instance's objects as their prefab has them, before the
+// instance renames, removes or adds any. A directive's target is an address in this view, so
+// that no directive changes what another is aimed at.
+type Targets struct {
+	root     *tree.Node
+	byName   map[string][]*tree.Node
+	families map[family][]*tree.Node
+	places   map[*tree.Node]int
+}
+
+// TargetsOf returns the targets in an instance whose prefab has been brought in.
+func TargetsOf(instance *tree.Node) *Targets { return &Targets{root: instance} }
+
+type family struct {
+	parent *tree.Node
+	class  string
+}
+
+func prefabName(n *tree.Node) string {
+	name, _ := n.Rec.Shape().BaseText(store.NameSlot)
+	return name
+}
+
+func (p *Targets) index() {
+	if p.byName != nil {
+		return
+	}
+	p.byName, p.families, p.places = map[string][]*tree.Node{}, map[family][]*tree.Node{}, map[*tree.Node]int{}
+	var visit func(*tree.Node)
+	visit = func(parent *tree.Node) {
+		for n := parent.First; n != nil && n.Is(store.Inner); n = n.Next {
+			if name := names.Fold(prefabName(n)); name != "" {
+				p.byName[name] = append(p.byName[name], n)
+			}
+			f := family{parent, n.Class()}
+			p.families[f] = append(p.families[f], n)
+			p.places[n] = len(p.families[f])
+			visit(n)
+		}
+	}
+	visit(p.root)
+}
+
+// Named is [tree.Addressable]'s.
+func (p *Targets) Named(scope *tree.Node, name string) []*tree.Node {
+	if all := p.byName[names.Fold(name)]; len(all) > tree.FewNamesakes && scope != p.root {
+		var found []*tree.Node
+		for n := range scope.Walk(0) {
+			if n != scope && p.places[n] > 0 && names.Alike(prefabName(n), name) {
+				found = append(found, n)
+			}
+		}
+		return tree.PreferExact(found, name, prefabName)
+	}
+	found := slices.DeleteFunc(slices.Clone(p.byName[names.Fold(name)]), func(n *tree.Node) bool { return n == scope || !n.Under(scope) })
+	return tree.PreferExact(found, name, prefabName)
+}
+
+// OfClass is [tree.Addressable]'s.
+func (p *Targets) OfClass(parent *tree.Node, step address.Step) []*tree.Node {
+	list := p.families[family{parent, step.Text}]
+	for n := parent.First; list == nil && n != nil; n = n.Next {
+		if names.Alike(n.Class(), step.Text) {
+			list = p.families[family{parent, n.Class()}]
+		}
+	}
+	return tree.AtPlace(list, step.Index)
+}
+
+// Find returns the objects that a target fits.
+func (p *Targets) Find(target string) []*tree.Node {
+	p.index()
+	found := p.Named(p.root, target)
+	if a, err := address.Parse(target); len(found) == 0 && err == nil && a.Property == "" {
+		if a.Absolute {
+			a.Steps = a.Steps[1:] // the prefab's root, for which the instance stands
+		}
+		if len(a.Steps) > 0 {
+			found, _ = tree.Follow(p, p.root, a)
+		}
+	}
+	// The prefab's own object wins over those of its nested instances.
+	own := slices.DeleteFunc(slices.Clone(found), func(n *tree.Node) bool { return tree.Home(n) != p.root })
+	if len(own) == 1 {
+		return own
+	}
+	return found
+}
+
+// Explain says why a target has not found one object.
+func (p *Targets) Explain(target string, found []*tree.Node) string {
+	if len(found) > 0 {
+		return fmt.Sprintf("target %s fits %d objects of the prefab, such as %s and %s",
+			report.Quote(target), len(found), p.Target(found[0]), p.Target(found[1]))
+	}
+	return "the prefab has no object " + report.Quote(target) + diag.DidYouMean(target, maps.Keys(p.byName))
+}
+
+// Target returns the address of an object: its name if that is unique, or else a
+// path from the nearest ancestor that has one.
+func (p *Targets) Target(n *tree.Node) string {
+	p.index()
+	var a address.Address
+	for ; n != p.root; n = n.Parent {
+		if name := prefabName(n); len(p.byName[names.Fold(name)]) == 1 {
+			if len(a.Steps) == 0 {
+				return name
+			}
+			a.Steps = append(a.Steps, address.Step{Text: name})
+			break
+		}
+		a.Steps = append(a.Steps, address.Step{Text: n.Class(), Index: p.places[n]})
+	}
+	slices.Reverse(a.Steps)
+	return a.String()
+}

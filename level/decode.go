@@ -1,0 +1,70 @@
+package level
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/fileset"
+	"github.com/propbag/propbag/internal/gamefs"
+	"github.com/propbag/propbag/internal/load"
+	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/xmldoc"
+)
+
+// sceneFormats is the registered formats as one load sees them: its [load.Formats].
+type sceneFormats struct {
+	level  *Level
+	loader *load.Loader
+}
+
+func (s *sceneFormats) source(f *fileset.File) *Source {
+	return &Source{Name: f.Name, Text: f.Text, lines: f.File, file: f, formats: s}
+}
+
+func (s *sceneFormats) Decode(f *fileset.File) (load.Decoded, error) {
+	format, err := s.formatOf(f)
+	if err != nil {
+		return load.Decoded{}, err
+	}
+	if format == XML() {
+		return load.Decoded{Document: xmldoc.New(f.File)}, nil
+	}
+	doc, err := format.Decode(s.source(f))
+	if err != nil {
+		return load.Decoded{}, err
+	}
+	decoded := load.Decoded{Classes: doc.Classes, BuiltinClasses: doc.BuiltinClasses, BuiltinProperties: doc.BuiltinProperties, Warnings: doc.Warnings}
+	decoded.Document, err = adapt(doc, format, func() *Source { return s.source(f) })
+	return decoded, err
+}
+
+// formatOf goes by the options, then by the content, and last by the extension.
+func (s *sceneFormats) formatOf(f *fileset.File) (Format, error) {
+	if given := s.level.options.Format; given != nil && f.Path == s.level.path {
+		return given, nil
+	}
+	if format := detect(s.source(f)); format != nil {
+		return format, nil
+	}
+	if format := FormatFor(gamefs.Extension(f.Path)); format != nil {
+		return format, nil
+	}
+	text := strings.TrimSpace(f.Text)
+	if text == "" {
+		return XML(), nil // which will say that the file is empty
+	}
+	var known []string
+	for _, format := range Formats() {
+		known = append(known, format.Name())
+	}
+	return nil, report.Errorf(f.Position(strings.Index(f.Text, text[:1])), diag.Syntax,
+		"the file is in none of the formats that this program has registered: %s", strings.Join(known, ", "))
+}
+
+// TemplateExtensions leaves out those of grids and maps: a templates.csv is somebody's table.
+func (*sceneFormats) TemplateExtensions() []string {
+	return slices.DeleteFunc([]string{".xml", ".json", ".jsonc", ".yaml", ".yml"}, func(extension string) bool { return FormatFor(extension) == nil })
+}
+
+func (*sceneFormats) Claims(path, raw string) bool { return DetectFormat(path, []byte(raw)) != nil }
