@@ -33,6 +33,9 @@ type binding struct {
 	// that it can be compared and be a table's key.
 	handles map[*bag.Bag]weak.Pointer[lua.LUserData]
 	pruneAt int
+	// charge is told by how many bytes a script has grown the level. It is nil in a
+	// state of the game's own, which has no memory limit.
+	charge func(l *lua.LState, bytes int64)
 }
 
 func attach(l *lua.LState, lvl *level.Level, logger *zap.Logger) *binding {
@@ -146,7 +149,7 @@ func (b *binding) mgGet(l *lua.LState) int {
 func (b *binding) mgSet(l *lua.LState) int {
 	o, property, err := b.locate(l.CheckString(1))
 	check(l, err)
-	check(l, b.set(o, property, l.CheckAny(2)))
+	b.changeProperty(l, o, property, func() error { return b.set(o, property, l.CheckAny(2)) })
 	return 0
 }
 
@@ -168,7 +171,8 @@ func (b *binding) index(l *lua.LState) int {
 }
 
 func (b *binding) assign(l *lua.LState) int {
-	check(l, b.set(b.object(l, 1), l.CheckString(2), l.Get(3)))
+	o, name := b.object(l, 1), l.CheckString(2)
+	b.changeProperty(l, o, name, func() error { return b.set(o, name, l.Get(3)) })
 	return 0
 }
 

@@ -2,7 +2,8 @@
 //
 // [Attach] adds them to a Lua state that the game already has. [New] makes a
 // state of its own, with no access to files, the operating system or modules, and
-// with a deadline. Its memory is not bounded: a script can exhaust the process's.
+// with limits on time and memory. That state computes as Lua 5.1 does, where
+// gopher-lua by itself often does not.
 //
 // Scripts change the current state, as the game's own code does, so a reset takes
 // their work back. They can't change a read-only property.

@@ -10,12 +10,17 @@ import (
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/level/script/internal/sandbox"
 )
+
+// ErrMemory is what errors.Is finds in the error of a script that was stopped for
+// needing more than [Options.MemoryLimit].
+var ErrMemory = sandbox.ErrMemory
 
 // runtimeError is the code of an error that a running script raised.
 const runtimeError diag.Code = "script"
 
-// stoppedError is a list of diagnostics that errors.Is finds a context's error in.
+// stoppedError is a list of diagnostics that errors.Is finds a context's error or ErrMemory in.
 type stoppedError struct {
 	diag.List
 	cause error
@@ -23,34 +28,31 @@ type stoppedError struct {
 
 func (e stoppedError) Unwrap() []error { return []error{e.List, e.cause} }
 
-func stopped(ctx context.Context, pos diag.Position) error {
-	message := "the script was stopped: " + context.Cause(ctx).Error()
-	return stoppedError{diag.List{{Pos: pos, Severity: diag.Error, Code: diag.Limit, Message: message}}, ctx.Err()}
+// stopped words why a script was stopped: for its memory, or else because ctx ended.
+func stopped(ctx context.Context, reason error, pos diag.Position) error {
+	list := diag.List{{Pos: pos, Severity: diag.Error, Code: diag.Limit, Message: "the script was stopped: " + reason.Error()}}
+	if errors.Is(reason, ErrMemory) {
+		return stoppedError{list, ErrMemory}
+	}
+	return stoppedError{list, ctx.Err()}
 }
 
-// failure words what a call of f raised. Lua puts the place before a message, but
-// not before a table or a panic, whose place is in the traceback.
+// failure words what a call of f raised. The place that Lua put before a message
+// wins over the line that was running.
 func (s *State) failure(ctx context.Context, f *lua.LFunction, err error) error {
 	const longest = 2000
-	raised, ok := errors.AsType[*lua.ApiError](err)
-	if !ok {
-		return err
-	}
-	pos, message := s.cutPlace(raised.Object.String())
-	for line := range strings.Lines(raised.StackTrace) {
-		if pos.Line == 0 {
-			pos, _ = s.cutPlace(strings.TrimPrefix(line, "\t"))
-		}
+	pos, message := s.cutPlace(err.Error())
+	raised, ok := errors.AsType[*sandbox.Raised](err)
+	if ok && pos.Line == 0 {
+		pos = diag.Position{File: raised.File, Line: raised.Line}
 	}
 	if pos.File == "" && f.Proto != nil {
 		pos.File = f.Proto.SourceName
 	}
-	switch kind := raised.Object.Type(); {
-	case ctx.Err() != nil:
-		return stopped(ctx, pos)
-	case kind != lua.LTString && kind != lua.LTNumber:
-		message = "the script raised a " + kind.String() + " as an error"
-	case len(message) > longest:
+	if ok && raised.Stop != nil {
+		return stopped(ctx, raised.Stop, pos)
+	}
+	if len(message) > longest {
 		message = strings.ToValidUTF8(message[:longest], "") + "..."
 	}
 	return report.Errorf(pos, runtimeError, "%s", strings.TrimSpace(message))

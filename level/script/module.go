@@ -34,10 +34,7 @@ func (b *binding) module(l *lua.LState) *lua.LTable {
 		"text":       b.text,
 		"unset":      b.unset,
 		"spawn":      b.spawn,
-		"remove": func(l *lua.LState) lua.LValue {
-			check(l, b.level.Remove(b.object(l, 1)))
-			return lua.LNil
-		},
+		"remove":     b.remove,
 	}
 	module := l.NewTable()
 	for name, f := range functions {
@@ -143,7 +140,15 @@ func (b *binding) unset(l *lua.LState) lua.LValue {
 	o, name := b.object(l, 1), l.CheckString(2)
 	_, err := b.changeable(o, name)
 	check(l, err)
-	check(l, o.Properties().Unset(name))
+	b.changeProperty(l, o, name, func() error { return o.Properties().Unset(name) })
+	return lua.LNil
+}
+
+func (b *binding) remove(l *lua.LState) lua.LValue {
+	o := b.object(l, 1)
+	freed := b.treeBytes(o)
+	check(l, b.level.Remove(o))
+	b.grow(l, -freed)
 	return lua.LNil
 }
 
@@ -180,6 +185,7 @@ func (b *binding) spawn(l *lua.LState) lua.LValue {
 	for name, target := range targets { // only now can a name stand for the path
 		check(l, o.Properties().Set(name, target))
 	}
+	b.grow(l, b.treeBytes(o))
 	return b.handle(l, o)
 }
 

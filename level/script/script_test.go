@@ -45,6 +45,9 @@ var files = fstest.MapFS{
 	</class></classes>`)},
 }
 
+// patience is a deadline that only a script that hangs will reach.
+const patience = time.Minute
+
 type game struct {
 	*script.State
 	level *level.Level

@@ -16,6 +16,7 @@ import (
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
+	"github.com/propbag/propbag/level/script/internal/sandbox"
 )
 
 // Options configure a [State]. The zero value suits most games.
@@ -27,18 +28,27 @@ type Options struct {
 	// Timeout bounds each Run and Call. Zero means one second, and a negative one
 	// leaves it to the context.
 	Timeout time.Duration
+	// MemoryLimit bounds the bytes that the state's Lua values hold, together with
+	// what one Run or Call adds to the level. They are estimated now and then, so the
+	// process needs room for a few times as much. The game's own memory does not
+	// count. Zero means 256 MiB, and a negative limit is none.
+	MemoryLimit int64
 }
+
+const defaultMemoryLimit = 256 << 20
 
 // State is a Lua state that reaches one level and nothing else. It has the
 // libraries string, table, math and coroutine, and the base functions that load no
-// code. Its memory is not bounded. Use it from the goroutine that owns the level.
+// code. Use it from the goroutine that owns the level.
 //
 // An error from [State.Run] or [State.Call] is a [diag.List] with the script's
 // line. What the script changed until then stays changed, and the state can go on.
-// errors.Is finds context.DeadlineExceeded in one that ran out of time.
+// errors.Is finds context.DeadlineExceeded in one that ran out of time, and
+// [ErrMemory] in one that ran out of memory. While the globals alone hold too much,
+// every Run and Call fails in that way.
 type State struct {
 	lua     *lua.LState
-	threads *threads
+	sandbox *sandbox.Sandbox
 	binding *binding
 	timeout time.Duration
 	// scripts are the names given to Run.
@@ -47,8 +57,10 @@ type State struct {
 
 // New returns a state for a level. It holds nothing that needs closing.
 func New(lvl *level.Level, options Options) *State {
-	l, threads := newSandbox(cmp.Or[io.Writer](options.Output, os.Stdout))
-	return &State{l, threads, attach(l, lvl, options.Logger), cmp.Or(options.Timeout, time.Second), map[string]bool{}}
+	box := sandbox.New(cmp.Or[io.Writer](options.Output, os.Stdout), cmp.Or(options.MemoryLimit, defaultMemoryLimit))
+	binding := attach(box.Lua(), lvl, options.Logger)
+	binding.charge = box.Charge
+	return &State{box.Lua(), box, binding, cmp.Or(options.Timeout, time.Second), map[string]bool{}}
 }
 
 // Lua returns the underlying state, to which a game may add functions of its own.
@@ -61,7 +73,7 @@ func (s *State) Diagnostics() diag.List { return s.binding.reporter.List() }
 func (s *State) Run(ctx context.Context, name string, source []byte) error {
 	ctx, cancel := s.bound(ctx)
 	defer cancel()
-	proto, err := compile(ctx, name, source)
+	proto, err := compile(ctx, name, source, s.sandbox.CompileOptions())
 	if err != nil {
 		return err
 	}
@@ -85,7 +97,8 @@ func (s *State) Call(ctx context.Context, function string, args ...any) (lua.LVa
 	}
 	values := make([]lua.LValue, len(args))
 	for i, arg := range args {
-		if values[i] = s.toLua(arg); values[i] == nil {
+		values[i] = s.toLua(arg)
+		if values[i] == nil {
 			return lua.LNil, report.Errorf(diag.Position{}, runtimeError, "argument %d of %s is a %T, which has no value in Lua", i+1, function, arg)
 		}
 	}
@@ -128,7 +141,7 @@ func (s *State) bound(ctx context.Context) (context.Context, context.CancelFunc)
 }
 
 func (s *State) call(ctx context.Context, f *lua.LFunction, args ...lua.LValue) (lua.LValue, error) {
-	results, err := s.threads.call(ctx, f, args)
+	results, err := s.sandbox.Call(ctx, f, args)
 	if err != nil {
 		return lua.LNil, s.failure(ctx, f, err)
 	}

@@ -1,12 +1,13 @@
-package script
+package sandbox
 
 import "strings"
 
 // spend counts work, and now and then looks at the deadline.
 func (m *matcher) spend(work int) {
-	if m.work += work; m.work > 1<<16 {
+	m.work += work
+	if m.work > 1<<16 {
 		m.work = 0
-		check(m.lua, contextOf(m.lua).Err())
+		checkStop(m.lua)
 	}
 }
 
@@ -53,7 +54,8 @@ func (m *matcher) repeat(it *item, rest []item, at int) int {
 	for m.takes(it, last) && (it.op != '?' || last == at) {
 		last++
 	}
-	if m.spend(last - at); it.op == '+' {
+	m.spend(last - at)
+	if it.op == '+' {
 		at++
 	}
 	for ; last >= at; last-- {
@@ -94,7 +96,8 @@ func (m *matcher) step(it *item, at int) int {
 			}
 		}
 	}
-	if m.spend(length); !ok {
+	m.spend(length)
+	if !ok {
 		return -1
 	}
 	return at + length

@@ -1,7 +1,8 @@
-package script
+package sandbox
 
 import (
 	"strings"
+	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
 )
@@ -118,7 +119,8 @@ func newMatcher(l *lua.LState, text, pattern string, mayAnchor bool) *matcher {
 			}
 			m.require(closed, "it refers to a capture that has not ended")
 		default:
-			if it.set, pattern = m.cutSet(pattern); pattern != "" && strings.IndexByte("*+-?", pattern[0]) >= 0 {
+			it.set, pattern = m.cutSet(pattern)
+			if pattern != "" && strings.IndexByte("*+-?", pattern[0]) >= 0 {
 				it.op, pattern = pattern[0], pattern[1:]
 			}
 		}
@@ -126,6 +128,11 @@ func newMatcher(l *lua.LState, text, pattern string, mayAnchor bool) *matcher {
 	}
 	m.require(len(open) == 0, "a ( is never closed")
 	return m
+}
+
+// bytes returns the memory that a matcher takes, less its text.
+func (m *matcher) bytes() int64 {
+	return int64(unsafe.Sizeof(*m)) + int64(cap(m.items))*int64(unsafe.Sizeof(item{})) + int64(cap(m.captures))*int64(unsafe.Sizeof(capture{}))
 }
 
 func (m *matcher) require(ok bool, fault string) {
