@@ -48,26 +48,35 @@ func compileFile(file *textfile.File, options mend.Options) (*lua.FunctionProto,
 	if strings.HasPrefix(text, "#!") {
 		text = "--" + text
 	}
+	if err := mend.CheckSize(text, options); err != nil {
+		return nil, asDiagnostic(file, err)
+	}
 	chunk, err := parse.Parse(strings.NewReader(text), file.Name)
+	if err != nil {
+		return nil, asDiagnostic(file, err)
+	}
+	proto, err := mend.Compile(chunk, file.Name, options)
+	return proto, asDiagnostic(file, err)
+}
+
+// asDiagnostic gives an error of the parser or the compiler its place in the file.
+func asDiagnostic(file *textfile.File, err error) error {
 	if e, ok := errors.AsType[*parse.Error](err); ok {
 		if e.Pos.Line == parse.EOF {
 			end := file.Position(len(strings.TrimRight(file.Text, " \t\r\n")))
-			return nil, report.Errorf(end, diag.Syntax, "%s at the end of the script", e.Message)
+			return report.Errorf(end, diag.Syntax, "%s at the end of the script", e.Message)
 		}
-		return nil, report.Errorf(diag.Position{File: file.Name, Line: e.Pos.Line, Column: e.Pos.Column}, diag.Syntax, "%s near %s", e.Message, report.Quote(e.Token))
-	} else if err != nil {
-		return nil, err
+		return report.Errorf(diag.Position{File: file.Name, Line: e.Pos.Line, Column: e.Pos.Column}, diag.Syntax, "%s near %s", e.Message, report.Quote(e.Token))
 	}
-	proto, err := mend.Compile(chunk, file.Name, options)
 	if e, ok := errors.AsType[*lua.CompileError](err); ok {
-		return nil, report.Errorf(diag.Position{File: file.Name, Line: e.Line}, diag.Syntax, "%s", e.Message)
+		return report.Errorf(diag.Position{File: file.Name, Line: e.Line}, diag.Syntax, "%s", e.Message)
 	}
 	if e, ok := errors.AsType[*mend.Error](err); ok {
 		code := diag.Syntax
 		if e.Limit {
 			code = diag.Limit
 		}
-		return nil, report.Errorf(diag.Position{File: file.Name, Line: e.Line}, code, "%s", e.Message)
+		return report.Errorf(diag.Position{File: file.Name, Line: e.Line}, code, "%s", e.Message)
 	}
-	return proto, err
+	return err
 }

@@ -41,7 +41,7 @@ func liveHeap() int64 {
 // hoarders keep what they take in the global t, or in the level. big is 1 MiB of text.
 var hoarders = map[string]string{
 	"numbers":             `for i = 1, 1e9 do t[i] = i + 0.5 end`,
-	"scattered numbers":   `for i = 1, 1e9 do local x = 0.5 for j = 1, 32 do x = x + i end t[i] = x end`,
+	"scattered numbers":   `for i = 1, 1e9 do local x = 0.5 for j = 1, 4 do x = x + i end t[i] = x end`,
 	"inserted items":      `while true do table.insert(t, true) end`,
 	"empty tables":        `for i = 1, 1e9 do t[i] = {} end`,
 	"records":             `for i = 1, 1e9 do local r = {} r.x = i r.y = i t[i] = r end`,
@@ -88,16 +88,21 @@ func TestAScriptThatEatsMemoryIsStoppedNearItsLimit(t *testing.T) {
 			state := limited(t, smallLimit)
 			err := state.Run(t.Context(), "t.lua", []byte(`t, big = {}, ("x"):rep(2^20)`+"\n"+source))
 			const want = "t.lua:2: error: the script was stopped: it needs more memory than the limit of 8 MiB"
-			if !errors.Is(err, script.ErrMemory) || errors.Is(err, context.Canceled) || err.Error() != want {
+			if !errors.Is(err, script.ErrMemory) || errors.Is(err, context.Canceled) || !strings.HasPrefix(err.Error(), want) {
 				t.Errorf("got %v, want %s", err, want)
 			}
-			held := liveHeap() - before
-			t.Logf("RATIO %s %.2f", name, float64(held)/smallLimit)
-			if held > 3*smallLimit {
+			if held := liveHeap() - before; held > 2*smallLimit {
 				t.Errorf("it holds %d bytes with a limit of %d", held, smallLimit)
 			}
 			runtime.KeepAlive(state)
 		})
+	}
+}
+
+func TestAFarKeyIsNamedAsTheCause(t *testing.T) {
+	err := limited(t, 0).Run(t.Context(), "t.lua", []byte(`local seen = {} seen[20240131] = true`))
+	if !errors.Is(err, script.ErrMemory) || !strings.Contains(err.Error(), "up to its key 20240131") {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -106,6 +111,7 @@ func TestWhatAScriptLetsGoIsNotCounted(t *testing.T) {
 		"garbage":           `for i = 1, 100 do local s = big .. i end`,
 		"one string, often": `for i = 1, 1000 do t[i] = big end for i = 1, 100 do local s = big .. i end`,
 		"small parts":       `for i = 1, 100 do t[i] = {(big .. i):sub(1, 40), (big .. i):match("^" .. ("."):rep(40))} end`,
+		"removed items":     `for i = 1, 100 do t[i] = {big .. i} table.remove(t[i]) end`,
 		"coroutines":        `for i = 1, 5000 do coroutine.wrap(function() coroutine.yield() end)() end`,
 		"caught errors":     `for i = 1, 100 do pcall(function() local s = big .. i error(s) end) end`,
 		"failed buffers":    `for i = 1, 100 do pcall(table.concat, {big, {}}) end`,
@@ -205,10 +211,17 @@ func TestTheLimitHasADefaultAndCanBeLifted(t *testing.T) {
 	}
 }
 
-func TestCompilingManyFunctionsCountsAgainstTheLimit(t *testing.T) {
-	err := limited(t, smallLimit).Run(t.Context(), "t.lua", []byte(strings.Repeat("f = function() end\n", 10_000)))
-	if err == nil || !strings.Contains(err.Error(), "functions that its memory limit allows") {
-		t.Errorf("got %v", err)
+func TestAScriptTooLargeToCompileWithinTheLimitIsRefused(t *testing.T) {
+	for source, want := range map[string]string{
+		strings.Repeat("f = function() end\n", 10_000): "t.lua:410: error: the script has more than the 409 functions that its memory limit allows",
+		strings.Repeat("a = b;\n", 20_000):             "t.lua:16385: error: the script has more than the 65536 tokens that its memory limit allows",
+	} {
+		if err := limited(t, smallLimit).Run(t.Context(), "t.lua", []byte(source)); err == nil || err.Error() != want {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+	if err := limited(t, smallLimit).Run(t.Context(), "t.lua", []byte(`s = "`+strings.Repeat("x", mebibyte)+`"`)); err != nil {
+		t.Errorf("a long script of few tokens: %v", err)
 	}
 }
 

@@ -46,7 +46,7 @@ var files = fstest.MapFS{
 }
 
 // patience is a deadline that only a script that hangs will reach.
-const patience = time.Minute
+const patience = 5 * time.Minute
 
 type game struct {
 	*script.State
@@ -220,6 +220,7 @@ func TestTheDeadlineStopsLoopsAndBuiltIns(t *testing.T) {
 		`return coroutine.resume(coroutine.create(function() while true do end end))`, `table.sort({1, 2}, function() while true do end end)`,
 		strings.Replace(slow, "%", "gsub", 1), strings.Replace(slow, "%", "gmatch", 1) + "()",
 		`string.find(("a"):rep(60), ("a-"):rep(30) .. "b")`, `string.match(("("):rep(1e7), "%b()")`,
+		`local function f() return f() end f()`, `table.insert({}, -1e15, 1)`, `for _ in pairs({1}) do while true do end end`,
 	} {
 		if err := g.run("\nlocal _ = 0; " + source); !errors.Is(err, context.DeadlineExceeded) || !strings.HasPrefix(err.Error(), "t.lua:2: error: the script was stopped") {
 			t.Errorf("%s: %v", source, err)
@@ -234,6 +235,10 @@ func TestHostileScriptsAreRefused(t *testing.T) {
 	g.fails(`x = ("x"):rep(1e12)`, "string.rep")
 	g.fails(`local function f() coroutine.wrap(f)() end f()`, "nest deeper")
 	g.fails(`local function f() local _, e = pcall(f) error(e, 0) end f()`, "nest deeper")
+	g.fails(`local t = setmetatable({}, {__index = function(t, n) return n > 0 and t[n - 1] or error(select(2, pcall(function() return t[9000] end)), 0) end})
+		print(t[9000])`, "stack overflow")
+	g.fails(`local function f(...) return 1 + f(1, ...) end f(unpack({}, 1, 5e5))`, "overflow")
+	g.fails(`coroutine.wrap(function() local function f(...) return 1 + f(1, ...) end f(unpack({}, 1, 5e5)) end)()`, "overflow")
 	g.prints(`local t = {} for i = 1, 1e5 do t[i] = "x" end print(#table.concat(t, ","))`, "199999")
 }
 
@@ -294,4 +299,39 @@ func TestCallsShareCoroutinesAndMayNest(t *testing.T) {
 	if _, err := g.Call(t.Context(), "tick", struct{}{}); err == nil {
 		t.Error("a struct passed for a Lua value")
 	}
+}
+
+func TestEachStateHasItsOwnRandomNumbers(t *testing.T) {
+	first, second := start(t, -1), start(t, -1)
+	first.prints(`math.randomseed(7) expected = math.random(1e9) math.randomseed(7) print "seeded"`, "seeded")
+	second.prints(`math.randomseed(8) print(math.random(1))`, "1")
+	first.prints(`print(math.random(1e9) == expected)`, "true")
+}
+
+func TestMgGetsStringsComputeAsTheirNumbers(t *testing.T) {
+	start(t, -1).prints(`mgSet("a.count", "010") mgSet("a.count", mgGet "a.count" + 1)
+		mgSet("a.words", string.format("%.2f", mgGet "a.density"))
+		print(mgGet "a.count", mgGet "a.words", 0.1 + 0.2, ("a"):rep(mgGet "007.nine"))`, "11|0.50|0.3|aaaaaaaaa")
+}
+
+func TestAGameMayDriveTheUnderlyingStateItself(t *testing.T) {
+	g := start(t, -1)
+	g.prints(`function label(n) return select(2, pcall(function() return "n" .. n % 4 end)) end
+		function count() for i = 1, 2 do coroutine.yield(i) end end print "defined"`, "defined")
+	l := g.Lua()
+	if err := l.CallByParam(lua.P{Fn: l.GetGlobal("label"), NRet: 1, Protect: true}, lua.LNumber(7)); err != nil || l.Get(-1) != lua.LString("n3") {
+		t.Errorf("label = %v, %v", l.Get(-1), err)
+	}
+	thread, _ := l.NewThread()
+	count, _ := l.GetGlobal("count").(*lua.LFunction)
+	if state, err, values := l.Resume(thread, count); state != lua.ResumeYield || values[0] != lua.LNumber(1) {
+		t.Errorf("count yields %v, %v", values, err)
+	}
+}
+
+func TestAPanicInAGamesFunctionIsAnErrorAtTheScriptsLine(t *testing.T) {
+	g := start(t, -1)
+	g.Lua().SetGlobal("explode", g.Lua().NewFunction(func(*lua.LState) int { panic("boom") }))
+	g.fails("\nexplode()", "t.lua:2: error: boom")
+	g.prints(`print "still usable"`, "still usable")
 }

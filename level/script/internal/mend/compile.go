@@ -26,14 +26,13 @@ func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Mes
 // Options say what a script is compiled for.
 type Options struct {
 	Helpers Helpers
-	// Memory bounds the bytes that the compiler may take for the script's functions.
+	// Memory bounds the bytes that compiling may take, roughly.
 	Memory int64
 }
 
 // Compile compiles a chunk, and changes its tree. The error is an [*Error] or a
 // *lua.CompileError.
 func Compile(chunk []ast.Stmt, name string, options Options) (*lua.FunctionProto, error) {
-	const bytesPerFunction = 20 << 10 // The compiler takes as much for an empty one.
 	r := rewriter{mostFunctions: options.Memory / bytesPerFunction}
 	chunk = r.block(chunk)
 	if r.err != nil {

@@ -38,14 +38,20 @@ func numberArg(l *lua.LState, n int) float64 {
 	return number
 }
 
-// intArg drops the fraction, and clamps so that the sum of two results can't overflow.
-func intArg(l *lua.LState, n int) int {
-	const largest = math.MaxInt >> 2
+// int64Arg drops the fraction, and clamps so that the sum of two results can't overflow.
+func int64Arg(l *lua.LState, n int) int64 {
+	const largest = math.MaxInt64 >> 2
 	number := numberArg(l, n)
 	if math.IsNaN(number) {
 		return 0
 	}
-	return int(min(max(number, -largest), largest))
+	return int64(min(max(number, -largest), largest))
+}
+
+// intArg clamps likewise where an int has 32 bits.
+func intArg(l *lua.LState, n int) int {
+	const largest = math.MaxInt >> 2
+	return int(min(max(int64Arg(l, n), -largest), largest))
 }
 
 func optionalIntArg(l *lua.LState, n, absent int) int {

@@ -1,6 +1,8 @@
 package sandbox
 
 import (
+	"fmt"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/propbag/propbag/level/script/internal/peek"
@@ -30,12 +32,23 @@ func (s *Sandbox) put(l *lua.LState, table *lua.LTable, key, value lua.LValue) {
 		if value == lua.LNil {
 			return
 		}
-		s.reserve(l, int64(added)*slotBytes)
+		s.reserveSlots(l, added, key)
 	}
 	if n, ok := value.(lua.LNumber); ok {
 		value = n // A computed number keeps a block of 32 alive, and this copy does not.
 	}
 	l.RawSet(table, key, value)
+}
+
+// reserveSlots names a far key in its error, since in other Luas that costs nothing.
+func (s *Sandbox) reserveSlots(l *lua.LState, slots int, key lua.LValue) {
+	const far = 1 << 16
+	bytes := int64(slots) * slotBytes
+	if slots < far {
+		s.reserve(l, bytes)
+	} else if err := s.memory.check(bytes); err != nil {
+		halt(l, fmt.Errorf("%w; a table has a slot for every whole number up to its key %v, so use a string", err, key))
+	}
 }
 
 // store is t[k] = v.
@@ -60,7 +73,7 @@ func (s *Sandbox) store(l *lua.LState) int {
 
 // constructorKey asks for the memory that a key takes in a new table.
 func (s *Sandbox) constructorKey(l *lua.LState) int {
-	s.reserve(l, int64(arrayIndex(l.Get(1)))*slotBytes)
+	s.reserveSlots(l, arrayIndex(l.Get(1)), l.Get(1))
 	return 1
 }
 

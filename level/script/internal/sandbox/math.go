@@ -96,25 +96,25 @@ func modf(l *lua.LState) int {
 }
 
 func (s *Sandbox) randomNumber(l *lua.LState) int {
-	low, high := 1, 0
+	var low, high int64
 	switch l.GetTop() {
 	case 0:
 		return give(l, lua.LNumber(s.random.Float64()))
 	case 1:
-		high = intArg(l, 1)
+		low, high = 1, int64Arg(l, 1)
 	case 2:
-		low, high = intArg(l, 1), intArg(l, 2)
+		low, high = int64Arg(l, 1), int64Arg(l, 2)
 	default:
 		l.RaiseError("wrong number of arguments")
 	}
 	if low > high {
 		l.ArgError(l.GetTop(), "interval is empty")
 	}
-	return give(l, lua.LNumber(int64(low)+s.random.Int64N(int64(high-low+1))))
+	return give(l, lua.LNumber(low+s.random.Int64N(high-low+1)))
 }
 
 // randomSeed seeds this sandbox alone.
 func (s *Sandbox) randomSeed(l *lua.LState) int {
-	s.random = rand.New(rand.NewPCG(uint64(intArg(l, 1)), 0))
+	s.random = rand.New(rand.NewPCG(uint64(int64Arg(l, 1)), 0))
 	return 0
 }

@@ -59,8 +59,8 @@ func New(output io.Writer, memoryLimit int64) *Sandbox {
 	s.guard = s.newHidden(guard)
 	s.helpers = s.newHelpers()
 
-	l.SetFuncs(l.G.Global, s.baseLibrary())
 	l.SetGlobal("_G", l.G.Global)
+	s.open("_G", s.baseLibrary())
 	l.SetGlobal("_VERSION", lua.LString(lua.LuaVersion))
 	s.open("table", s.tableLibrary())
 	s.open("coroutine", s.coroutineLibrary())

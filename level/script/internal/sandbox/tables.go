@@ -104,7 +104,10 @@ func tableRemove(l *lua.LState) int {
 	if position < 1 || position > length {
 		return 0
 	}
-	return give(l, table.Remove(position))
+	removed := itemAt(table, position)
+	table.RawSetInt(position, lua.LNil) // Remove leaves the last item in the array's spare room.
+	table.Remove(position)
+	return give(l, removed)
 }
 
 // tableSort is stable, so that equal items come out the same with every version of Go.
