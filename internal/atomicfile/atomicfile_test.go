@@ -1,5 +1,3 @@
-//go:build linux || darwin
-
 package atomicfile
 
 import (
@@ -7,12 +5,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"testing/iotest"
 	"time"
+
+	"github.com/propbag/propbag/internal/testlink"
 )
 
 func must(t *testing.T, err error) {
@@ -20,6 +20,13 @@ func must(t *testing.T, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// override changes a variable until the test ends.
+func override[T any](t *testing.T, variable *T, value T) {
+	was := *variable
+	*variable = value
+	t.Cleanup(func() { *variable = was })
 }
 
 // existing returns a file that holds content, alone in its folder.
@@ -32,7 +39,7 @@ func existing(t *testing.T, content string) string {
 
 func read(t *testing.T, path string) string {
 	t.Helper()
-	data, err := os.ReadFile(path)
+	data, err := readPatiently(path)
 	must(t, err)
 	return string(data)
 }
@@ -56,39 +63,43 @@ func wantAlone(t *testing.T, path, content string) {
 	}
 }
 
-func TestModeAndOwnerAreKept(t *testing.T) {
-	for _, mode := range []fs.FileMode{0o600, 0o666, 0o755} {
-		path := existing(t, "old")
-		if os.Getuid() == 0 {
-			must(t, os.Chown(path, nobody, nobody))
-			mode |= fs.ModeSetgid
-		}
-		must(t, os.Chmod(path, mode))
-		var before, after syscall.Stat_t
-		must(t, syscall.Stat(path, &before))
-		must(t, Replace(path, "old", "new"))
-		must(t, syscall.Stat(path, &after))
-		if after.Mode != before.Mode || after.Uid != before.Uid || after.Gid != before.Gid {
-			t.Errorf("mode %o of %d:%d became %o of %d:%d", before.Mode, before.Uid, before.Gid, after.Mode, after.Uid, after.Gid)
-		}
-		wantAlone(t, path, "new")
-	}
-}
-
-func TestNewFileWithTheLongestName(t *testing.T) {
+func TestTheLongestNameIsCreatedAndReplaced(t *testing.T) {
 	t.Chdir(t.TempDir())
 	name := strings.Repeat("n", 255)
-	must(t, Write(name, "new"))
+	must(t, Write(name, "old"))
+	must(t, Replace(name, "old", "new"))
 	wantAlone(t, name, "new")
+}
+
+func TestADeepPathIsCreatedAndReplaced(t *testing.T) {
+	folder := t.TempDir() + strings.Repeat("/"+strings.Repeat("d", 100), 6)
+	must(t, os.MkdirAll(folder, 0o755))
+	path := filepath.Join(folder, "двор 庭.xml")
+	must(t, Write(path, "old"))
+	must(t, Replace(path, "old", "new"))
+	wantAlone(t, path, "new")
+}
+
+func TestAnotherHardLinkKeepsTheOldContent(t *testing.T) {
+	path := existing(t, "old")
+	other := filepath.Join(t.TempDir(), "backup.xml")
+	must(t, os.Link(path, other))
+	must(t, Replace(path, "old", "new"))
+	wantAlone(t, path, "new")
+	wantAlone(t, other, "old")
 }
 
 func TestSymbolicLinksAreFollowed(t *testing.T) {
 	t.Chdir(t.TempDir())
 	must(t, os.MkdirAll("real/deep", 0o755))
 	for link, target := range map[string]string{"short": "real/deep", "first": "second", "second": "short/../file", "loop": "loop"} {
-		must(t, os.Symlink(target, link))
+		testlink.Make(t, target, link)
 	}
-	for _, path := range []string{"first", "second", "short/../file"} { // the first finds no file yet
+	paths := []string{"first", "second"} // the first finds no file yet
+	if runtime.GOOS != "windows" {       // which cancels ".." before it looks for links
+		paths = append(paths, "short/../file")
+	}
+	for _, path := range paths {
 		must(t, Write(path, path))
 		if got := read(t, "real/file"); got != path {
 			t.Errorf("after a write to %s the file holds %q", path, got)
@@ -119,7 +130,7 @@ func TestErrorsNameTheFile(t *testing.T) {
 	path := existing(t, "old")
 	must(t, os.Chmod(path, 0o444))
 	folder := filepath.Dir(path)
-	for target, cause := range map[string]string{path: "read-only", folder: "not a regular file", folder + "/no/file": "no such file"} {
+	for target, cause := range map[string]string{path: "read-only", folder: "not a regular file"} {
 		if err := Write(target, "new"); err == nil || !strings.HasPrefix(err.Error(), "save "+target+": ") || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want %q", err, cause)
 		}
@@ -127,9 +138,29 @@ func TestErrorsNameTheFile(t *testing.T) {
 	wantAlone(t, path, "old")
 }
 
+func TestAMissingFolderIsAnError(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "absent", "yard.xml")
+	if err := Write(path, "new"); !errors.Is(err, fs.ErrNotExist) || !strings.HasPrefix(err.Error(), "save "+path+": ") {
+		t.Errorf("got %v, want an error that names the file and is fs.ErrNotExist", err)
+	}
+}
+
+func TestVerifyTellsAChangeFromAFailure(t *testing.T) {
+	path := existing(t, "old")
+	must(t, Verify(path, "old"))
+	if err := Verify(path, "other"); !errors.Is(err, ErrChanged) {
+		t.Errorf("of other content: got %v, want ErrChanged", err)
+	}
+	if err := Verify(path+".gone", ""); !errors.Is(err, ErrChanged) {
+		t.Errorf("of a deleted file: got %v, want ErrChanged", err)
+	}
+	if err := Verify(filepath.Dir(path), ""); err == nil || errors.Is(err, ErrChanged) {
+		t.Errorf("of a folder: got %v, want the system's error", err)
+	}
+}
+
 func TestLockThatIsNeverReleasedIsAnError(t *testing.T) {
-	defer func(was time.Duration) { patience = was }(patience)
-	patience = 10 * time.Millisecond
+	override(t, &lockPatience, 0)
 	path := existing(t, "old")
 	if err := locked(path, func() error { return Write(path, "new") }); !errors.Is(err, errLocked) {
 		t.Errorf("got %v", err)

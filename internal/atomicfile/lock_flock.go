@@ -4,7 +4,6 @@ package atomicfile
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -20,7 +19,7 @@ func locked(path string, do func() error) error {
 	}
 	defer func() { _ = folder.Close() }()
 	// Some network file systems have no locks; the check of the content still guards those.
-	for deadline := time.Now().Add(patience); ; time.Sleep(2 * time.Millisecond) {
+	for deadline := time.Now().Add(lockPatience); ; time.Sleep(2 * time.Millisecond) {
 		err := syscall.Flock(int(folder.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
 		if !errors.Is(err, syscall.EWOULDBLOCK) && !errors.Is(err, syscall.EINTR) {
 			break
@@ -33,18 +32,4 @@ func locked(path string, do func() error) error {
 	}
 	_ = folder.Sync() // makes the rename durable where the file system can
 	return nil
-}
-
-// mayWrite keeps a rename from getting round the file's own permissions.
-func mayWrite(path string) bool {
-	const writeOK = 2
-	return !errors.Is(syscall.Access(path, writeOK), syscall.EACCES)
-}
-
-// keepOwner gives f the owner of the file that it replaces, or failing that its
-// group, if we are allowed to.
-func keepOwner(f *os.File, like fs.FileInfo) {
-	if stat, ok := like.Sys().(*syscall.Stat_t); ok && f.Chown(int(stat.Uid), int(stat.Gid)) != nil {
-		_ = f.Chown(-1, int(stat.Gid))
-	}
 }

@@ -2,11 +2,7 @@
 
 package atomicfile
 
-import (
-	"io/fs"
-	"os"
-	"sync"
-)
+import "sync"
 
 var saving sync.Mutex
 
@@ -16,7 +12,3 @@ func locked(_ string, do func() error) error {
 	defer saving.Unlock()
 	return do()
 }
-
-func mayWrite(string) bool { return true }
-
-func keepOwner(*os.File, fs.FileInfo) {}

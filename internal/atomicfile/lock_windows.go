@@ -2,39 +2,39 @@ package atomicfile
 
 import (
 	"errors"
-	"io/fs"
-	"os"
+	"path/filepath"
 	"time"
 
 	"golang.org/x/sys/windows"
 )
 
+// lockName serves a whole folder. A name made from the file's own could be too
+// long, and would differ between that file's long and short names.
+const lockName = ".propbag-lock"
+
 // locked runs do while holding an unshared lock file, which Windows deletes
 // when it is closed or the process dies.
 func locked(path string, do func() error) error {
-	name, err := windows.UTF16PtrFromString(path + ".propbag-lock")
-	if err != nil {
-		return err
-	}
-	for start := time.Now(); ; time.Sleep(10 * time.Millisecond) {
-		handle, err := windows.CreateFile(name, windows.GENERIC_WRITE, 0, nil, windows.OPEN_ALWAYS, windows.FILE_FLAG_DELETE_ON_CLOSE, 0)
-		if err == nil {
+	lock := filepath.Join(filepath.Dir(path), lockName)
+	const flags = windows.FILE_ATTRIBUTE_HIDDEN | windows.FILE_FLAG_DELETE_ON_CLOSE
+	start := time.Now()
+	lastHeld := start
+	for {
+		handle, err := createFile(lock, windows.GENERIC_WRITE, shareNothing, nil, windows.OPEN_ALWAYS, flags)
+		switch {
+		case err == nil:
 			defer func() { _ = windows.CloseHandle(handle) }()
 			return do()
-		}
-		switch waited := time.Since(start); {
 		case errors.Is(err, windows.ERROR_SHARING_VIOLATION):
-			if waited > patience {
+			lastHeld = time.Now()
+			if lastHeld.Sub(start) >= lockPatience {
 				return errLocked
 			}
-		case errors.Is(err, windows.ERROR_ACCESS_DENIED) && waited < 5*time.Second:
+		case errors.Is(err, windows.ERROR_ACCESS_DENIED) && time.Since(lastHeld) < inUsePatience:
 			// The last holder's delete may be pending.
 		default:
 			return err
 		}
+		pause(10 * time.Millisecond)
 	}
 }
-
-func mayWrite(string) bool { return true }
-
-func keepOwner(*os.File, fs.FileInfo) {}

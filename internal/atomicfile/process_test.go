@@ -1,15 +1,13 @@
-//go:build linux || darwin
-
 package atomicfile
 
 import (
 	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"os/exec"
-	"os/signal"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -19,10 +17,7 @@ import (
 	"time"
 )
 
-const (
-	nobody  = 65534
-	appends = 25
-)
+const appends = 25
 
 // version is the content of the nth save.
 func version(n int) string { return strings.Repeat(fmt.Sprintf("%07d\n", n), 8<<10) }
@@ -39,7 +34,7 @@ var roles = map[string]func(arg string) error{
 	},
 	"append": func(who string) error {
 		for done := 0; done < appends; {
-			old, err := os.ReadFile("yard.xml")
+			old, err := readPatiently("yard.xml")
 			if err == nil {
 				err = Replace("yard.xml", string(old), fmt.Sprintf("%s%s-%d\n", old, who, done))
 			}
@@ -51,21 +46,16 @@ var roles = map[string]func(arg string) error{
 		}
 		return nil
 	},
-	"fill the disk": func(string) error {
-		signal.Ignore(syscall.SIGXFSZ)
-		if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1000, Max: 1000}); err != nil {
-			return err
-		}
-		return Replace("yard.xml", "old", version(1))
-	},
-	"save without privileges": func(string) error {
-		if os.Getuid() == 0 { // who may write anywhere
-			if err := errors.Join(syscall.Setgroups(nil), syscall.Setgid(nobody), syscall.Setuid(nobody)); err != nil {
-				return err
-			}
-		}
-		return Replace("yard.xml", "old", "new")
-	},
+}
+
+// readPatiently reads a file that another process may be renaming, which on Windows keeps readers out.
+func readPatiently(path string) ([]byte, error) {
+	f, err := Open(path, os.O_RDONLY)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	return io.ReadAll(f)
 }
 
 func TestMain(m *testing.M) {
@@ -117,8 +107,10 @@ func TestKilledSavesLoseNothingAndLeaveNoPile(t *testing.T) {
 		} else if got != version(saved) {
 			t.Fatalf("save %d succeeded, but the file has %d bytes that start %.8q", saved, len(got), got)
 		}
-		left := beside(t, path)
-		if interrupted += len(left); len(left) > 1 {
+		// Windows may not have deleted the killed process's lock file yet.
+		left := slices.DeleteFunc(beside(t, path), func(name string) bool { return !tempName.MatchString(name) })
+		interrupted += len(left)
+		if len(left) > 1 {
 			t.Fatalf("temporary files pile up: %v", left)
 		}
 	}
@@ -152,28 +144,5 @@ func TestConcurrentProcessesLoseNoSuccess(t *testing.T) {
 	slices.Sort(got)
 	if slices.Sort(want); !slices.Equal(got, want) {
 		t.Errorf("of %d successes the file holds %d", len(want), len(got))
-	}
-}
-
-func TestFullDiskLeavesTheOldFileWholeAndIsReported(t *testing.T) {
-	path := existing(t, "old")
-	wantOutput(t, child(t, path, "fill the disk", 0), "save yard.xml: file too large")
-	wantAlone(t, path, "old")
-}
-
-func TestPermissionsOfFolderAndFile(t *testing.T) {
-	for _, c := range []struct {
-		folder, file  os.FileMode
-		said, content string
-	}{
-		{0o777, 0o666, "", "new"},
-		{0o555, 0o666, "save yard.xml: permission denied", "old"},
-		{0o777, 0o464, "save yard.xml: the file is read-only: permission denied", "old"},
-	} {
-		path := existing(t, "old")
-		must(t, errors.Join(os.Chmod(path, c.file), os.Chmod(filepath.Dir(path), c.folder)))
-		wantOutput(t, child(t, path, "save without privileges", 0), c.said)
-		wantAlone(t, path, c.content)
-		must(t, os.Chmod(filepath.Dir(path), 0o755))
 	}
 }

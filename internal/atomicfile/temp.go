@@ -12,6 +12,8 @@ import (
 	"time"
 )
 
+const createNew = os.O_WRONLY | os.O_CREATE | os.O_EXCL
+
 var tempName = regexp.MustCompile(`^\.propbag-[0-9a-f]{8}-[a-z2-7]{10}\.tmp$`)
 
 // tempPrefix starts the names of path's temporary files. It holds a digest,
@@ -21,14 +23,14 @@ func tempPrefix(path string) string {
 }
 
 // createTemp makes a file beside path that is no easier to read than the one
-// that it is to replace, if any.
-func createTemp(path string, like fs.FileInfo) (*os.File, error) {
-	mode := fs.FileMode(0o666)
-	if like != nil {
-		mode = like.Mode().Perm()
-	}
+// that it is to replace. Original describes that one, and is nil if there is none.
+func createTemp(path string, original fs.FileInfo) (*os.File, error) {
 	name := tempPrefix(path) + strings.ToLower(rand.Text()[:10]) + ".tmp"
-	return os.OpenFile(filepath.Join(filepath.Dir(path), name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	name = filepath.Join(filepath.Dir(path), name)
+	if original == nil {
+		return os.OpenFile(name, createNew, 0o666)
+	}
+	return createReplacement(name, path)
 }
 
 // sweep removes what killed saves have left in path's folder: path's own
