@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/internal/testlink"
 	"github.com/propbag/propbag/level"
 )
 
@@ -113,10 +113,12 @@ a.xml:4:49: warning: prefab "/etc/hosts" is not loaded: its path is absolute; ma
 
 func TestPrefabsOnDiskStayInTheRepository(t *testing.T) {
 	folder := files{"secret.xml": tower, "repo/.git/HEAD": "", "repo/a.xml": `<a><instance file="../secret.xml"/><instance file="link.xml"/></a>`}.onDisk(t)
-	if err := os.Symlink("../secret.xml", filepath.Join(folder, "repo/link.xml")); err != nil {
-		t.Skip(err)
-	}
-	equal(t, strings.Count(messages(open(t, filepath.Join(folder, "repo"), quiet()).Diagnostics()), "leads out"), 2)
+	repo := filepath.Join(folder, "repo")
+	equal(t, strings.Count(messages(open(t, repo, quiet()).Diagnostics()), "leads out"), 1)
+	t.Run("through a link", func(t *testing.T) {
+		testlink.Make(t, "../secret.xml", filepath.Join(repo, "link.xml"))
+		equal(t, strings.Count(messages(open(t, repo, quiet()).Diagnostics()), "leads out"), 2)
+	})
 }
 
 func TestCycleOfPrefabsIsAnErrorThatPrintsTheChain(t *testing.T) {

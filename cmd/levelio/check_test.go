@@ -139,7 +139,7 @@ func TestCheckGoesOnPastBrokenFiles(t *testing.T) {
 	project(t, map[string]string{
 		"a/classes.xml": "<classes>", "a/l.xml": `<level><x a="1" a="2"/></level>`,
 		"b/templates.xml": "", "b/l.xml": `<level><x template="t" a="1" a="2"/></level>`,
-		"cut.xml.gz": checkGzip(t, "<level/>")[:14], "empty.xml": "", "junk.xml": "words", "nul.xml": "\x00\x00\x00",
+		"cut.xml.gz": checkGzip(t, "<level/>")[:14], "empty.xml": "", "junk.xml": "words", "zeros.xml": "\x00\x00\x00",
 		"level.dat": "<level><a></level>", "l.json": `{"class": "level", "children": [`, "l.yaml": "class: level\nchildren: [\n",
 	})
 	_, report := checkPlaces(t, ".", "absent.xml")
@@ -149,7 +149,7 @@ func TestCheckGoesOnPastBrokenFiles(t *testing.T) {
 	}
 	want := []string{
 		"a/classes.xml error", "a/l.xml warning", "absent.xml error", "b/l.xml warning", "b/templates.xml error", "cut.xml.gz error",
-		"empty.xml error", "junk.xml error", "l.json error", "l.yaml error", "level.dat error", "nul.xml error",
+		"empty.xml error", "junk.xml error", "l.json error", "l.yaml error", "level.dat error", "zeros.xml error",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)

@@ -19,6 +19,9 @@ func shellWords(line string) []string {
 	return words
 }
 
+// withSlashes trims a transcript, and on Windows spells its paths as the manual does.
+func withSlashes(transcript string) string { return filepath.ToSlash(strings.TrimSpace(transcript)) }
+
 func TestTheManualsTranscriptsAreTrue(t *testing.T) {
 	root, err := filepath.Abs("../..")
 	if err != nil {
@@ -41,7 +44,8 @@ func TestTheManualsTranscriptsAreTrue(t *testing.T) {
 					var got bytes.Buffer
 					args := shellWords(strings.Replace(line, "go run ./cmd/levelio", "levelio", 1))
 					run(t.Context(), args[1:], strings.NewReader(""), &got, &got)
-					if ran++; args[0] != "levelio" || strings.TrimSpace(got.String()) != strings.TrimSpace(want) {
+					ran++
+					if args[0] != "levelio" || withSlashes(got.String()) != withSlashes(want) {
 						t.Errorf("$ %s\ngot:\n%s\nwant:\n%s", line, got.String(), want)
 					}
 				}

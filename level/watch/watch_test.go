@@ -12,6 +12,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/testlink"
 	"github.com/propbag/propbag/level"
 )
 
@@ -267,14 +268,12 @@ func TestLinksAreFollowedAndMayChange(t *testing.T) {
 	write(t, "one/p.xml", prefab("1"))
 	write(t, "two/p.xml", prefab("3"))
 	must(t, os.Remove("game/parts/p.xml"))
-	if err := os.Symlink("../../one/p.xml", "game/parts/p.xml"); err != nil {
-		t.Skip(err)
-	}
+	testlink.Make(t, "../../one/p.xml", "game/parts/p.xml")
 	g := play(t, byEvents)
 	write(t, "one/p.xml", prefab("2"))
 	g.sees("lamp.glare", "2")
 	must(t, os.Remove("game/parts/p.xml"))
-	must(t, os.Symlink("../../two/p.xml", "game/parts/p.xml"))
+	testlink.Make(t, "../../two/p.xml", "game/parts/p.xml")
 	g.sees("lamp.glare", "3")
 	write(t, "two/p.xml", prefab("4"))
 	g.sees("lamp.glare", "4")
