@@ -235,8 +235,10 @@ func (l *Level) save(absent store.Mark, seen map[string]string) error {
 		if !shown {
 			old = f.onDisk
 		}
-		if (raw != old || f == s.main) && !l.storage.holds(f.path, old) {
-			return fmt.Errorf("save %s: %w", diag.Printable(f.Name), ErrChanged)
+		if raw != old || f == s.main {
+			if err := atomicfile.Verify(f.path, old); err != nil {
+				return fmt.Errorf("save %s: %w", diag.Printable(f.Name), err)
+			}
 		}
 		jobs = append(jobs, job{f, old, raw})
 	}
