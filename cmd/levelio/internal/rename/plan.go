@@ -54,7 +54,7 @@ func (f Rewrite) writable() error {
 	if info, err := os.Stat(f.Path); err == nil && info.Mode().Perm()&0o222 == 0 {
 		return fmt.Errorf("%s is read-only", f.Path)
 	}
-	file, err := os.OpenFile(f.Path, os.O_RDWR, 0)
+	file, err := atomicfile.Open(f.Path, os.O_RDWR)
 	if err != nil {
 		return err
 	}
