@@ -73,8 +73,7 @@ func (w *Watcher) Poll() (reloaded bool, err error) {
 	case w.monitor.busy():
 	case w.held != nil:
 		if now.Sub(w.tried) >= w.patience {
-			w.err, w.held = w.held, nil
-			return false, w.err
+			return false, w.release()
 		}
 	case errors.Is(w.err, level.ErrUnsaved) && now.Sub(w.tried) >= w.sweep:
 		if reloaded, err = w.reload(); !errors.Is(err, level.ErrUnsaved) {
@@ -82,6 +81,18 @@ func (w *Watcher) Poll() (reloaded bool, err error) {
 		}
 	}
 	return reloaded, nil
+}
+
+// release makes the held error the standing one, and returns it unless Poll has
+// done so before. One change can cause two tries, as the sweep may see it before
+// the system tells of it.
+func (w *Watcher) release() error {
+	repeated := w.err != nil && w.err.Error() == w.held.Error()
+	w.err, w.held = w.held, nil
+	if repeated {
+		return nil
+	}
+	return w.err
 }
 
 func (w *Watcher) reload() (bool, error) {

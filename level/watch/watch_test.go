@@ -242,6 +242,39 @@ func TestUnsavedEditsHoldAReloadBack(t *testing.T) {
 	must(t, g.Err())
 }
 
+func TestASecondNoticeOfOneChangeRepeatsNoError(t *testing.T) {
+	for name, text := range map[string]string{"broken": "<level", "unsaved": yard("2")} {
+		t.Run(name, func(t *testing.T) {
+			project(t)
+			g := play(t, byEvents)
+			if name == "unsaved" {
+				a, _ := g.level.Find("a")
+				must(t, g.level.Blueprint().Edit("", func(e *level.Edit) error { return e.Set(a, "density", "5") }))
+			}
+			write(t, "game/yard.xml", text)
+			first := g.fails()
+
+			g.monitor.state.Store(ready) // as when the sweep saw the change before the system told of it
+			g.until("the second try", func() bool { return !g.monitor.busy() && g.held == nil })
+			if g.Err() == nil || g.Err().Error() != first.Error() {
+				t.Errorf("Err = %v, want %v", g.Err(), first)
+			}
+		})
+	}
+}
+
+func TestAnotherErrorIsReportedWhileOneStands(t *testing.T) {
+	project(t)
+	g := play(t, byEvents)
+	write(t, "game/yard.xml", "<level")
+	first := g.fails()
+	write(t, "game/yard.xml", "<level>\n<crate a=></level>")
+	second := g.fails()
+	if second.Error() == first.Error() {
+		t.Errorf("got %v twice", second)
+	}
+}
+
 func TestAFolderGoesAndReturns(t *testing.T) {
 	project(t)
 	g := play(t, byEvents)
