@@ -1,11 +1,8 @@
 package watch
 
 import (
-	"os"
 	"sync/atomic"
 	"time"
-
-	"github.com/fsnotify/fsnotify"
 )
 
 // The states of a monitor.
@@ -19,10 +16,11 @@ const (
 // It knows nothing of levels.
 type monitor struct {
 	timing
-	state  atomic.Int32
-	lists  chan []string
-	done   chan struct{}
-	events *fsnotify.Watcher
+	state   atomic.Int32
+	lists   chan []string
+	stop    chan struct{}
+	done    chan struct{}
+	notices *notices
 
 	// The rest belongs to the goroutine.
 	files []string
@@ -33,13 +31,13 @@ type monitor struct {
 }
 
 func newMonitor(files []string, t timing) (*monitor, error) {
-	events, err := fsnotify.NewWatcher()
+	notices, err := newNotices()
 	if err != nil {
 		return nil, err
 	}
 	m := &monitor{
-		timing: t, files: files, events: events,
-		lists: make(chan []string, 1), done: make(chan struct{}), timer: time.NewTimer(t.settle),
+		timing: t, files: files, notices: notices, timer: time.NewTimer(t.settle),
+		lists: make(chan []string, 1), stop: make(chan struct{}), done: make(chan struct{}),
 	}
 	m.look()
 	m.settled = m.last
@@ -63,9 +61,9 @@ func (m *monitor) follow(files []string) {
 }
 
 func (m *monitor) close() error {
-	err := m.events.Close()
+	close(m.stop)
 	<-m.done
-	return err
+	return m.notices.close()
 }
 
 func (m *monitor) run() {
@@ -73,18 +71,10 @@ func (m *monitor) run() {
 	sweep := time.NewTicker(m.sweep)
 	for {
 		select {
-		case event, open := <-m.events.Events:
-			if !open {
-				return
-			}
-			if m.last.concerns(event.Name) {
-				m.stir()
-			}
-		case _, open := <-m.events.Errors:
-			if !open {
-				return
-			}
-			m.stir() // events were lost
+		case <-m.stop:
+			return
+		case <-m.notices.signal:
+			m.stir()
 		case m.files = <-m.lists:
 			m.look()
 			m.stir()
@@ -123,13 +113,6 @@ func (m *monitor) rest() {
 func (m *monitor) look() bool {
 	before := m.last
 	m.last = takeSurvey(m.files)
-	for folder, was := range before.folders {
-		if !os.SameFile(was, m.last.folders[folder]) {
-			_ = m.events.Remove(folder) // the watch may have gone with the folder
-		}
-	}
-	for folder := range m.last.folders {
-		_ = m.events.Add(folder) // if the system refuses, the sweep still sees the change
-	}
+	m.notices.watch(m.last)
 	return m.last.differs(before)
 }
