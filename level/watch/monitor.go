@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"os"
 	"sync/atomic"
 	"time"
 )
@@ -28,6 +29,9 @@ type monitor struct {
 	last, settled survey
 	timer         *time.Timer
 	waited        bool
+	// shutOut says that a file could not be opened after the last change. No event
+	// tells when another program lets go of it.
+	shutOut bool
 }
 
 func newMonitor(files []string, t timing) (*monitor, error) {
@@ -79,7 +83,8 @@ func (m *monitor) run() {
 			m.look()
 			m.stir()
 		case <-sweep.C:
-			if m.look() {
+			if m.look() || m.shutOut && m.canOpenAll() {
+				m.shutOut = false
 				m.stir()
 			}
 		case <-m.timer.C:
@@ -94,19 +99,37 @@ func (m *monitor) stir() {
 	m.timer.Reset(m.settle)
 }
 
-// rest follows a spell without events. Some editors move or empty a file before
+// rest follows a spell without events. Some editors move, empty or lock a file before
 // they write it, and a reload without a prefab would cost its objects their state.
 func (m *monitor) rest() {
-	switch {
-	case m.look():
+	if m.look() {
 		m.stir()
-	case !m.waited && m.last.lacks(m.settled):
+		return
+	}
+	m.shutOut = !m.canOpenAll()
+	if !m.waited && (m.shutOut || m.last.lacks(m.settled)) {
 		m.waited = true
 		m.timer.Reset(m.patience)
-	default:
-		m.settled = m.last
-		m.state.Store(ready)
+		return
 	}
+	m.settled = m.last
+	m.state.Store(ready)
+}
+
+// canOpenAll is false while a file that is there can't be read. On Windows any
+// program can keep others out of a file.
+func (m *monitor) canOpenAll() bool {
+	for _, path := range m.files {
+		if info := m.last.files[path]; info == nil || !info.Mode().IsRegular() {
+			continue
+		}
+		f, err := os.Open(path)
+		if err != nil {
+			return false
+		}
+		_ = f.Close()
+	}
+	return true
 }
 
 // look takes a survey, watches its folders, and reports whether any file differs.

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -317,7 +318,11 @@ func TestASwappedFolderIsFound(t *testing.T) {
 	g := play(t, sweeping)
 	must(t, os.CopyFS("next", os.DirFS("game")))
 	write(t, "next/parts/p.xml", prefab("2"))
-	must(t, os.Rename("game", "old"))
+	err := os.Rename("game", "old")
+	if runtime.GOOS == "windows" && errors.Is(err, fs.ErrPermission) {
+		t.Skip("Windows doesn't rename a folder while one inside it is watched")
+	}
+	must(t, err)
 	must(t, os.Rename("next", "game"))
 	g.sees("lamp.glare", "2")
 }
