@@ -48,6 +48,12 @@ func write(t *testing.T, name, text string) {
 	must(t, os.WriteFile(name, []byte(text), 0o644))
 }
 
+// rename tries again, since on Windows it fails while the watcher looks at the file.
+func rename(t *testing.T, from, to string) {
+	t.Helper()
+	wait(t, "the rename of "+from, func() bool { return os.Rename(from, to) == nil })
+}
+
 func project(t *testing.T) {
 	t.Helper()
 	t.Chdir(t.TempDir())
@@ -133,10 +139,10 @@ func TestEachWayOfSavingReloadsEachKindOfFile(t *testing.T) {
 		"in place": write,
 		"by rename": func(t *testing.T, name, text string) {
 			write(t, name+".tmp", text)
-			must(t, os.Rename(name+".tmp", name))
+			rename(t, name+".tmp", name)
 		},
 		"with a backup": func(t *testing.T, name, text string) {
-			must(t, os.Rename(name, name+"~"))
+			rename(t, name, name+"~")
 			write(t, name, text)
 		},
 	} {
@@ -159,7 +165,7 @@ func TestAnUnfinishedSaveIsWaitedFor(t *testing.T) {
 	for name, begin := range map[string]func(*testing.T){
 		"half written": func(t *testing.T) { write(t, "game/parts/p.xml", prefab("2")[:20]) },
 		"emptied":      func(t *testing.T) { write(t, "game/parts/p.xml", "") },
-		"moved away":   func(t *testing.T) { must(t, os.Rename("game/parts/p.xml", "p.bak")) },
+		"moved away":   func(t *testing.T) { rename(t, "game/parts/p.xml", "p.bak") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			project(t)
@@ -279,7 +285,7 @@ func TestAnotherErrorIsReportedWhileOneStands(t *testing.T) {
 func TestAFolderGoesAndReturns(t *testing.T) {
 	project(t)
 	g := play(t, byEvents)
-	must(t, os.RemoveAll("game/parts"))
+	wait(t, "the folder to go", func() bool { return os.RemoveAll("game/parts") == nil })
 	g.sees("lamp.glare", "")
 	write(t, "game/parts/P.XML", prefab("2"))
 	g.sees("lamp.glare", "2")
@@ -318,12 +324,16 @@ func TestASwappedFolderIsFound(t *testing.T) {
 	g := play(t, sweeping)
 	must(t, os.CopyFS("next", os.DirFS("game")))
 	write(t, "next/parts/p.xml", prefab("2"))
-	err := os.Rename("game", "old")
+	var err error
+	wait(t, "the rename", func() bool {
+		err = os.Rename("game", "old")
+		return err == nil || errors.Is(err, fs.ErrPermission)
+	})
 	if runtime.GOOS == "windows" && errors.Is(err, fs.ErrPermission) {
 		t.Skip("Windows doesn't rename a folder while one inside it is watched")
 	}
 	must(t, err)
-	must(t, os.Rename("next", "game"))
+	rename(t, "next", "game")
 	g.sees("lamp.glare", "2")
 }
 
