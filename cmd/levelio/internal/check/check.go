@@ -3,6 +3,7 @@ package check
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -96,6 +97,7 @@ func (c *checker) distinct() diag.List {
 	seen := map[diag.Diagnostic]bool{}
 	var list diag.List
 	for _, d := range c.problems {
+		d.Pos.File = filepath.FromSlash(d.Pos.File) // class and template files are read through an fs.FS
 		key := diag.Diagnostic{Pos: d.Pos, Code: d.Code, Message: d.Message}
 		key.Pos.File = c.ids.Of(d.Pos.File)
 		if d.Code == diag.UnknownObject && d.Pos.Line > 0 {

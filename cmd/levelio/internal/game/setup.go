@@ -3,6 +3,7 @@ package game
 import (
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -127,7 +128,7 @@ func (p *Project) setup(classFile string, templateFiles []string) *Setup {
 
 // empty loads a level without objects, for the sake of the files that it brings.
 func (p *Project) empty(options level.Options, s *Setup) *level.Level {
-	options.Logger, options.Registry, options.FS = p.Options.Logger, p.Options.Registry, disk{}
+	options.Logger, options.Registry, options.FS = p.Options.Logger, p.Options.Registry, disk(append([]string{s.ClassFile}, s.TemplateFiles...))
 	lvl, err := level.New(options)
 	if err != nil {
 		s.Problems = append(s.Problems, Problems("", err)...)
@@ -137,10 +138,18 @@ func (p *Project) empty(options level.Options, s *Setup) *level.Level {
 	return lvl
 }
 
-// disk takes any path of the operating system, which os.DirFS does not.
-type disk struct{}
+// disk takes any path of the operating system, which os.DirFS does not. It lists
+// the paths as they were given, since a level cleans \\server\share to /server/share.
+type disk []string
 
-func (disk) Open(name string) (fs.File, error) { return os.Open(name) }
+func (d disk) Open(name string) (fs.File, error) {
+	for _, given := range d {
+		if path.Clean(filepath.ToSlash(given)) == name {
+			return os.Open(given)
+		}
+	}
+	return os.Open(name)
+}
 
 // OptionsFor returns the options of a load with a setup.
 func (p *Project) OptionsFor(s *Setup) level.Options {
