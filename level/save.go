@@ -148,7 +148,7 @@ func (l *Level) save(state tree.State, seen map[string]string) error {
 		}
 		writes = append(writes, w)
 	}
-	if err := l.loader.Files().Save(writes); err != nil {
+	if err := fileset.Save(writes); err != nil {
 		return err
 	}
 	l.warnings.FollowSave()

@@ -19,7 +19,7 @@ type Write struct {
 
 // Save writes files in order, each atomically. It writes nothing unless each can be
 // encoded and is still as expected. The last is checked even if it needs no writing.
-func (s *Set) Save(writes []Write) error {
+func Save(writes []Write) error {
 	encoded := make([]string, len(writes))
 	for i, w := range writes {
 		text, err := w.File.Encode(w.Revision)
@@ -27,8 +27,11 @@ func (s *Set) Save(writes []Write) error {
 			return err
 		}
 		encoded[i] = text.String()
-		if (encoded[i] != w.Replaces || i == len(writes)-1) && !s.config.FS.Holds(w.File.Path, w.Replaces) {
-			return fmt.Errorf("save %s: %w", diag.Printable(w.File.Name), atomicfile.ErrChanged)
+		if encoded[i] == w.Replaces && i < len(writes)-1 {
+			continue
+		}
+		if err := atomicfile.Verify(w.File.Path, w.Replaces); err != nil {
+			return fmt.Errorf("save %s: %w", diag.Printable(w.File.Name), err)
 		}
 	}
 	for i, w := range writes {

@@ -4,8 +4,6 @@ import (
 	"os"
 	"sync/atomic"
 	"time"
-
-	"github.com/fsnotify/fsnotify"
 )
 
 // The states of a monitor.
@@ -19,10 +17,11 @@ const (
 // It knows nothing of levels.
 type monitor struct {
 	timing
-	state  atomic.Int32
-	lists  chan []string
-	done   chan struct{}
-	events *fsnotify.Watcher
+	state   atomic.Int32
+	lists   chan []string
+	stop    chan struct{}
+	done    chan struct{}
+	notices *notices
 
 	// The rest belongs to the goroutine.
 	files []string
@@ -30,16 +29,19 @@ type monitor struct {
 	last, settled survey
 	timer         *time.Timer
 	waited        bool
+	// shutOut says that a file could not be opened after the last change. No event
+	// tells when another program lets go of it.
+	shutOut bool
 }
 
 func newMonitor(files []string, t timing) (*monitor, error) {
-	events, err := fsnotify.NewWatcher()
+	notices, err := newNotices()
 	if err != nil {
 		return nil, err
 	}
 	m := &monitor{
-		timing: t, files: files, events: events,
-		lists: make(chan []string, 1), done: make(chan struct{}), timer: time.NewTimer(t.settle),
+		timing: t, files: files, notices: notices, timer: time.NewTimer(t.settle),
+		lists: make(chan []string, 1), stop: make(chan struct{}), done: make(chan struct{}),
 	}
 	m.look()
 	m.settled = m.last
@@ -63,9 +65,9 @@ func (m *monitor) follow(files []string) {
 }
 
 func (m *monitor) close() error {
-	err := m.events.Close()
+	close(m.stop)
 	<-m.done
-	return err
+	return m.notices.close()
 }
 
 func (m *monitor) run() {
@@ -73,23 +75,16 @@ func (m *monitor) run() {
 	sweep := time.NewTicker(m.sweep)
 	for {
 		select {
-		case event, open := <-m.events.Events:
-			if !open {
-				return
-			}
-			if m.last.concerns(event.Name) {
-				m.stir()
-			}
-		case _, open := <-m.events.Errors:
-			if !open {
-				return
-			}
-			m.stir() // events were lost
+		case <-m.stop:
+			return
+		case <-m.notices.signal:
+			m.stir()
 		case m.files = <-m.lists:
 			m.look()
 			m.stir()
 		case <-sweep.C:
-			if m.look() {
+			if m.look() || m.shutOut && m.canOpenAll() {
+				m.shutOut = false
 				m.stir()
 			}
 		case <-m.timer.C:
@@ -104,32 +99,43 @@ func (m *monitor) stir() {
 	m.timer.Reset(m.settle)
 }
 
-// rest follows a spell without events. Some editors move or empty a file before
+// rest follows a spell without events. Some editors move, empty or lock a file before
 // they write it, and a reload without a prefab would cost its objects their state.
 func (m *monitor) rest() {
-	switch {
-	case m.look():
+	if m.look() {
 		m.stir()
-	case !m.waited && m.last.lacks(m.settled):
+		return
+	}
+	m.shutOut = !m.canOpenAll()
+	if !m.waited && (m.shutOut || m.last.lacks(m.settled)) {
 		m.waited = true
 		m.timer.Reset(m.patience)
-	default:
-		m.settled = m.last
-		m.state.Store(ready)
+		return
 	}
+	m.settled = m.last
+	m.state.Store(ready)
+}
+
+// canOpenAll is false while a file that is there can't be read. On Windows any
+// program can keep others out of a file.
+func (m *monitor) canOpenAll() bool {
+	for _, path := range m.files {
+		if info := m.last.files[path]; info == nil || !info.Mode().IsRegular() {
+			continue
+		}
+		f, err := os.Open(path)
+		if err != nil {
+			return false
+		}
+		_ = f.Close()
+	}
+	return true
 }
 
 // look takes a survey, watches its folders, and reports whether any file differs.
 func (m *monitor) look() bool {
 	before := m.last
 	m.last = takeSurvey(m.files)
-	for folder, was := range before.folders {
-		if !os.SameFile(was, m.last.folders[folder]) {
-			_ = m.events.Remove(folder) // the watch may have gone with the folder
-		}
-	}
-	for folder := range m.last.folders {
-		_ = m.events.Add(folder) // if the system refuses, the sweep still sees the change
-	}
+	m.notices.watch(m.last)
 	return m.last.differs(before)
 }

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/testlink"
 	"github.com/propbag/propbag/level"
 )
 
@@ -44,6 +46,12 @@ func write(t *testing.T, name, text string) {
 	t.Helper()
 	must(t, os.MkdirAll(filepath.Dir(name), 0o755))
 	must(t, os.WriteFile(name, []byte(text), 0o644))
+}
+
+// rename tries again, since on Windows it fails while the watcher looks at the file.
+func rename(t *testing.T, from, to string) {
+	t.Helper()
+	wait(t, "the rename of "+from, func() bool { return os.Rename(from, to) == nil })
 }
 
 func project(t *testing.T) {
@@ -131,10 +139,10 @@ func TestEachWayOfSavingReloadsEachKindOfFile(t *testing.T) {
 		"in place": write,
 		"by rename": func(t *testing.T, name, text string) {
 			write(t, name+".tmp", text)
-			must(t, os.Rename(name+".tmp", name))
+			rename(t, name+".tmp", name)
 		},
 		"with a backup": func(t *testing.T, name, text string) {
-			must(t, os.Rename(name, name+"~"))
+			rename(t, name, name+"~")
 			write(t, name, text)
 		},
 	} {
@@ -157,7 +165,7 @@ func TestAnUnfinishedSaveIsWaitedFor(t *testing.T) {
 	for name, begin := range map[string]func(*testing.T){
 		"half written": func(t *testing.T) { write(t, "game/parts/p.xml", prefab("2")[:20]) },
 		"emptied":      func(t *testing.T) { write(t, "game/parts/p.xml", "") },
-		"moved away":   func(t *testing.T) { must(t, os.Rename("game/parts/p.xml", "p.bak")) },
+		"moved away":   func(t *testing.T) { rename(t, "game/parts/p.xml", "p.bak") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			project(t)
@@ -241,10 +249,43 @@ func TestUnsavedEditsHoldAReloadBack(t *testing.T) {
 	must(t, g.Err())
 }
 
+func TestASecondNoticeOfOneChangeRepeatsNoError(t *testing.T) {
+	for name, text := range map[string]string{"broken": "<level", "unsaved": yard("2")} {
+		t.Run(name, func(t *testing.T) {
+			project(t)
+			g := play(t, byEvents)
+			if name == "unsaved" {
+				a, _ := g.level.Find("a")
+				must(t, g.level.Blueprint().Edit("", func(e *level.Edit) error { return e.Set(a, "density", "5") }))
+			}
+			write(t, "game/yard.xml", text)
+			first := g.fails()
+
+			g.monitor.state.Store(ready) // as when the sweep saw the change before the system told of it
+			g.until("the second try", func() bool { return !g.monitor.busy() && g.held == nil })
+			if g.Err() == nil || g.Err().Error() != first.Error() {
+				t.Errorf("Err = %v, want %v", g.Err(), first)
+			}
+		})
+	}
+}
+
+func TestAnotherErrorIsReportedWhileOneStands(t *testing.T) {
+	project(t)
+	g := play(t, byEvents)
+	write(t, "game/yard.xml", "<level")
+	first := g.fails()
+	write(t, "game/yard.xml", "<level>\n<crate a=></level>")
+	second := g.fails()
+	if second.Error() == first.Error() {
+		t.Errorf("got %v twice", second)
+	}
+}
+
 func TestAFolderGoesAndReturns(t *testing.T) {
 	project(t)
 	g := play(t, byEvents)
-	must(t, os.RemoveAll("game/parts"))
+	wait(t, "the folder to go", func() bool { return os.RemoveAll("game/parts") == nil })
 	g.sees("lamp.glare", "")
 	write(t, "game/parts/P.XML", prefab("2"))
 	g.sees("lamp.glare", "2")
@@ -267,14 +308,12 @@ func TestLinksAreFollowedAndMayChange(t *testing.T) {
 	write(t, "one/p.xml", prefab("1"))
 	write(t, "two/p.xml", prefab("3"))
 	must(t, os.Remove("game/parts/p.xml"))
-	if err := os.Symlink("../../one/p.xml", "game/parts/p.xml"); err != nil {
-		t.Skip(err)
-	}
+	testlink.Make(t, "../../one/p.xml", "game/parts/p.xml")
 	g := play(t, byEvents)
 	write(t, "one/p.xml", prefab("2"))
 	g.sees("lamp.glare", "2")
 	must(t, os.Remove("game/parts/p.xml"))
-	must(t, os.Symlink("../../two/p.xml", "game/parts/p.xml"))
+	testlink.Make(t, "../../two/p.xml", "game/parts/p.xml")
 	g.sees("lamp.glare", "3")
 	write(t, "two/p.xml", prefab("4"))
 	g.sees("lamp.glare", "4")
@@ -285,8 +324,16 @@ func TestASwappedFolderIsFound(t *testing.T) {
 	g := play(t, sweeping)
 	must(t, os.CopyFS("next", os.DirFS("game")))
 	write(t, "next/parts/p.xml", prefab("2"))
-	must(t, os.Rename("game", "old"))
-	must(t, os.Rename("next", "game"))
+	var err error
+	wait(t, "the rename", func() bool {
+		err = os.Rename("game", "old")
+		return err == nil || errors.Is(err, fs.ErrPermission)
+	})
+	if runtime.GOOS == "windows" && errors.Is(err, fs.ErrPermission) {
+		t.Skip("Windows doesn't rename a folder while one inside it is watched")
+	}
+	must(t, err)
+	rename(t, "next", "game")
 	g.sees("lamp.glare", "2")
 }
 
