@@ -174,7 +174,7 @@ func allowedInName(name string, i int, r rune) bool {
 	case r == '_':
 		return !strings.HasPrefix(name[i:], "_x") || !escapeStart.MatchString(name[i:])
 	case r == ':':
-		return i > 0 && i < len(name)-1 && !strings.Contains(name[i+1:], ":") && !strings.Contains(name[:i], ":")
+		return i > 0 && startsName(name[i+1:]) && strings.Count(name, ":") == 1
 	case r <= unicode.MaxASCII && i == 0:
 		return classes[r]&nameStart != 0
 	case r <= unicode.MaxASCII:
@@ -184,6 +184,9 @@ func allowedInName(name string, i int, r rune) bool {
 	_, err := xml.NewDecoder(strings.NewReader("<" + string(r) + "/>")).RawToken()
 	return err == nil
 }
+
+// startsName reports whether a text starts as a name must, after a prefix too.
+func startsName(text string) bool { return text != "" && classes[text[0]]&nameStart != 0 }
 
 // DecodeName undoes [EncodeName].
 func DecodeName(name string) string {

@@ -106,6 +106,8 @@ func (s *Scanner) doctype(start int) Token {
 			closing = src[i : i+1]
 		case strings.HasPrefix(src[i:], "<!--"):
 			closing, i = "-->", i+3
+		case strings.HasPrefix(src[i:], "<?"):
+			closing, i = "?>", i+1
 		case c == '<':
 			depth++
 		case c == '>':

@@ -71,12 +71,25 @@ func ParseBytes(name string, data []byte, problems *report.Collector) *Element {
 	var root *Element
 	if err == nil {
 		problems.Add(f.Warnings...)
+		err = admitSmall(f)
+	}
+	if err == nil {
 		root, err = Parse(f, DefaultDepth, problems)
 	}
 	if err != nil {
 		problems.AddError(name, err)
 	}
 	return root
+}
+
+// mostElements bounds a class or templates file as the default limit on objects does a level.
+const mostElements = 5_000_000
+
+func admitSmall(f *textfile.File) error {
+	if at, found := Beyond(f, mostElements, DefaultDepth, func(string, int) bool { return true }); found {
+		return report.Errorf(f.Position(at), diag.Limit, "the file has more than the limit of %d elements", mostElements)
+	}
+	return nil
 }
 
 // ElementAt reads the element at an offset of a well-formed file, with so many
@@ -98,17 +111,20 @@ func (s *Scanner) TagAt(start int) Element {
 func (s *Scanner) tree(depth int) *Element {
 	type frame struct {
 		*Element
-		text []string
+		text characterData
 	}
 	var (
 		root     *Element
 		stack    []frame
 		comments []string
 		lastOpen int
+		lastEnd  = s.End
 		closed   *Element // the element that ended last
 	)
 	for token := s.Next(); token != Done; token = s.Next() {
 		inner := s.Depth()
+		gap := s.src[lastEnd:s.Start]
+		lastEnd = s.End
 		switch token {
 		case Open:
 			lastOpen = s.Start
@@ -117,7 +133,13 @@ func (s *Scanner) tree(depth int) *Element {
 		default:
 		}
 		if inner > depth {
+			if token == Open && len(stack) > 0 {
+				stack[len(stack)-1].text.interrupt()
+			}
 			continue
+		}
+		if len(stack) > 0 {
+			stack[len(stack)-1].text.addSpace(gap)
 		}
 		raw := s.src[s.Start:s.End]
 		switch token {
@@ -127,22 +149,23 @@ func (s *Scanner) tree(depth int) *Element {
 			if root == nil {
 				root = e
 			} else {
-				parent := stack[len(stack)-1]
+				parent := &stack[len(stack)-1]
+				parent.text.interrupt()
 				parent.Children = append(parent.Children, e)
 			}
 			stack = append(stack, frame{Element: e})
 		case Close:
 			top := stack[len(stack)-1]
-			top.CloseStart, top.End, top.Text = s.Start, s.End, strings.Join(top.text, "")
+			top.CloseStart, top.End, top.Text = s.Start, s.End, strings.Join(top.text.pieces, "")
 			if lastOpen > top.Start {
 				top.Text = strings.TrimSpace(top.Text)
 			}
 			top.After, comments, closed = comments, nil, top.Element
 			stack = stack[:len(stack)-1]
 		case Text:
-			stack[len(stack)-1].text = append(stack[len(stack)-1].text, Unescape(raw))
+			stack[len(stack)-1].text.add(Unescape(raw))
 		case CDATA:
-			stack[len(stack)-1].text = append(stack[len(stack)-1].text, lineEnds.Replace(raw[9:len(raw)-3]))
+			stack[len(stack)-1].text.add(lineEnds.Replace(raw[9 : len(raw)-3]))
 		case Comment:
 			text := lineEnds.Replace(raw[4 : len(raw)-3])
 			if closed != nil && closed.endsLineWith(s.Start, s.End) {

@@ -70,6 +70,7 @@ func Finish(doc *etree.Document) (string, error) {
 	if err := storableTree(&doc.Element); err != nil {
 		return "", err
 	}
+	escapeUndeclaredPrefixes(&doc.Element, nil)
 	doc.IndentWithSettings(&etree.IndentSettings{UseTabs: true, PreserveLeafWhitespace: true})
 	return doc.WriteToString()
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/conflict"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/textfile"
 )
@@ -85,7 +86,12 @@ func (s *Scanner) Err() error { return s.err }
 // Depth returns the number of open elements.
 func (s *Scanner) Depth() int { return len(s.open) }
 
+// fail blames a merge conflict if the file has one. Its markers are never well-formed,
+// so a sound file is not searched for them.
 func (s *Scanner) fail(at int, format string, args ...any) Token {
+	if c, found := conflict.First(s.src, verbatimSpans(s.src)); found {
+		return s.failAs(diag.Syntax, c.Start, conflict.Message)
+	}
 	return s.failAs(diag.Syntax, at, fmt.Sprintf(format, args...))
 }
 
