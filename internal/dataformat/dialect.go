@@ -17,7 +17,7 @@ import (
 // Dialect is one way to spell a level in maps and lists.
 type Dialect struct {
 	// Parse reads a file. Its error is a [*datatree.Error].
-	Parse func(text string, maxDepth int) (*datatree.File, error)
+	Parse func(text string, limits datatree.Limits) (*datatree.File, error)
 	YAML  bool
 	// MapEditor selects a map editor's shape: the file is the list of the root's
 	// children, and each value is wrapped in a map.
@@ -108,8 +108,7 @@ func (d Dialect) Encode(root *level.Element, previous *level.Source) (string, di
 }
 
 func (d Dialect) read(src *level.Source, limits level.Limits, editing bool) (*reader, error) {
-	// An object takes two levels, a map and a list, and its values take some more.
-	f, err := d.Parse(src.Text, 2*limits.Depth+2*mostSegments+8)
+	f, err := d.parse(src.Text, limits, editing)
 	if e, ok := errors.AsType[*datatree.Error](err); ok {
 		return nil, report.Errorf(src.Position(e.Offset), e.Code, "%s", e.Message)
 	} else if err != nil {

@@ -91,7 +91,7 @@ func (w *writer) insert(into *node, name string, value *node) {
 		wrapped.Put(valueKey, value)
 		value = wrapped
 	}
-	if at := w.entry(into, name); at != nil && len((*at).Items) > 0 {
+	if at := w.entry(into, name); at != nil && !(*at).Empty() {
 		into.Put(name, value) // beside the properties that are nested under that name
 	} else {
 		w.set(into, name, value)
@@ -108,6 +108,6 @@ func (w *writer) nests(n *node, key string) bool {
 		return at == nil
 	}
 	return !slices.ContainsFunc((*at).Items, func(it datatree.Item) bool {
-		return it.Key.Text == childrenKey && it.Value != nil && it.Value.Kind == datatree.List && len(it.Value.Items) > 0
+		return it.Key.Text == childrenKey && it.Value != nil && it.Value.Kind == datatree.List && !it.Value.Empty()
 	})
 }

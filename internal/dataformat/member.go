@@ -28,9 +28,9 @@ type member struct {
 	merged, hidden bool
 }
 
-func (r *reader) isMerge(key *node) bool {
-	return r.YAML && key.Style == datatree.Bare && key.Text == "<<"
-}
+func (r *reader) isMerge(key *node) bool { return r.YAML && isMergeKey(key) }
+
+func isMergeKey(key *node) bool { return key.Style == datatree.Bare && key.Text == "<<" }
 
 // members lists a map's entries, with each merge key replaced by what it brings.
 func (r *reader) members(n *node, at *path) []member {
@@ -71,7 +71,7 @@ func (r *reader) expand(list []member, n *node, at *path, merged bool) []member 
 			*into = r.expand(*into, it.Value, here, true)
 			continue
 		}
-		for j, source := range it.Value.Items {
+		for j, source := range it.Value.All() {
 			*into = r.expand(*into, source.Value, &path{parent: here, index: j}, true)
 		}
 	}

@@ -18,7 +18,6 @@ type reader struct {
 	// editing is true if records are to have their leaves.
 	editing bool
 	root    *record
-	objects int
 	// room is how many more bytes names and lists may expand to.
 	room              int64
 	stopped           bool
@@ -80,11 +79,9 @@ func (r *reader) object(item datatree.Item, depth int) *record {
 	n := item.Value
 	e := &level.Element{Pos: r.src.Position(start(n))}
 	rec := &record{element: e, item: item}
-	switch r.objects++; {
+	switch {
 	case depth > r.limits.Depth:
 		r.stop(start(n), "objects nest deeper than the limit of %d", r.limits.Depth)
-	case r.objects > r.limits.Objects:
-		r.stop(start(n), "the level has more than the limit of %d objects", r.limits.Objects)
 	case n.Kind != datatree.Map:
 		r.fail(start(n), "expected an object, which is a map with a %q, but found %v", r.classKey(), n.Kind)
 	case depth == 1 && !slices.ContainsFunc(r.members(n, nil), func(m member) bool { return r.nearKey(m.key.Text) }):
@@ -124,11 +121,14 @@ func (r *reader) fill(rec *record, depth int) {
 }
 
 func (r *reader) offspring(rec *record, list *node, depth int) {
-	for _, item := range list.Items {
+	for _, item := range list.All() {
 		if r.stopped {
 			return
 		}
 		child := r.object(item, depth+1)
+		if item.Value.Kind != datatree.Map {
+			continue // it was refused
+		}
 		rec.records, rec.element.Children = append(rec.records, child), append(rec.element.Children, child.element)
 	}
 }
@@ -142,7 +142,7 @@ func (r *reader) has(m member, kind datatree.Kind) bool {
 	if absent(m.value) {
 		return false
 	}
-	if m.value.Kind != kind && len(m.value.Items) == 0 && m.value.Kind != datatree.Scalar {
+	if m.value.Kind != kind && m.value.Empty() && m.value.Kind != datatree.Scalar {
 		return false // Lua and PHP don't tell an empty map from an empty list
 	}
 	if m.value.Kind != kind {
@@ -158,7 +158,7 @@ func (r *reader) remarks(m member) []string {
 	}
 	var list []string
 	if r.has(m, datatree.List) {
-		for _, it := range m.value.Items {
+		for _, it := range m.value.All() {
 			if r.has(member{key: m.key, value: it.Value}, datatree.Scalar) {
 				list = append(list, padded(it.Value.Text))
 			}

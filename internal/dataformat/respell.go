@@ -35,7 +35,7 @@ func (w *writer) reword(old *node, text string) *node {
 func (w *writer) relist(old *node, text string) *node {
 	items, err := classdef.Parse[[]string](text)
 	notLiteral := func(text string) bool { return !datatree.IsLiteral(text) }
-	numbers := len(old.Items) > 0 && !slices.ContainsFunc(texts(old), notLiteral)
+	numbers := !old.Empty() && !slices.ContainsFunc(texts(old), notLiteral)
 	if err != nil || len(items) == 0 || joined(items) != text || !w.YAML && numbers && slices.ContainsFunc(items, notLiteral) {
 		return nil
 	}

@@ -1,6 +1,8 @@
 package dataformat
 
 import (
+	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,6 +11,7 @@ import (
 	"github.com/propbag/propbag/internal/datatree"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/xmlsrc"
 	"github.com/propbag/propbag/level"
 )
 
@@ -28,16 +31,7 @@ func (r *reader) values(rec *record, prefix string, group member, wrapped bool, 
 		r.stop(start(group.value), "properties nest deeper than the limit of %d", mostSegments)
 		return
 	}
-	var list []member
-	if group.value.Kind == datatree.Map {
-		list = r.members(group.value, group.path)
-	} else {
-		for i, it := range group.value.Items {
-			key := &node{Text: strconv.Itoa(i), Span: datatree.Span{Start: it.Start}}
-			list = append(list, member{key: key, value: it.Value, path: &path{parent: group.path, index: i}})
-		}
-	}
-	for _, m := range list {
+	for m := range r.entries(group) {
 		if r.spend(m.key.Start, len(prefix)+len(m.key.Text)); r.stopped {
 			return
 		}
@@ -46,6 +40,21 @@ func (r *reader) values(rec *record, prefix string, group member, wrapped bool, 
 			r.parameter(rec, name, m, depth)
 		} else {
 			r.value(rec, name, m, depth)
+		}
+	}
+}
+
+// entries yields the members of a map, or the items of a list with their numbers as keys.
+func (r *reader) entries(group member) iter.Seq[member] {
+	if group.value.Kind == datatree.Map {
+		return slices.Values(r.members(group.value, group.path))
+	}
+	return func(yield func(member) bool) {
+		for i, it := range group.value.All() {
+			key := &node{Text: strconv.Itoa(i), Span: datatree.Span{Start: it.Start}}
+			if !yield(member{key: key, value: it.Value, path: &path{parent: group.path, index: i}}) {
+				return
+			}
 		}
 	}
 }
@@ -93,6 +102,10 @@ func (r *reader) value(rec *record, name string, m member, depth int) {
 	if !m.hidden {
 		rec.element.Properties = append(rec.element.Properties, level.Property{Name: name, Text: text, Pos: r.src.Position(m.key.Start)})
 	}
+	if len(rec.element.Properties) > xmlsrc.MaxAttrs {
+		at := start(rec.item.Value)
+		r.stop(at, "%v", datatree.TooManyProperties(at, xmlsrc.MaxAttrs))
+	}
 }
 
 // suspectComment warns of "color: #ff0000", which has no value in YAML.
@@ -110,14 +123,22 @@ func (r *reader) flat(n *node, depth int) (string, bool) {
 	if n.Kind != datatree.List || depth == 2 {
 		return n.Text, n.Kind == datatree.Scalar
 	}
-	items := make([]string, len(n.Items))
-	for i, it := range n.Items {
-		var ok bool
-		if items[i], ok = r.flat(it.Value, depth+1); !ok {
+	// Items are joined a batch at a time, since a string takes more room than a number's text.
+	const batchSize = 1 << 10
+	var batches []string
+	batch := make([]string, 0, min(len(n.Items), batchSize))
+	for _, it := range n.All() {
+		text, ok := r.flat(it.Value, depth+1)
+		if !ok {
 			return "", false
 		}
+		if len(batch) == batchSize {
+			batches = append(batches, joined(batch))
+			batch = batch[:0]
+		}
+		batch = append(batch, text)
 	}
-	return joined(items), true
+	return strings.Join(append(batches, joined(batch)), " "), true
 }
 
 func joined(items []string) string {
@@ -126,9 +147,9 @@ func joined(items []string) string {
 }
 
 func texts(list *node) []string {
-	items := make([]string, len(list.Items))
-	for i, it := range list.Items {
-		items[i] = it.Value.Text
+	items := make([]string, 0, len(list.Items))
+	for _, it := range list.All() {
+		items = append(items, it.Value.Text)
 	}
 	return items
 }

@@ -3,6 +3,8 @@ package datatree
 import (
 	"iter"
 	"strings"
+
+	"github.com/propbag/propbag/internal/conflict"
 )
 
 // token is a piece of JSON. Its kind is the punctuation itself, or one of these.
@@ -12,39 +14,65 @@ type token struct {
 }
 
 const (
+	endToken     = 0
 	stringToken  = '"'
 	commentToken = '/'
 	wordToken    = 'w'
 	openToken    = '!' // a string or a comment that is never closed
 )
 
-// tokens splits any text, however malformed.
-func tokens(text string) iter.Seq[token] {
-	return func(yield func(token) bool) {
-		for i := 0; i < len(text); {
-			t := token{text[i], Span{i, i + 1}}
-			switch rest := text[i:]; {
-			case strings.IndexByte(" \t\r\n", t.kind) >= 0:
-				i++
-				continue
-			case strings.IndexByte("{}[]:,", t.kind) >= 0:
-			case t.kind == '"' || t.kind == '\'':
-				t.kind, t.End = scanString(text, i)
-			case strings.HasPrefix(rest, "//"):
-				t.End = LineEnd(text, i)
-			case strings.HasPrefix(rest, "/*"):
-				if n := strings.Index(rest[2:], "*/"); n >= 0 {
-					t.End = i + n + 4
-				} else {
-					t.kind, t.End = openToken, len(text)
-				}
-			default:
-				t.kind, t.End = wordToken, len(text)
-				if n := strings.IndexAny(rest[1:], " \t\r\n{}[]:,\"/"); n >= 0 {
-					t.End = i + 1 + n
-				}
-			}
-			if i = t.End; !yield(t) {
+// nextToken returns the first token at or after an offset of any text, however malformed.
+func nextToken(text string, at int) token {
+	for at < len(text) && isSpace(text[at]) {
+		at++
+	}
+	if at == len(text) {
+		return token{endToken, Span{at, at}}
+	}
+	t := token{text[at], Span{at, at + 1}}
+	switch rest := text[at:]; {
+	case isPunctuation(t.kind):
+	case t.kind == '"' || t.kind == '\'':
+		t.kind, t.End = scanString(text, at)
+	case strings.HasPrefix(rest, "//"):
+		t.End = LineEnd(text, at)
+	case strings.HasPrefix(rest, "/*"):
+		if n := strings.Index(rest[2:], "*/"); n >= 0 {
+			t.End = at + n + 4
+		} else {
+			t.kind, t.End = openToken, len(text)
+		}
+	default:
+		t.kind = wordToken
+		for t.End < len(text) && !endsWord(text[t.End]) {
+			t.End++
+		}
+	}
+	return t
+}
+
+// nextCode is like [nextToken], but passes over comments.
+func nextCode(text string, at int) token {
+	t := nextToken(text, at)
+	for t.kind == commentToken {
+		t = nextToken(text, t.End)
+	}
+	return t
+}
+
+func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\n' }
+
+func isPunctuation(c byte) bool {
+	return c == ',' || c == ':' || c == '{' || c == '}' || c == '[' || c == ']'
+}
+
+func endsWord(c byte) bool { return isPunctuation(c) || isSpace(c) || c == '"' || c == '/' }
+
+// jsonComments yields the only parts of JSON that may hold whole lines of any text.
+func jsonComments(text string) iter.Seq[conflict.Span] {
+	return func(yield func(conflict.Span) bool) {
+		for t := nextToken(text, 0); t.kind != endToken; t = nextToken(text, t.End) {
+			if t.kind == commentToken && !yield(conflict.Span(t.Span)) {
 				return
 			}
 		}
@@ -70,10 +98,8 @@ func FirstKeys(text, opening string) iter.Seq2[string, Kind] {
 	return func(yield func(string, Kind) bool) {
 		var key, last token
 		depth := 0
-		for t := range tokens(text) {
+		for t := nextCode(text, 0); t.kind != endToken; t = nextCode(text, t.End) {
 			switch {
-			case t.kind == commentToken:
-				continue
 			case depth < len(opening) && t.kind != opening[depth]:
 				return
 			case depth == len(opening) && last.kind == ':' && key.kind == stringToken:

@@ -43,6 +43,7 @@ type Node struct {
 	Style Style
 	// Anchored is true if an alias may stand for the node.
 	Anchored bool
+	expanded bool // this is a changed copy of an alias
 	Text     string
 	Items    []Item
 	// Span of a block collection takes in the comments above its first item, if
@@ -53,8 +54,8 @@ type Node struct {
 	// EndComments are written after the items of a new YAML collection.
 	EndComments []string
 
-	was      *Node // what this is a changed copy of
-	expanded bool  // this is a changed copy of an alias
+	was    *Node // what this is a changed copy of
+	folded *fold // the items of a list that has no Items
 }
 
 // Item is an entry of a map, or with no Key of a list.

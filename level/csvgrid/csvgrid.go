@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/conflict"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
 )
@@ -36,7 +37,7 @@ var nameLike = regexp.MustCompile(`^[\pL_][\pL\pM\pN_.\-/]*(?:\s*:\s*[^,;\t\r\n]
 // CSV may hold names too, unless its first row looks like a table's heading.
 func (f format) Detect(src *level.Source) bool {
 	const sample = 64 << 10
-	text := src.Text
+	text, _ := conflict.Sides(src.Text)
 	if len(text) > sample {
 		text = text[:strings.LastIndexAny(text[:sample], ",;\t\r\n")+1]
 	}
@@ -79,7 +80,10 @@ func (f format) Decode(src *level.Source) (*level.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, limit := newTable(src), src.Limits().Objects
+	t := newTable(src)
+	if err := cmp.Or(t.unmerged(), admit(t, v)); err != nil {
+		return nil, err
+	}
 	doc := &level.Document{
 		Root:           &level.Element{Class: rootClass, Pos: src.Position(0)},
 		BuiltinClasses: []string{tileClass}, BuiltinProperties: []string{colName, rowName, idName},
@@ -92,9 +96,6 @@ func (f format) Decode(src *level.Source) (*level.Document, error) {
 			continue
 		}
 		pos := t.position(c)
-		if len(doc.Root.Children) >= limit {
-			return nil, report.Errorf(pos, diag.Limit, "the level has more than the limit of %d objects", limit)
-		}
 		if s.class == c.text && !doubted[c.text] {
 			doubted[c.text] = true
 			doubt(t, c, &problems)
@@ -110,6 +111,23 @@ func (f format) Decode(src *level.Source) (*level.Document, error) {
 	}
 	doc.Warnings = problems.List()
 	return doc, nil
+}
+
+// admit counts a grid's objects before any is built, and refuses too many.
+func admit(t *table, v *vocabulary) error {
+	limit, objects := t.src.Limits().Objects, 1 // the root
+	if mostCells := (len(t.src.Text) + 1) / 2; objects+mostCells <= limit {
+		return nil
+	}
+	for c := range t.cells() {
+		if v.meaning(c.text) != (spawn{}) {
+			objects++
+		}
+		if objects > limit {
+			return report.Errorf(t.position(c), diag.Limit, "the level has more than the limit of %d objects", limit)
+		}
+	}
+	return nil
 }
 
 func (s spawn) element(c cell, pos diag.Position) *level.Element {

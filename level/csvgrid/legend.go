@@ -55,9 +55,44 @@ func findLegend(grid *level.Source, problems *report.Collector) (Legend, error) 
 
 var headings = []string{"class", "template", "object", "name", "meaning", "type"}
 
+// legendTable finds a legend's separator, which its remarks may hold more often than
+// its rows do: it is the one that follows the most keys.
+func legendTable(src *level.Source) *table {
+	best := newTable(src)
+	if best.start > 0 { // the file names it
+		return best
+	}
+	most := plainKeys(best)
+	for _, separator := range separators {
+		t := &table{src: src, separator: string(separator)}
+		if keys := plainKeys(t); keys > most {
+			best, most = t, keys
+		}
+	}
+	return best
+}
+
+// plainKeys counts the rows that have a meaning after a key with no separator in it.
+// A number such as 7,0 and a single character are plain in any case.
+func plainKeys(t *table) int {
+	count, plain := 0, false
+	for c := range t.cells() {
+		if c.col == 0 {
+			_, numeric := number(c.text)
+			plain = numeric || len(c.text) == 1 || !strings.ContainsAny(c.text, separators)
+		} else if c.col == 1 && plain {
+			count++
+		}
+	}
+	return count
+}
+
 // readLegend reads rows of a cell and its meaning. Further columns are remarks.
 func readLegend(src *level.Source, problems *report.Collector) (Legend, error) {
-	t, legend := newTable(src), Legend{}
+	t, legend := legendTable(src), Legend{}
+	if err := t.unmerged(); err != nil {
+		return nil, err
+	}
 	var key cell
 	pending := false
 	unexplained := func() {

@@ -54,6 +54,9 @@ type vocabulary struct {
 	known  map[string]spawn
 }
 
+// mostKnown keeps a grid whose cells all differ from filling the cache.
+const mostKnown = 1 << 16
+
 func (v *vocabulary) meaning(text string) spawn {
 	s, ok := v.known[text]
 	if !ok {
@@ -62,7 +65,9 @@ func (v *vocabulary) meaning(text string) spawn {
 			key = explained
 		}
 		s = v.spelled(key)
-		v.known[text] = s
+		if len(v.known) < mostKnown {
+			v.known[text] = s
+		}
 	}
 	return s
 }

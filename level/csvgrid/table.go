@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/conflict"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
 )
@@ -30,13 +31,15 @@ type cell struct {
 
 var sepLine = regexp.MustCompile(`^"?(?i:sep)=([^\r\n"])"?[,;\t]*(?:\r\n|\r|\n|$)`)
 
+// separators are in the order of preference. A comma is likelier part of a number
+// than a semicolon is, and a tab likelier lines columns up.
+const separators = ";,\t"
+
 func newTable(src *level.Source) *table {
 	if m := sepLine.FindStringSubmatch(src.Text); m != nil {
 		return &table{src: src, separator: m[1], start: len(m[0])}
 	}
-	// The separator is the one that most rows have. At a tie a comma is likelier
-	// part of a number than a semicolon is, and a tab likelier lines columns up.
-	const separators = ";,\t"
+	// The separator is the one that most rows have.
 	var rows, lastRow [len(separators)]int
 	row, quoted := 1, false
 	for _, c := range []byte(src.Text) {
@@ -52,6 +55,21 @@ func newTable(src *level.Source) *table {
 		return &table{src: src, separator: separators[i : i+1]}
 	}
 	return &table{src: src, separator: ","}
+}
+
+// unmerged returns an error if the file has a merge conflict outside its quoted cells.
+func (t *table) unmerged() error {
+	c, found := conflict.First(t.src.Text, func(yield func(conflict.Span) bool) {
+		for c := range t.cells() {
+			if !yield(conflict.Span{Start: c.start, End: c.end}) { // only one in quotes spans lines
+				return
+			}
+		}
+	})
+	if found {
+		return report.Errorf(t.src.Position(c.Start), diag.Syntax, "%s", conflict.Message)
+	}
+	return nil
 }
 
 // cells yields every cell, the empty ones too. An empty row has one. It stops at

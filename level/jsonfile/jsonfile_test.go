@@ -154,7 +154,7 @@ func TestHostileFilesAreRefused(t *testing.T) {
 		{strings.Repeat("[", 1_000_000), "nest deeper"},
 		{strings.Repeat(`{"class":"a","children":[`, 513) + strings.Repeat("]}", 513), "limit of 512"},
 		{`{"class":"a","properties":{` + keys.String() + "}}", "limit of 65535 properties"},
-		{`{"class":"a","properties":{"` + strings.Repeat("k", 1<<20) + `":{` + keys.String() + "}}}", "expands to more"},
+		{`{"class":"a","properties":{"` + strings.Repeat("k", 1<<20) + `":{` + strings.Repeat(`"k":1,`, 100) + "}}}", "expands to more"},
 	} {
 		lvl, err := formattest.LoadWith(level.Options{Limits: level.Limits{Bytes: 8 << 20}}, "a.json", c[0])
 		if got := formattest.Problems(lvl, err); !strings.Contains(got, c[1]) || strings.Contains(got, "\n") {

@@ -46,7 +46,7 @@ func isEmptyMap(src *level.Source) bool {
 	if len(src.Text) > 4096 || strings.HasPrefix(names.Fold(filepath.Base(src.Name)), "templates.") {
 		return false
 	}
-	f, err := datatree.ParseJSON(src.Text, 1)
+	f, err := datatree.ParseJSON(src.Text, datatree.Limits{Depth: 1})
 	return err == nil && f.Root.Kind == datatree.List && len(f.Root.Items) == 0
 }
 

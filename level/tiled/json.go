@@ -24,8 +24,7 @@ type jsonFile struct {
 
 // parseJSON returns an absent value if the file is malformed.
 func (r *reader) parseJSON(f file) jsonValue {
-	// An object takes two levels: itself, and the list that it is in.
-	parsed, err := datatree.ParseJSON(f.Text, 2*r.limits.Depth)
+	parsed, err := datatree.ParseJSON(f.Text, r.jsonLimits(f))
 	if err == nil {
 		return jsonValue{parsed.Root, &jsonFile{f, r, parsed.Comments}}
 	}
@@ -66,7 +65,7 @@ func (v jsonValue) items() iter.Seq[jsonValue] {
 		if !v.expect(datatree.List, "a list") {
 			return
 		}
-		for _, item := range v.value.Items {
+		for _, item := range v.value.All() {
 			if !yield(jsonValue{item.Value, v.in}) {
 				return
 			}

@@ -2,6 +2,7 @@ package tiled
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -103,7 +104,7 @@ func cells(n *node, width string) string {
 		}
 	}
 	if list != nil {
-		return rows(list, width)
+		return rows(slices.Values(list), width)
 	}
 	for line := range strings.Lines(n.text) {
 		if line = strings.TrimSpace(line); line != "" {
@@ -114,16 +115,21 @@ func cells(n *node, width string) string {
 }
 
 // rows lays cells out as TMX does.
-func rows(cells []string, width string) string {
-	size := max(len(cells), 1)
-	if columns, ok := parseID(width); ok && columns > 0 && uint64(columns) < uint64(size) {
-		size = int(columns)
+func rows(cells iter.Seq[string], width string) string {
+	columns, _ := parseID(width)
+	var b strings.Builder
+	count := uint32(0)
+	for cell := range cells {
+		if count > 0 {
+			b.WriteByte(',')
+		}
+		if count > 0 && columns > 0 && count%columns == 0 {
+			b.WriteByte('\n')
+		}
+		b.WriteString(cell)
+		count++
 	}
-	var lines []string
-	for row := range slices.Chunk(cells, size) {
-		lines = append(lines, strings.Join(row, ","))
-	}
-	return strings.Join(lines, ",\n")
+	return b.String()
 }
 
 // tilesetElement returns a tileset that is loaded by itself, with the tiles that

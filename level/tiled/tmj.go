@@ -137,9 +137,12 @@ func jsonData(key string, layer map[string]jsonValue) *node {
 	case v.is(datatree.Scalar):
 		data.text = v.text()
 	default:
-		var cells []string
-		for item := range v.items() {
-			cells = append(cells, item.text())
+		cells := func(yield func(string) bool) {
+			for item := range v.items() {
+				if !yield(item.text()) {
+					return
+				}
+			}
 		}
 		data.text = rows(cells, layer["width"].text())
 	}

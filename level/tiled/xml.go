@@ -14,7 +14,11 @@ import (
 // parseXML returns nil if the file is malformed. It uses the scanner, since etree
 // has no positions.
 func (r *reader) parseXML(f file) *node {
-	root, err := xmlsrc.Parse(textfile.New(f.Name, f.Text), r.limits.Depth, &r.problems)
+	text := textfile.New(f.Name, f.Text)
+	if !r.admitXML(f, text) {
+		return nil
+	}
+	root, err := xmlsrc.Parse(text, r.limits.Depth, &r.problems)
 	if err != nil {
 		r.problems.AddError(f.Name, err)
 		return nil

@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -21,7 +22,11 @@ const (
 
 // builder turns the parser's nodes into ones that know their bytes.
 type builder struct {
+	// The cursor's text is what the parser was shown of the original.
 	cursor
+	original string
+	// folds has those that are yet to be met, by their marks.
+	folds   map[int]fold
 	anchors map[*yaml.Node]anchor
 	// size is the cost of all that was built, and repeated the part due to aliases.
 	size, repeated int64
@@ -33,14 +38,26 @@ type anchor struct {
 	size int64
 }
 
-func newBuilder(text string) *builder {
-	return &builder{cursor: cursor{File: &datatree.File{Text: text, YAML: true}}, anchors: map[*yaml.Node]anchor{}}
+// errNoList says that the skimmer took something else for a list, and hid it.
+var errNoList = errors.New("a fold is no list")
+
+func newBuilder(original, shown string, folds []fold) *builder {
+	b := &builder{original: original, folds: map[int]fold{}, anchors: map[*yaml.Node]anchor{}}
+	b.File = &datatree.File{Text: shown, YAML: true}
+	for _, f := range folds {
+		b.folds[f.mark] = f
+	}
+	return b
 }
 
 func (b *builder) file(root *yaml.Node) (*datatree.File, error) {
 	b.advance(b.offset(root.Line, root.Column))
 	b.Root = b.node(root)
 	b.advance(len(b.Text))
+	b.Text = b.original
+	if b.err == nil && len(b.folds) > 0 {
+		return nil, errNoList
+	}
 	return b.File, b.err
 }
 
@@ -143,6 +160,20 @@ func (b *builder) collection(n *datatree.Node, y *yaml.Node) {
 		b.finishLine()
 	}
 	n.End = b.at
+	b.restoreFold(n)
+}
+
+// restoreFold gives a list the items that were hidden from the parser, if any were.
+func (b *builder) restoreFold(n *datatree.Node) {
+	mark := n.Start
+	if n.Style == datatree.Block && len(n.Items) == 1 {
+		mark = n.Items[0].Start
+	}
+	if f, hidden := b.folds[mark]; hidden && n.Kind == datatree.List && len(n.Items) <= 1 {
+		n.Fold(b.original, f.items)
+		b.size += nodeCost * int64(f.values)
+		delete(b.folds, mark)
+	}
 }
 
 func (b *builder) entry(n *datatree.Node, key, value *yaml.Node) {

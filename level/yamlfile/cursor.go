@@ -132,15 +132,9 @@ func (c *cursor) anchorAndTag(n *yaml.Node) {
 
 // quoted goes over a scalar in quotes.
 func (c *cursor) quoted() {
-	quote := c.peek(c.at)
-	for c.at++; c.at < len(c.Text); c.at++ {
-		if ch := c.Text[c.at]; ch == '\\' && quote == '"' || ch == '\'' && quote == ch && c.peek(c.at+1) == ch {
-			c.at++
-		} else if ch == quote {
-			break
-		}
+	if c.at < len(c.Text) {
+		c.at = quotedEnd(c.Text, c.at)
 	}
-	c.at = min(c.at+1, len(c.Text))
 }
 
 // unquoted goes over a value that differs from its source only in space.

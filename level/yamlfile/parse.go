@@ -14,11 +14,57 @@ import (
 )
 
 // parse reads a file's one document.
-func parse(text string, maxDepth int) (*datatree.File, error) {
+func parse(text string, limits datatree.Limits) (*datatree.File, error) {
+	f, err := parseWithin(text, limits)
+	if err != nil {
+		if c, found := conflictBehind(text, limits.Depth); found {
+			return nil, datatree.Unmerged(c)
+		}
+		return nil, err
+	}
+	if c, found := conflictIn(f); found {
+		return nil, datatree.Unmerged(c)
+	}
+	return f, nil
+}
+
+func parseWithin(text string, limits datatree.Limits) (*datatree.File, error) {
 	if at := strings.IndexFunc(text, forbidden); at >= 0 {
 		r, _ := utf8.DecodeRuneInString(text[at:])
 		return nil, datatree.Malformed(at, `YAML does not allow the character %U; in double quotes it is written \u%04X`, r, r)
 	}
+	s := newSkimmer(text, limits)
+	s.run()
+	if s.err != nil {
+		return nil, s.err
+	}
+	f, err := parseFolded(text, s.folds, limits.Depth)
+	if errors.Is(err, errNoList) {
+		return parseFolded(text, nil, limits.Depth)
+	}
+	return f, err
+}
+
+// parseFolded has the parser read all but the folds.
+func parseFolded(text string, folds []fold, maxDepth int) (*datatree.File, error) {
+	shown := asVersion11(hide(text, folds))
+	build := func(input string) (*datatree.File, error) {
+		return newBuilder(text, shown, folds).load(input, maxDepth)
+	}
+	f, err := build(shown)
+	if err == nil || !strings.Contains(err.Error(), halfCharacter) {
+		return f, err
+	}
+	// One more reading tells which backslashes stand between double quotes.
+	if f, err = build(withoutPairs(shown)); err != nil {
+		return nil, err
+	}
+	return build(withPairsJoined(shown, f.Root))
+}
+
+// load builds a file from the parser's reading of input, which may spell escapes
+// otherwise than the builder's text.
+func (b *builder) load(input string, maxDepth int) (*datatree.File, error) {
 	deep := false
 	limit := loaderlimits.DepthFunc(func(depth int, _ *loaderlimits.DepthContext) error {
 		if deep = depth > maxDepth; deep {
@@ -26,11 +72,10 @@ func parse(text string, maxDepth int) (*datatree.File, error) {
 		}
 		return nil
 	})
-	loader, err := yaml.NewLoader(strings.NewReader(text), yaml.WithPlugin(loaderlimits.New(limit)))
+	loader, err := yaml.NewLoader(strings.NewReader(input), yaml.WithPlugin(loaderlimits.New(limit)))
 	if err != nil {
 		return nil, err
 	}
-	b := newBuilder(text)
 	var root *yaml.Node
 	for {
 		var document yaml.Node
@@ -57,10 +102,14 @@ func forbidden(r rune) bool {
 	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r >= 0x7F && r < 0xA0 && r != 0x85 || r == 0xFEFF || r == 0xFFFE || r == 0xFFFF
 }
 
+// halfCharacter is what the parser says of an escape for a surrogate.
+const halfCharacter = "invalid Unicode character escape"
+
 // hints say how to mend what the parser's words leave unclear.
 var hints = [][2]string{
 	{"mapping values are not allowed", `check the indentation, and put a value that holds ": " in quotes`},
 	{"unknown escape", `write a backslash twice, or use single quotes`},
+	{halfCharacter, "it stands for half a character, or for none"},
 	{"did not find expected key", "check the indentation and the quotes"},
 	{"did not find expected '-'", "check the indentation"},
 }

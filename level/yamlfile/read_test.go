@@ -131,3 +131,34 @@ func TestHostileFilesAreRefused(t *testing.T) {
 	}
 	formattest.MustLoad(t, "a.yaml", strings.Repeat("{class: a, children: [", 512)+strings.Repeat("]}", 512))
 }
+
+func TestEachVersionOfYAMLOneIsRead(t *testing.T) {
+	for _, head := range []string{"%YAML 1.1\n", "%YAML 1.2\n", "# a level\r\n\r\n%TAG !e! tag:example.com,2000:\r\n%YAML  1.2 # now\r\n"} {
+		text := head + "---\nclass: a\nproperties: {v: 1}\n"
+		got, err := formattest.Edit(formattest.MustLoad(t, "a.yaml", text), "set /a.v 2")
+		if want := strings.Replace(text, "v: 1", "v: 2", 1); got != want {
+			t.Errorf("got %q, %v", got, err)
+		}
+	}
+	if _, err := formattest.Load("a.yaml", "%YAML 2.0\n---\nclass: a\n"); err == nil {
+		t.Error("YAML 2.0 is read")
+	}
+}
+
+func TestASurrogatePairIsOneCharacterOnlyInDoubleQuotes(t *testing.T) {
+	const pair = `\ud83d\uDE00`
+	text := `{class: a, properties: {"k` + pair + `": "` + pair + ` \\` + pair + `", single: '` + pair + `', bare: ` + pair + `, v: 1}} # ` + pair
+	lvl := formattest.MustLoad(t, "a.yaml", text)
+	for name, want := range map[string]string{"k😀": `😀 \😀`, "single": pair, "bare": pair} {
+		if got, err := lvl.Get("/a." + name); got != want {
+			t.Errorf("%s: got %q, %v", name, got, err)
+		}
+	}
+	if got, err := formattest.Edit(lvl, "set /a.v 2"); got != strings.Replace(text, "v: 1", "v: 2", 1) {
+		t.Errorf("saved %q, %v", got, err)
+	}
+	got := formattest.Problems(formattest.Load("a.yaml", `{class: "`+pair+`", text: "\ud83d"}`))
+	if !strings.HasPrefix(got, "a.yaml:1:34: error: ") || !strings.Contains(got, "half a character") {
+		t.Errorf("a lone surrogate: %s", got)
+	}
+}

@@ -40,7 +40,7 @@ func (f format) Detect(src *level.Source) bool {
 	if level.FormatFor(src.Name) != f {
 		return false
 	}
-	file, err := parse(src.Text, 2*src.Limits().Depth)
+	file, err := parse(src.Text, dialect.Limits(src.Limits()))
 	return err == nil && dataformat.IsObject(func(yield func(string, datatree.Kind) bool) {
 		for _, it := range file.Root.Items {
 			if it.Key == nil || !yield(it.Key.Text, it.Value.Kind) {
