@@ -107,3 +107,64 @@ func TestInferThenCheckFindsTheSlipsOfRealGames(t *testing.T) {
 		t.Errorf("the report has %d lines", lines)
 	}
 }
+
+func TestInferLearnsFromEveryLetterCaseOfAName(t *testing.T) {
+	project(t, map[string]string{
+		"templates.xml": `<templates><template name="t" Range="2.5"/></templates>`,
+		"l.xml": inferLevel(30, func(i int) string { return fmt.Sprintf(`delay="%d" range="%[1]d" template="t"`, i) },
+			`<crate Delay="0.5"/><Crate SIZE="1 2 3"/><crate size="1 2 4"/><crate size="1 2 5"/>`),
+	})
+	r := levelio(t, "infer", "--strict", ".")
+	checkHas(t, r.out, `name="delay" type="float"`, `name="range" type="float"`, `name="size" type="vec3"`, "!Delay", "!Range", "!SIZE", "!Crate")
+	checkHas(t, r.err, `note: property "Delay" (used once) is taken as "delay"`, `note: class "Crate" (used once) is taken as "crate"`, "!typo")
+	writeFile(t, "classes.xml", r.out)
+	if checked := levelio(t, "check", "--strict", "."); checked.code != 0 {
+		t.Errorf("check: %+v", checked)
+	}
+}
+
+func TestInferLetsNoSpellingCrowdOutATypo(t *testing.T) {
+	var more strings.Builder
+	for i := range 600 {
+		fmt.Fprintf(&more, `<crate key%[1]d="1"/><crate key%[1]d="1"/><crate Key%[1]d="1"/>`+"\n", i)
+	}
+	project(t, map[string]string{"l.xml": inferLevel(9, func(int) string { return `weight="1"` }, more.String()+`<crate wieght="1"/>`)})
+	r := levelio(t, "infer", ".")
+	if typo := strings.Index(r.err, `"wieght"`); typo < strings.LastIndex(r.err, "note:") {
+		t.Errorf("the typo is at %d, and not after the notes", typo)
+	}
+}
+
+func TestInferCountsEachRepeatOnce(t *testing.T) {
+	project(t, map[string]string{
+		"templates.xml": `<templates><template name="t" colr="1 0 0"/></templates>`,
+		"l.xml": inferLevel(2000, func(i int) string { return fmt.Sprintf(`mass="%d.5" color="1 1 1"`, i) },
+			strings.Repeat(`<crate mass="heavy"/>`, 35)+`<crate template="t"/><lamp template="t" color="1 1 1"/><sign template="t" color="1 1 1"/>`),
+	})
+	r := levelio(t, "infer", ".")
+	checkHas(t, r.err, "and 34 more", `"colr" (used once)`, "!and 2 more")
+}
+
+func TestInferTellsNamesInRegularUseFromCopiedSlips(t *testing.T) {
+	for _, c := range []struct {
+		rare, common string
+		uses         int
+		slip         bool
+	}{
+		{"minrotation", "maxrotation", 12, false}, {"minrotation", "maxrotation", 1, false}, {"Fire", "Wire", 5, false},
+		{"rack", "rock", 5, false}, {"lock", "block", 5, false}, {"hspeed", "vspeed", 5, false},
+		{"colr", "color", 12, true}, {"wieght", "weight", 5, true}, {"hiddenn", "hidden", 5, true}, {"dansity", "density", 5, true},
+	} {
+		for _, element := range []string{`<%s/>`, `<a %s="1"/>`, `<a kind="%s"/><a kind="other"/>`} {
+			uses := func(name string, n int) string { return strings.Repeat(fmt.Sprintf(element, name), n) }
+			project(t, map[string]string{"l.xml": "<level>" + uses(c.common, 400) + uses(c.rare, c.uses) + "</level>"})
+			r := levelio(t, "infer", ".")
+			if suspected := strings.Contains(r.err, "suspected typo"); suspected != c.slip {
+				t.Errorf("%s beside %s in %s: suspected is %v", c.rare, c.common, element, suspected)
+			}
+			if learned := strings.Contains(r.out, c.rare+`"`); learned == c.slip {
+				t.Errorf("%s beside %s in %s: learned is %v", c.rare, c.common, element, learned)
+			}
+		}
+	}
+}

@@ -2,9 +2,11 @@ package infer
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/names"
@@ -14,9 +16,10 @@ import (
 // census counts what is written in the files, once however many objects inherit it.
 type census struct {
 	classes map[string]*class
-	// names counts each property's name over all classes.
+	// names counts each property's folded name over all classes. A template's key
+	// counts once, however many classes take it.
 	names map[string]int
-	// nested has each pair of a class and one that stands in it.
+	// nested has the folded names of each class and one that stands in it.
 	nested map[[2]string]bool
 	setups []*game.Setup
 	seen   map[sighting]bool
@@ -28,28 +31,20 @@ type sighting struct {
 	class, name string
 }
 
-// uses is a count, and the first few places.
-type uses struct {
-	count  int
-	places []diag.Position
-}
+// uses has every place where something is written.
+type uses struct{ places []diag.Position }
 
-func (u *uses) add(pos diag.Position) {
-	const mostPlaces = 20
-	if u.count++; len(u.places) < mostPlaces {
-		u.places = append(u.places, pos)
-	}
-}
-
-func (u *uses) join(other uses) {
-	u.count, u.places = u.count+other.count, append(u.places, other.places...)
-}
+func (u *uses) count() int            { return len(u.places) }
+func (u *uses) add(pos diag.Position) { u.places = append(u.places, pos) }
+func (u *uses) join(other uses)       { u.places = append(u.places, other.places...) }
 
 type class struct {
 	name string
 	uses
 	properties map[string]*property
 	order      []*property
+	// twofold has the folded names that some element has in two spellings.
+	twofold map[string]bool
 }
 
 type property struct {
@@ -57,10 +52,8 @@ type property struct {
 	uses
 	texts map[string]*text
 	order []*text
-	// beside has the names that the first few objects with this property all have.
+	// beside has the folded names that the first few objects with this property all have.
 	beside []string
-	// distinct is true if an object also has the name in another letter case.
-	distinct bool
 }
 
 type text struct {
@@ -72,7 +65,7 @@ type text struct {
 // alwaysBeside reports whether objects have the property as well as another,
 // which they would not if it were a slip for that one.
 func (p *property) alwaysBeside(name string) bool {
-	return p.count > 1 && slices.Contains(p.beside, name) || p.distinct
+	return p.count() > 1 && slices.Contains(p.beside, names.Fold(name))
 }
 
 func (c *census) first(pos diag.Position, class, name string) bool {
@@ -90,10 +83,10 @@ func (c *census) add(s survey) {
 		c.setups = append(c.setups, s.setup)
 	}
 	for _, o := range s.objects {
-		c.nested[[2]string{o.parent, o.class}] = true
+		c.nested[[2]string{names.Fold(o.parent), names.Fold(o.class)}] = true
 		k := c.classes[o.class]
 		if k == nil {
-			k = &class{name: o.class, properties: map[string]*property{}}
+			k = &class{name: o.class, properties: map[string]*property{}, twofold: map[string]bool{}}
 			c.classes[o.class] = k
 		}
 		if c.first(o.pos, o.class, "") {
@@ -104,10 +97,15 @@ func (c *census) add(s survey) {
 }
 
 func (c *census) count(k *class, o object) {
+	twofoldNames(o, k.twofold)
 	for _, v := range o.values {
-		if c.first(v.pos, k.name, v.name) {
-			c.names[v.name]++
-			k.property(v.name).note(v, o)
+		if !c.first(v.pos, names.Fold(k.name), v.name) {
+			continue
+		}
+		k.property(v.name).note(v, o)
+		shared := v.source.layer != bag.Override
+		if !shared || c.first(v.pos, "", v.name) {
+			c.names[names.Fold(v.name)]++
 		}
 	}
 }
@@ -125,14 +123,14 @@ func (c *census) addUnusedTemplates() {
 		}
 	}
 	slices.SortFunc(users, func(a, b *class) int {
-		return cmp.Or(b.properties["template"].count-a.properties["template"].count, strings.Compare(a.name, b.name))
+		return cmp.Or(b.properties["template"].count()-a.properties["template"].count(), strings.Compare(a.name, b.name))
 	})
 	for _, s := range c.setups {
 		for t := range s.Templates.All() {
 			var o object
 			for v := range t.Values() {
 				if !counted[diag.Position{File: c.ids.Of(v.Pos.File), Line: v.Pos.Line, Column: v.Pos.Column}] {
-					o.values = append(o.values, value{name: v.Key, text: v.Text, pos: v.Pos})
+					o.values = append(o.values, value{name: v.Key, text: v.Text, pos: v.Pos, source: source{bag.Template, t.Name()}})
 				}
 			}
 			if k := likeliest(users, t); k != nil {
@@ -167,16 +165,24 @@ func (c *class) property(name string) *property {
 	return c.properties[name]
 }
 
-// absorb takes in the values of a class that a load will take for this one.
+// absorb takes in the objects of a class that a load will take for this one.
 func (c *class) absorb(other *class) {
+	c.join(other.uses)
+	maps.Copy(c.twofold, other.twofold)
 	for _, from := range other.order {
-		p := c.property(from.name)
-		p.join(from.uses)
-		for _, t := range from.order {
-			mine := p.text(t.text)
-			mine.join(t.uses)
-			mine.refers += t.refers
-		}
+		c.property(from.name).absorb(from)
+	}
+}
+
+func (p *property) absorb(other *property) {
+	if p.count() == 0 {
+		p.beside = other.beside
+	}
+	p.join(other.uses)
+	for _, t := range other.order {
+		mine := p.text(t.text)
+		mine.join(t.uses)
+		mine.refers += t.refers
 	}
 }
 
@@ -190,13 +196,13 @@ func (p *property) text(value string) *text {
 
 func (p *property) note(v value, o object) {
 	const mostCompared, mostBeside = 8, 64
-	if p.add(v.pos); p.count <= mostCompared {
+	p.add(v.pos)
+	if p.count() <= mostCompared {
 		var beside []string
 		for _, other := range o.values[:min(len(o.values), mostBeside)] {
-			p.distinct = p.distinct || other.name != v.name && names.Alike(other.name, v.name)
 			written := other.pos.File == v.pos.File // and not the template's
-			if written && (p.count == 1 || slices.Contains(p.beside, other.name)) {
-				beside = append(beside, other.name)
+			if written && (p.count() == 1 || slices.Contains(p.beside, names.Fold(other.name))) {
+				beside = append(beside, names.Fold(other.name))
 			}
 		}
 		p.beside = beside

@@ -20,31 +20,32 @@ func (l *learner) choices(p *property, stray diag.Diagnostic) []string {
 	if len(p.order) > 2*mostMembers || freeName.MatchString(p.name) {
 		return nil
 	}
-	counts := map[string]int{}
+	var words crowd
 	for _, t := range p.order {
-		counts[t.text] = t.count
+		words.add(t.text, t.count())
 	}
+	words.rank()
 	var choices []string
-	words, twins, once := newCrowd(counts), map[string]string{}, 0
+	twins, once := map[string]string{}, 0
 	for _, word := range words.order {
-		switch twin := words.twin(word, counts[word]); {
+		switch twin := words.twin(word); {
 		case twin != "":
-			twins[word] = twin
+			twins[names.Fold(word)] = twin
 		case !member.MatchString(word):
 			return nil
-		case words.spellings[names.Fold(word)] == word:
-			if choices = append(choices, word); counts[word] == 1 {
+		default:
+			if choices = append(choices, word); words.count(word) == 1 {
 				once++
 			}
 		}
 	}
 	// Many words that were seen once promise more that were not seen at all.
-	if len(choices) < 2 || len(choices) > mostMembers || p.count < leastUses*len(choices) || 10*once > p.count {
+	if len(choices) < 2 || len(choices) > mostMembers || p.count() < leastUses*len(choices) || 10*once > p.count() {
 		return nil
 	}
 	for _, t := range p.order {
-		if twin := twins[t.text]; twin != "" {
-			l.suspect(&t.uses, stray, "value", t.text, twin, counts[twin])
+		if twin := twins[names.Fold(t.text)]; twin != "" {
+			l.suspect(t.uses, stray, "value", t.text, twin, &words)
 		}
 	}
 	return choices

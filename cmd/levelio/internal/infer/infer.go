@@ -11,15 +11,14 @@ import (
 	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/names"
-	"github.com/propbag/propbag/internal/report"
 )
 
 // Result is what the levels say about their classes.
 type Result struct {
 	// Classes are in the order of their names, and their properties in that of first use.
 	Classes []*classdef.Class
-	// Problems has the errors of files that don't load, and a warning for each
-	// suspected typo, which was not learned.
+	// Problems has the errors of files that don't load, a warning for each
+	// suspected typo, which was not learned, and a note for each unusual spelling.
 	Problems diag.List
 	// Levels counts the files that were learned from.
 	Levels int
@@ -38,62 +37,53 @@ func Run(p *game.Project, paths []string) Result {
 		c.add(s)
 	})
 	c.addUnusedTemplates()
-	counts := map[string]int{}
+	l := learner{census: &c, pooled: c.pool()}
+	l.joinClasses()
 	for name, class := range c.classes {
-		counts[name] = class.count
+		l.classNames.add(name, class.count())
 	}
-	l := learner{census: &c, pooled: c.pool(), classNames: newCrowd(counts)}
-	for _, name := range l.classNames.order {
-		if twin := l.classNames.twin(name, counts[name]); names.Alike(twin, name) {
-			c.classes[twin].absorb(c.classes[name])
-		}
-	}
+	l.classNames.rank()
 	for _, name := range slices.Sorted(maps.Keys(c.classes)) {
 		if class := l.class(c.classes[name]); class != nil {
 			r.Classes = append(r.Classes, class)
 		}
 	}
-	suspects := l.suspects.List()
-	slices.SortStableFunc(suspects, func(a, b diag.Diagnostic) int {
+	r.Problems = slices.Concat(byPlace(l.findings), game.Errors(problems))
+	return r
+}
+
+// byPlace sorts findings, and keeps one of those that several classes make of a template's key.
+func byPlace(findings diag.List) diag.List {
+	slices.SortStableFunc(findings, func(a, b diag.Diagnostic) int {
 		return cmp.Or(strings.Compare(a.Pos.File, b.Pos.File), a.Pos.Line-b.Pos.Line, a.Pos.Column-b.Pos.Column)
 	})
-	r.Problems = slices.Concat(suspects, game.Errors(problems))
-	return r
+	return slices.CompactFunc(findings, func(a, b diag.Diagnostic) bool {
+		return a.Pos == b.Pos && a.Code == b.Code && a.Property == b.Property
+	})
 }
 
 type learner struct {
 	*census
 	pooled     map[string]evidence
-	classNames *crowd
-	suspects   report.Collector
+	classNames crowd
+	findings   diag.List
 }
 
 // class returns nil for a class that is taken for a typo.
 func (l *learner) class(c *class) *classdef.Class {
 	// <materials> is no slip for the <material> in it.
-	twin := l.classNames.twin(c.name, c.count)
-	if holds := l.nested[[2]string{c.name, twin}] && strings.HasPrefix(c.name, twin); twin != "" && !holds {
-		l.suspect(&c.uses, diag.Diagnostic{Code: diag.UnknownClass, Class: c.name}, "class", c.name, twin, l.classes[twin].count)
+	twin := l.classNames.twin(c.name)
+	outer, inner := names.Fold(c.name), names.Fold(twin)
+	if holds := l.nested[[2]string{outer, inner}] && strings.HasPrefix(outer, inner); twin != "" && !holds {
+		l.suspect(c.uses, diag.Diagnostic{Code: diag.UnknownClass, Class: c.name}, "class", c.name, twin, &l.classNames)
 		return nil
 	}
-	// A name is as common as all classes together make it.
-	counts := map[string]int{"name": l.names["name"], "template": l.names["template"]}
-	for _, p := range c.order {
-		counts[p.name] = l.names[p.name]
-	}
-	siblings := newCrowd(counts)
+	l.joinProperties(c)
+	siblings := l.propertyNames(c)
 	learned, err := classdef.New(nil, c.name, func(b *classdef.Builder) {
 		for _, p := range c.order {
-			if p.name == "name" || p.name == "template" {
-				continue
-			}
-			twin := siblings.twin(p.name, l.names[p.name])
-			reserved := names.Alike(p.name, "name") || names.Alike(p.name, "template")
-			if reserved {
-				twin = names.Fold(p.name)
-			}
-			if reserved || twin != "" && !p.alwaysBeside(twin) {
-				l.suspect(&p.uses, diag.Diagnostic{Code: diag.UnknownProperty, Class: c.name, Property: p.name}, "property", p.name, twin, l.names[twin])
+			if twin := siblings.twin(p.name); twin != "" && !p.alwaysBeside(twin) {
+				l.suspect(p.uses, diag.Diagnostic{Code: diag.UnknownProperty, Class: c.name, Property: p.name}, "property", p.name, twin, siblings)
 				continue
 			}
 			text, options := l.declare(c, p)
@@ -101,7 +91,21 @@ func (l *learner) class(c *class) *classdef.Class {
 		}
 	})
 	if err != nil {
-		l.suspects.Addf(c.places[0], diag.Error, diag.BadDeclaration, "%v", err)
+		l.findings = append(l.findings, diag.Diagnostic{Pos: c.places[0], Severity: diag.Error, Code: diag.BadDeclaration, Message: err.Error()})
 	}
 	return learned
+}
+
+// propertyNames returns a class's names, each as common as all classes together make it.
+func (l *learner) propertyNames(c *class) *crowd {
+	var all crowd
+	all.add("name", l.names["name"])
+	all.add("template", l.names["template"])
+	for _, p := range c.order {
+		if all.count(p.name) == 0 {
+			all.add(p.name, l.names[names.Fold(p.name)])
+		}
+	}
+	all.rank()
+	return &all
 }

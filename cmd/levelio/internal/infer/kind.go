@@ -10,6 +10,7 @@ import (
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
 )
 
@@ -38,7 +39,7 @@ var (
 	}
 )
 
-// evidence is what all classes together show of one property name.
+// evidence is what all classes together show of one property name, in any letter case.
 type evidence struct {
 	numeric   int
 	fractions bool
@@ -48,13 +49,13 @@ func (c *census) pool() map[string]evidence {
 	pooled := map[string]evidence{}
 	for _, class := range c.classes {
 		for _, p := range class.order {
-			e := pooled[p.name]
+			e := pooled[names.Fold(p.name)]
 			for _, t := range p.order {
 				if isNumbers(t.text) {
-					e.numeric, e.fractions = e.numeric+t.count, e.fractions || strings.Contains(t.text, ".") || asInt.Check(t.text) != nil && asFloat.Check(t.text) == nil
+					e.numeric, e.fractions = e.numeric+t.count(), e.fractions || strings.Contains(t.text, ".") || asInt.Check(t.text) != nil && asFloat.Check(t.text) == nil
 				}
 			}
-			pooled[p.name] = e
+			pooled[names.Fold(p.name)] = e
 		}
 	}
 	return pooled
@@ -93,14 +94,14 @@ func (p *property) tally(is func(string) bool) int {
 	n := 0
 	for _, t := range p.order {
 		if is(t.text) {
-			n += t.count
+			n += t.count()
 		}
 	}
 	return n
 }
 
 // shows reports whether more values pass a test than could be strays.
-func (p *property) shows(is func(string) bool) bool { return p.tally(is) > tolerance(p.count) }
+func (p *property) shows(is func(string) bool) bool { return p.tally(is) > tolerance(p.count()) }
 
 // fits reports whether all values but a few strays are of a kind. Damaged numbers
 // need less evidence against them than other strays.
@@ -111,12 +112,12 @@ func (l *learner) fits(p *property, c *candidate) bool {
 			continue
 		}
 		if c != asBool && isDamaged(t.text) {
-			damaged += t.count
-		} else if strays += t.count; strays > tolerance(p.count) {
+			damaged += t.count()
+		} else if strays += t.count(); strays > tolerance(p.count()) {
 			return false
 		}
 	}
-	return damaged <= tolerance(p.count) || 3*damaged <= l.pooled[p.name].numeric && 2*damaged <= p.count+1
+	return damaged <= tolerance(p.count()) || 3*damaged <= l.pooled[names.Fold(p.name)].numeric && 2*damaged <= p.count()+1
 }
 
 var colorName = regexp.MustCompile(`(?i)colou?r|tint`)
@@ -124,7 +125,7 @@ var colorName = regexp.MustCompile(`(?i)colou?r|tint`)
 // candidates returns the kinds that a property's values suggest, the narrowest first.
 func (l *learner) candidates(p *property) []*candidate {
 	var list []*candidate
-	if p.shows(isTruthWord) || tolerance(p.count) > 0 && len(p.order) == 2 && p.texts["0"] != nil && p.texts["1"] != nil {
+	if p.shows(isTruthWord) || tolerance(p.count()) > 0 && len(p.order) == 2 && p.texts["0"] != nil && p.texts["1"] != nil {
 		list = append(list, asBool)
 	}
 	several := func(text string) bool { return asFloat.Check(text) != nil }
@@ -135,7 +136,7 @@ func (l *learner) candidates(p *property) []*candidate {
 		list = append(list, asDuration)
 	}
 	const fewest = 5 // fewer whole numbers don't show that a fraction is wrong
-	if e := l.pooled[p.name]; !e.fractions && e.numeric >= fewest {
+	if e := l.pooled[names.Fold(p.name)]; !e.fractions && e.numeric >= fewest {
 		list = append(list, asInt)
 	}
 	return append(append(list, asFloat), asVectors...)
@@ -150,18 +151,18 @@ func (l *learner) declare(c *class, p *property) (string, []classdef.Option) {
 		}
 		for _, t := range p.order {
 			if err := kind.Check(t.text); err != nil {
-				l.reject(&t.uses, stray, fmt.Sprintf("suspected typo: %s.%s is otherwise of type %v, but %v", c.name, p.name, kind.Kind(), err))
+				l.reject(t.uses, stray, fmt.Sprintf("suspected typo: %s.%s is otherwise of type %v, but %v", c.name, p.name, kind.Kind(), err))
 			}
 		}
 		return defaultOf(c, p, kind), kind.options
 	}
-	if p.tally(isNumbers) == p.count {
+	if p.tally(isNumbers) == p.count() {
 		return "", []classdef.Option{classdef.List}
 	}
 	if p.isReference() {
 		for _, t := range p.order {
 			if t.refers == 0 && t.text != "" {
-				l.reject(&t.uses, stray, fmt.Sprintf("suspected typo: %s.%s otherwise names one object, but %s does not", c.name, p.name, report.Quote(t.text)))
+				l.reject(t.uses, stray, fmt.Sprintf("suspected typo: %s.%s otherwise names one object, but %s does not", c.name, p.name, report.Quote(t.text)))
 			}
 		}
 		return "", []classdef.Option{classdef.Ref}
@@ -175,11 +176,11 @@ func (l *learner) declare(c *class, p *property) (string, []classdef.Option) {
 // defaultOf returns the usual value of a property that every object sets. Of one
 // that some leave out, the files show only what the default is not.
 func defaultOf(c *class, p *property, kind *candidate) string {
-	usual := slices.MaxFunc(p.order, func(a, b *text) int { return a.count - b.count })
+	usual := slices.MaxFunc(p.order, func(a, b *text) int { return a.count() - b.count() })
 	switch {
-	case p.count >= c.count && 2*usual.count > p.count && usual.count > 1 && kind.Check(usual.text) == nil:
+	case p.count() >= c.count() && 2*usual.count() > p.count() && usual.count() > 1 && kind.Check(usual.text) == nil:
 		return strings.TrimSpace(usual.text)
-	case kind == asBool && p.count < c.count && p.tally(func(text string) bool { return kind.Same(text, "false") }) == p.count:
+	case kind == asBool && p.count() < c.count() && p.tally(func(text string) bool { return kind.Same(text, "false") }) == p.count():
 		return "true"
 	}
 	return kind.zero
@@ -189,8 +190,8 @@ func (p *property) isReference() bool {
 	refers, others := 0, 0
 	for _, t := range p.order {
 		if refers += t.refers; t.text != "" {
-			others += t.count - t.refers
+			others += t.count() - t.refers
 		}
 	}
-	return refers > 1 && others <= tolerance(p.count)
+	return refers > 1 && others <= tolerance(p.count())
 }

@@ -28,8 +28,15 @@ type object struct {
 type value struct {
 	name, text string
 	pos        diag.Position
+	source     source
 	// refers is true if the text is the name of one other object.
 	refers bool
+}
+
+// source is the element, the template or the prefab that gives a value.
+type source struct {
+	layer bag.Layer
+	name  string
 }
 
 func surveyOf(p *game.Project, f game.File) survey {
@@ -79,7 +86,7 @@ func valuesOf(lvl *level.Level, o level.Object, bearers map[string]int) []value 
 				_, err := lvl.Find(from.Text)
 				refers = err == nil
 			}
-			values = append(values, value{v.Name, from.Text, from.Pos, refers})
+			values = append(values, value{v.Name, from.Text, from.Pos, source{from.Layer, from.Source}, refers})
 		}
 	}
 	return values

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,78 +12,76 @@ import (
 	"github.com/propbag/propbag/internal/report"
 )
 
-// crowd is names that could be mistyped as each other, the commonest first.
+// crowd is names that could be mistyped as each other. It takes all spellings of a
+// name for one. The zero value is empty.
 type crowd struct {
-	counts map[string]int
-	order  []string
-	// spellings has the commonest of the names that differ only in letter case.
-	spellings map[string]string
+	// counts has the uses of each folded name, and spellings those of each name as it is written.
+	counts, spellings map[string]int
+	// order has the usual spelling of each name, the commonest name first.
+	order []string
 }
 
-func newCrowd(counts map[string]int) *crowd {
-	c := &crowd{counts: counts, spellings: map[string]string{}}
-	c.order = slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
-	for _, name := range slices.Backward(c.order) {
-		c.spellings[names.Fold(name)] = name
+func (c *crowd) add(name string, count int) {
+	if c.counts == nil {
+		c.counts, c.spellings = map[string]int{}, map[string]int{}
 	}
-	return c
+	c.counts[names.Fold(name)] += count
+	c.spellings[name] += count
+}
+
+func (c *crowd) count(name string) int { return c.counts[names.Fold(name)] }
+
+// rank fills in the order, once all names are added.
+func (c *crowd) rank() {
+	all := slices.SortedFunc(maps.Keys(c.spellings), func(a, b string) int {
+		return cmp.Or(c.count(b)-c.count(a), c.spellings[b]-c.spellings[a], strings.Compare(a, b))
+	})
+	ranked := map[string]bool{}
+	for _, name := range all {
+		if !ranked[names.Fold(name)] {
+			ranked[names.Fold(name)] = true
+			c.order = append(c.order, name)
+		}
+	}
 }
 
 // twin returns the common name that a rare one is probably a slip for, or "".
-// A name used once or twice is rare beside four times as many; a slip that was
-// copied about, only beside twenty-five times as many.
-func (c *crowd) twin(name string, count int) string {
+// A name used once or twice is rare beside four times as many. One that is used more
+// is meant, unless it is a plain slip that was copied about, beside twenty-five times as many.
+func (c *crowd) twin(name string) string {
 	const mostCompared, mostCopies = 200, 20
-	least := 4 * count
-	if count > 2 {
-		least = 25 * count
-	}
-	if usual := c.spellings[names.Fold(name)]; usual != name && c.counts[usual] >= 2*count {
-		return usual
-	}
+	count := c.count(name)
 	if count > mostCopies {
 		return ""
 	}
+	least, copied := 4*count, count > 2
+	if copied {
+		least = 25 * count
+	}
 	return diag.Suggest(name, func(yield func(string) bool) {
 		for _, other := range c.order[:min(len(c.order), mostCompared)] {
-			if c.counts[other] < least {
+			if c.count(other) < least {
 				return
 			}
-			near := diag.Suggest(name, slices.Values([]string{other})) != ""
-			if near && !inSeries(name, other) && !partsDiffer(name, other) && !yield(other) {
+			if mayBeSlip(name, other) && (!copied || isPlainSlip(name, other)) && !yield(other) {
 				return
 			}
 		}
 	})
 }
 
-// inSeries reports whether two names differ as people mean them to: "param1" and
-// "param2", "tile" and "tileX", "u" and "v".
-func inSeries(a, b string) bool {
-	const shortest = 3
-	return len(b) < shortest || stem(a) == stem(b)
-}
-
-var counter = regexp.MustCompile(`\d+|_?[XYZWUVxyz]$`)
-
-func stem(name string) string { return counter.ReplaceAllString(name, "") }
-
-// partsDiffer reports whether two dotted names only look alike for their shared
-// start, as "text.bold" and "text.color" do.
-func partsDiffer(a, b string) bool {
-	i := strings.LastIndexByte(a, '.') + 1
-	return i > 0 && strings.HasPrefix(b, a[:i]) && diag.Suggest(a[i:], slices.Values([]string{b[i:]})) == ""
-}
-
 // suspect reports the places of a name or an enum's member that is not learned.
-func (l *learner) suspect(u *uses, d diag.Diagnostic, what, name, twin string, twins int) {
-	l.reject(u, d, fmt.Sprintf("suspected typo: %s %s (%s); did you mean %s (%s)?", what, report.Quote(name), times(u.count), report.Quote(twin), times(twins)))
+func (l *learner) suspect(u uses, d diag.Diagnostic, what, name, twin string, among *crowd) {
+	l.reject(u, d, fmt.Sprintf("suspected typo: %s %s (%s); did you mean %s (%s)?",
+		what, report.Quote(name), times(among.count(name)), report.Quote(twin), times(among.count(twin))))
 }
 
-func (l *learner) reject(u *uses, d diag.Diagnostic, message string) {
+// reject reports every place, so that a count of the repeats is true.
+func (l *learner) reject(u uses, d diag.Diagnostic, message string) {
+	d.Severity, d.Message = diag.Warning, message
 	for _, pos := range u.places {
-		d.Pos, d.Severity, d.Message = pos, diag.Warning, message
-		l.suspects.Add(d)
+		d.Pos = pos
+		l.findings = append(l.findings, d)
 	}
 }
 

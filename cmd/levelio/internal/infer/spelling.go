@@ -1,0 +1,91 @@
+package infer
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/internal/report"
+)
+
+// A load takes a name in any letter case. So all spellings of a name are learned
+// from together, under the commonest, and the others are worth only a note.
+
+// joinClasses leaves one class for all spellings of each name.
+func (l *learner) joinClasses() {
+	list := slices.SortedFunc(maps.Values(l.classes), func(a, b *class) int {
+		return cmp.Or(b.count()-a.count(), strings.Compare(a.name, b.name))
+	})
+	usual := map[string]*class{}
+	for _, c := range list {
+		into := usual[names.Fold(c.name)]
+		if into == nil {
+			usual[names.Fold(c.name)] = c
+			continue
+		}
+		l.noteSpelling(c.uses, diag.Diagnostic{Class: c.name}, "class", c.name, into.name)
+		into.absorb(c)
+		delete(l.classes, c.name)
+	}
+}
+
+// joinProperties leaves one property for all spellings of each name, in the place of
+// the first. Spellings stay apart if an element has two of them.
+func (l *learner) joinProperties(c *class) {
+	usual := map[string]*property{}
+	for _, p := range c.order {
+		if best := usual[names.Fold(p.name)]; best == nil || p.count() > best.count() {
+			usual[names.Fold(p.name)] = p
+		}
+	}
+	var order []*property
+	placed := map[*property]bool{}
+	for _, p := range c.order {
+		folded := names.Fold(p.name)
+		into := usual[folded]
+		switch {
+		case folded == "name" || folded == "template": // every object has these
+			if p.name != folded {
+				l.noteSpelling(p.uses, diag.Diagnostic{Class: c.name, Property: p.name}, "property", p.name, folded)
+			}
+			continue
+		case c.twofold[folded]:
+			into = p
+		case p != into:
+			l.noteSpelling(p.uses, diag.Diagnostic{Class: c.name, Property: p.name}, "property", p.name, into.name)
+			into.absorb(p)
+			delete(c.properties, p.name)
+		}
+		if !placed[into] {
+			placed[into] = true
+			order = append(order, into)
+		}
+	}
+	c.order = order
+}
+
+func (l *learner) noteSpelling(u uses, d diag.Diagnostic, what, name, usual string) {
+	d.Pos, d.Severity, d.Code = u.places[0], diag.Note, diag.Spelling
+	d.Message = fmt.Sprintf("%s %s (%s) is taken as %s", what, report.Quote(name), times(u.count()), report.Quote(usual))
+	l.findings = append(l.findings, d)
+}
+
+// twofoldNames adds the folded names that one element of an object has in two spellings.
+func twofoldNames(o object, into map[string]bool) {
+	type placed struct {
+		folded string
+		source source
+	}
+	spellings := make(map[placed]string, len(o.values))
+	for _, v := range o.values {
+		key := placed{names.Fold(v.name), v.source}
+		if other, seen := spellings[key]; seen && other != v.name {
+			into[key.folded] = true
+		}
+		spellings[key] = v.name
+	}
+}
