@@ -53,7 +53,11 @@ func dump(w *bufio.Writer, lvl *level.Level) {
 			_, _ = w.WriteString(comma + jsonString(v.Name) + ":" + jsonString(v.Text)) // Flush reports
 			comma = ","
 		}
-		fmt.Fprintln(w, "}}")
+		fmt.Fprint(w, "}")
+		if text := lvl.Text(o); text != "" {
+			fmt.Fprint(w, `,"text":`+jsonString(text))
+		}
+		fmt.Fprintln(w, "}")
 	}
 }
 
@@ -72,6 +76,9 @@ func tree(w *bufio.Writer, lvl *level.Level, o level.Object, branch, indent stri
 		} else if v.Layer >= bag.Prefab {
 			line += " " + v.Name + "=" + report.Quote(v.Text)
 		}
+	}
+	if text := lvl.Text(o); text != "" {
+		line += " text: " + report.Quote(text)
 	}
 	fmt.Fprintln(w, branch+diag.Printable(line))
 	children := slices.Collect(lvl.Children(o))

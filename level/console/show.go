@@ -27,7 +27,11 @@ func (c *Console) list(in input) (string, error) {
 			rows = append(rows, []string{"  " + v.Name, v.Layer.String(), strconv.Quote(v.Text) + note(v.Flags)})
 		}
 	}
-	return c.level.Path(o) + "\n" + describe.Table(rows), nil
+	heading := c.level.Path(o)
+	if text := c.level.Text(o); text != "" {
+		heading += " text: " + strconv.Quote(text)
+	}
+	return heading + "\n" + describe.Table(rows), nil
 }
 
 func note(flags classdef.Flags) string {
