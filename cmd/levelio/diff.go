@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
+	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -70,18 +72,29 @@ func (a *app) diff(args []string, flags diffFlags) error {
 	}
 	err = a.buffered(func(w *bufio.Writer) error {
 		if flags.json {
-			fmt.Fprintf(w, `{"changes":%s,"problems":%s}`+"\n", toJSON(append([]*diff.Change{}, r.Changes...)), checkJSON(r.Problems))
+			fmt.Fprintf(w, `{"changes":%s,"problems":%s,"unread":%s}`+"\n",
+				toJSON(append([]*diff.Change{}, r.Changes...)), checkJSON(r.Problems), toJSON(append([]diff.Unread{}, r.Unread...)))
 			return nil
 		}
 		diff.Print(w, r.Changes, flags.all)
-		return cmp.Or(w.Flush(), check.Print(a.err, printer, r.Problems))
+		return cmp.Or(w.Flush(), printUnread(a.err, printer, r.Unread), check.Print(a.err, printer, r.Problems))
 	})
 	switch {
 	case err == nil && flags.git: // any other code would keep git from showing the remaining files
 	case err != nil, len(r.Problems) > 0:
 		return exitError{diffTrouble, err}
-	case len(r.Changes) > 0:
+	case len(r.Changes) > 0, slices.ContainsFunc(r.Unread, diff.Unread.MayBeData):
 		return exitError{code: diffDiffers}
+	}
+	return nil
+}
+
+func printUnread(w io.Writer, printer diag.Printer, files []diff.Unread) error {
+	for _, u := range files {
+		message := fmt.Sprintf("%s, but not compared: it is no level, templates file or class file", u.Kind)
+		if err := printer.Print(w, diag.Diagnostic{Pos: diag.Position{File: u.File}, Severity: diag.Note, Message: message}); err != nil {
+			return err
+		}
 	}
 	return nil
 }

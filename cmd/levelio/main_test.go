@@ -73,8 +73,17 @@ func TestWrongUsageExitsWithTwo(t *testing.T) {
 	for _, args := range [][]string{
 		{"gte"}, {"get", "yard.xml"}, {"get", "--nope", "yard.xml", "a.b"},
 		{"get", "yard.xml", "a.b", "--strict"}, {"dump", "--mount", "MOD", "yard.xml"},
+		{"completion", "bsh"}, {"completion", "bash", "more"}, {"help", "nope"}, {"help", "rename", "nope"}, {"help", "get", "more"},
 	} {
 		if r := levelio(t, args...); r.code != exitUsage || r.out != "" || r.err == "" {
+			t.Errorf("%q: %+v", args, r)
+		}
+	}
+}
+
+func TestHelpAndCompletionAnswerWhatTheyKnow(t *testing.T) {
+	for _, args := range [][]string{{"help"}, {"help", "rename", "class"}, {"help", "completion"}, {"completion"}, {"completion", "zsh"}} {
+		if r := levelio(t, args...); r.code != 0 || r.out == "" || r.err != "" {
 			t.Errorf("%q: %+v", args, r)
 		}
 	}

@@ -77,8 +77,23 @@ func Run(p *game.Project, paths []string, options Options) Report {
 		c.findUnused(game.Having(game.Templates, files), levels)
 	}
 	c.problems = append(c.problems, c.scripts.problems()...)
+	if len(c.checked) == 0 && c.problems.Err() == nil {
+		c.problems = append(c.problems, nothingFound(paths)...)
+	}
 	slices.Sort(c.skipped)
 	return Report{Checked: len(c.checked), Skipped: c.skipped, Problems: c.distinct()}
+}
+
+// nothingFound keeps a wrong path, or an empty checkout, from passing for sound data.
+func nothingFound(paths []string) diag.List {
+	var list diag.List
+	for _, path := range paths {
+		list = append(list, diag.Diagnostic{
+			Pos: diag.Position{File: path}, Severity: diag.Error, Code: diag.MissingFile,
+			Message: "found no level, templates file, class file or script to check; --verbose names what is passed over",
+		})
+	}
+	return list
 }
 
 func (c *checker) use(s *game.Setup) {

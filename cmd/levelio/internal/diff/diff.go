@@ -21,6 +21,8 @@ type Result struct {
 	Changes []*Change
 	// Problems has the errors of the files that could not be compared.
 	Problems diag.List
+	// Unread has the files of two folders that differ, and that no format reads.
+	Unread []Unread
 }
 
 // side is one version of a level.
@@ -41,7 +43,9 @@ type comparer struct {
 	strict  bool
 	pairs   []pair
 	// files has the files that only one side has.
-	files       []*Change
+	files []*Change
+	// others has the paths, before and after, of the files that are not the game's data.
+	others      [][2]string
 	definitions []*definitions
 	byFiles     map[string]*definitions
 	problems    diag.List
@@ -106,6 +110,7 @@ func (c *comparer) folders(before, after string) {
 		a.Role, b.Role = role, role
 		switch {
 		case role == game.Unrelated, role == game.Script:
+			c.others = append(c.others, [2]string{a.Path, b.Path})
 		case a.Path == "":
 			c.only(Added, b.Path)
 		case b.Path == "":
@@ -238,5 +243,5 @@ func (c *comparer) run() Result {
 			}
 		}
 	}
-	return Result{append(append(changes, ofLevels...), c.files...), game.Errors(c.problems)}
+	return Result{append(append(changes, ofLevels...), c.files...), game.Errors(c.problems), c.unread(c.others)}
 }

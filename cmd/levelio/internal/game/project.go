@@ -25,6 +25,9 @@ const (
 	Templates
 	Classes
 	Script
+	// doubtful is the role of a file that may be what is left of a level, until its
+	// neighbours have settled that.
+	doubtful
 )
 
 // File is one file below the paths that the user gave.
@@ -63,12 +66,17 @@ func (p *Project) Scan(paths ...string) ([]File, diag.List) {
 			w.problems = append(w.problems, Problems(path, errors.New("it is neither a file nor a folder"))...)
 		}
 	}
-	return Map(p, w.files, func(f File) File {
-		if f.Role = p.roleOf(f.Path); f.Role == Unrelated && f.Named {
-			f.Role = Level // and the load will say why it isn't
-		}
+	files := Map(p, w.files, func(f File) File {
+		f.Role = p.roleOf(f.Path)
 		return f
-	}), w.problems
+	})
+	settle(files)
+	for i, f := range files {
+		if f.Role == Unrelated && f.Named {
+			files[i].Role = Level // and the load will say why it isn't
+		}
+	}
+	return files, w.problems
 }
 
 type walker struct {

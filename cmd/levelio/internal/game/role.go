@@ -3,17 +3,15 @@ package game
 import (
 	"bytes"
 	"compress/gzip"
-	"encoding/json"
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/propbag/propbag/internal/conflict"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/textfile"
-	"github.com/propbag/propbag/internal/xmlsrc"
 	"github.com/propbag/propbag/level"
 )
 
@@ -44,15 +42,17 @@ func splitName(path string) (base, extension string) {
 	return strings.TrimSuffix(name, extension), extension
 }
 
-// roleByName is all that can be said of a file with no readable content. Empty
-// YAML and CSV files are too common to be taken for lost levels.
+// roleByName is all that can be said of a file with no readable content. YAML and CSV
+// files that are empty or unreadable are too common to be taken for lost levels unasked.
 func roleByName(path string) Role {
 	base, extension := splitName(path)
 	switch format := level.FormatFor(extension); {
 	case extension == ".lua":
 		return Script
-	case format == nil, format.Name() == "yaml", format.Name() == "csv":
+	case format == nil:
 		return Unrelated
+	case format.Name() == "yaml", format.Name() == "csv":
+		return doubtful
 	case base == "templates":
 		return Templates
 	case base == "classes" && format == level.XML():
@@ -62,9 +62,9 @@ func roleByName(path string) Role {
 }
 
 func (p *Project) roleOf(path string) Role {
-	base, extension := splitName(path)
+	_, extension := splitName(path)
 	byName := roleByName(path)
-	if isBinary(path) {
+	if byName != doubtful && isBinary(path) {
 		if byName == Script {
 			return Unrelated // compiled
 		}
@@ -73,26 +73,70 @@ func (p *Project) roleOf(path string) Role {
 	if byName == Script || extension == ".xml" && byName != Level {
 		return byName // a load would take it for that, whatever it holds
 	}
-	raw, text, err := Read(path)
-	if err != nil || strings.TrimSpace(text.Text) == "" {
+	_, file, err := Read(path)
+	switch {
+	case err != nil && byName == doubtful:
+		return Level // nothing says that it isn't one
+	case err != nil:
 		return byName
 	}
-	format := level.DetectFormat(path, []byte(raw))
+	text := strings.ReplaceAll(file.Text, "\x00", "") // a crash leaves zeros where it lost data
+	if strings.TrimSpace(text) == "" {
+		return byName
+	}
+	// A merge conflict belongs to whatever either side is.
+	ours, theirs := conflict.Sides(text)
+	role := p.roleByContent(path, ours)
+	if ours != theirs && (role == Unrelated || role == doubtful) {
+		role = p.roleByContent(path, theirs)
+	}
+	return role
+}
+
+func (p *Project) roleByContent(path, text string) Role {
+	base, extension := splitName(path)
+	format, named := level.DetectFormat(path, []byte(text)), level.FormatFor(extension)
 	switch {
-	case format == level.XML():
-		return xmlRole(text, byName != Unrelated, p.SetupOf(File{Path: path}))
-	case format == nil && extension != ".xml" && (level.FormatFor(extension) == nil || !isBrokenLevel(text)):
-		return Unrelated
 	case format == nil:
-		return max(byName, Level)
-	case format.Name() != "json" && format.Name() != "yaml", !strings.Contains(strings.ToLower(text.Text), "templates"):
+		return unclaimedRole(path, text, p.SetupOf(File{Path: path}))
+	case format == level.XML():
+		role := xmlRole(textfile.New(path, text), roleByName(path) == Level, p.SetupOf(File{Path: path}))
+		if role != Level && role != Templates && role != Classes && named != nil && named != format {
+			return unclaimedRole(path, text, p.SetupOf(File{Path: path})) // it may only start with a stray "<"
+		}
+		return role
+	case format.Name() != "json" && format.Name() != "yaml", !strings.Contains(strings.ToLower(text), "templates"):
 		return Level
 	}
-	doc, err := format.Decode(&level.Source{Name: path, Text: text.Text})
+	doc, err := format.Decode(&level.Source{Name: path, Text: text})
 	if err != nil && base == "templates" || err == nil && doc.Root != nil && names.Alike(doc.Root.Class, "templates") {
 		return Templates
 	}
 	return Level
+}
+
+// unclaimedRole judges a file that no format knows for its own: another program's, or a
+// damaged level, which is told by what is left of it.
+func unclaimedRole(path, text string, s *Setup) Role {
+	base, extension := splitName(path)
+	named := level.FormatFor(extension)
+	switch {
+	case extension == ".xml":
+		return Level
+	case named == nil:
+		return rootRole(lastEndTag(text), s)
+	case named.Name() == "csv":
+		return gridRole(base, text, named)
+	case extension == ".tsx" && !strings.Contains(text, "tilewidth="):
+		return Unrelated // TypeScript
+	case named.Name() == "tmx", named.Name() == "tmj":
+		return Level
+	}
+	role := dataRole(text, named.Name() != "yaml")
+	if role == Level && base == "templates" {
+		return Templates
+	}
+	return role
 }
 
 // isBinary looks at the start of a file, so that textures and music are not read whole.
@@ -112,67 +156,39 @@ func isBinary(path string) bool {
 		n, _ = io.ReadFull(z, head)
 	}
 	head = head[:n]
-	for _, utf16 := range []string{"\xff\xfe", "\xfe\xff", "<\x00", "\x00<"} {
-		if bytes.HasPrefix(head, []byte(utf16)) {
+	// Zeros also stand in UTF-16, and in a level that is damaged.
+	for _, ofText := range []string{"\xff\xfe", "\xfe\xff", "<", "\x00<"} {
+		if bytes.HasPrefix(head, []byte(ofText)) {
 			return false
 		}
 	}
 	return bytes.IndexByte(head, 0) >= 0
 }
 
-var levelKey = regexp.MustCompile(`"(class|tiledversion)"\s*:`)
+// sampleSize is how much of a file is searched for signs of a level.
+const sampleSize = 64 << 10
 
-// isBrokenLevel reports whether a file that no format claims has a level's keys,
-// and is malformed. One that is well-formed is some other program's.
-func isBrokenLevel(text *textfile.File) bool {
-	_, extension := splitName(text.Name)
-	return strings.HasSuffix(extension, "json") && levelKey.MatchString(text.Text) && !json.Valid([]byte(text.Text))
-}
+func sampleOf(text string) string { return text[:min(len(text), sampleSize)] }
 
-// levelRoots are roots that mean a level in any file. foreignRoots are those of
-// the other XML that lies about in a game's repository.
-var (
-	levelRoots   = []string{"level", "scene", "prefab", "group", "instance"}
-	foreignRoots = strings.Fields(`html svg p div h1 h2 a img picture details table project solution package packages
-		manifest resources plist configuration assembly module component testsuite testsuites coverage rss feed
-		tileset template textureatlas font collada`)
-)
-
-// xmlRole judges XML by its first elements. Any element may be a class, so a
-// file is a level unless something speaks against it.
-func xmlRole(text *textfile.File, usualName bool, s *Setup) Role {
-	var (
-		root                       string
-		foreign, declared, bare    bool
-		elements, withValues, rich int
-	)
-	scanner := xmlsrc.NewScanner(text, nil)
-	for token := scanner.Next(); token != xmlsrc.Done && elements < 200; token = scanner.Next() {
-		if token == xmlsrc.Open {
-			if elements++; elements == 1 {
-				root = names.Fold(scanner.Name)
-				_, foreign = xmlsrc.FindAttr(text.Text, scanner.Attrs, "xmlns")
-			}
-			foreign = foreign || strings.Contains(scanner.Name, ":")
-			declared = declared || s.Class(xmlsrc.DecodeName(scanner.Name)) != nil
-			if bare = len(scanner.Attrs) == 0; !bare {
-				withValues++
-			}
-		} else if bare && (token == xmlsrc.Text || token == xmlsrc.CDATA) {
-			rich, bare = rich+1, false
+// settle gives each doubtful file its role: a broken level if the folder has a level
+// with the same ending, and otherwise none.
+func settle(files []File) {
+	type kind struct{ folder, extension string }
+	kindOf := func(f File) kind {
+		_, extension := splitName(f.Path)
+		return kind{filepath.Dir(f.Path), extension}
+	}
+	ofLevels := map[kind]bool{}
+	for _, f := range files {
+		if f.Role == Level {
+			ofLevels[kindOf(f)] = true
 		}
 	}
-	switch {
-	case root == "templates":
-		return Templates
-	case root == "classes":
-		return Classes
-	case slices.Contains(levelRoots, root), s.Class(root) != nil:
-		return Level
-	case slices.Contains(foreignRoots, root), !declared && (foreign || rich > withValues):
-		return Unrelated
-	case !usualName && !declared && (scanner.Err() != nil || withValues == 0):
-		return Unrelated
+	for i, f := range files {
+		if f.Role == doubtful && ofLevels[kindOf(f)] {
+			files[i].Role = Level
+		} else if f.Role == doubtful {
+			files[i].Role = Unrelated
+		}
 	}
-	return Level
 }
