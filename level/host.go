@@ -26,6 +26,7 @@ func (h *host) Stored(r *store.Record, slot store.Slot) {
 	if slot == store.NameSlot {
 		h.names.refile(r.Node())
 	}
+	(*scene)(h).warnOfChildText(r.Node(), slot)
 	h.level.pins.stored(r, slot)
 	h.level.network.stored(r, slot)
 }

@@ -34,8 +34,10 @@ type kind struct {
 // kinds has a scene's kinds, by class name and by the spelling of a tag.
 type kinds struct {
 	byClass map[string]*kind
-	tags    store.Index
-	byTag   []*kind
+	// foldedClasses has the names in byClass, as names.Fold gives them.
+	foldedClasses map[string]bool
+	tags          store.Index
+	byTag         []*kind
 	// inherited counts the values in all shapes, which a hostile file can make
 	// the product of its classes and its template keys.
 	inherited int
@@ -83,6 +85,7 @@ func (s *scene) kindFor(name string) (*kind, error) {
 		k.escaped = k.escaped || strings.Contains(name, "_x")
 	}
 	s.byClass[name] = k
+	s.foldedClasses[names.Fold(name)] = true
 	return k, nil
 }
 

@@ -27,6 +27,8 @@ type Level struct {
 	// path is the level file's; inMemory is true if storage doesn't have it.
 	path     string
 	inMemory bool
+	// started is true once the load and its hooks are over.
+	started bool
 
 	scene     *scene
 	blueprint Blueprint
@@ -121,6 +123,7 @@ func (l *Level) start(overlay map[string]string) (*Level, error) {
 	if s.lively || len(l.options.Sinks) > 0 {
 		l.appear(slices.AppendSeq(make([]*node, 0, s.count), s.root.Walk(notCurrent)))
 	}
+	l.started = true
 	return l, nil
 }
 

@@ -74,7 +74,7 @@ func (l *Level) loadScene(overlay map[string]string, embody bool) (*scene, error
 	s := &scene{
 		level: l, overlay: overlay, files: map[string]*file{}, missing: map[string]func() bool{},
 		collector: report.Collector{Strict: l.options.Strict},
-		kinds:     kinds{byClass: map[string]*kind{}},
+		kinds:     kinds{byClass: map[string]*kind{}, foldedClasses: map[string]bool{}},
 		prefabs:   prefabs{byPath: map[string]*prefab{}, byReference: map[reference]*prefab{}},
 		play:      play{journal: map[*node]*store.Record{}, spawned: map[*node]int{}, removed: map[*node]int{}},
 		edits:     edits{edited: map[*node]bool{}, reshaped: map[*node]bool{}, moved: map[*node]bool{}, copies: map[*node]copied{}},
