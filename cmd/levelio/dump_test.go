@@ -11,3 +11,10 @@ func TestAnElementsTextIsShown(t *testing.T) {
 	checkHas(t, levelio(t, "tree", "l.xml").out, "level\n", `v text="own" text: "4.25 \"1\""`)
 	checkHas(t, levelioReading(t, "list /level/instance/v\n", "console", "l.xml").out, `/v[1] text: "4.25 \"1\""`)
 }
+
+func TestSettingWhatAChildElementHoldsWarns(t *testing.T) {
+	project(t, map[string]string{"l.xml": "<level><stats><hp>100</hp></stats></level>"})
+	const warning = "l.xml:1:15: warning: stats.hp is set as a property"
+	checkHas(t, levelioReading(t, "set /level/stats.hp 5\n", "console", "l.xml").err, warning)
+	checkHas(t, levelio(t, "set", "l.xml", "/level/stats.hp", "5").err, warning)
+}
