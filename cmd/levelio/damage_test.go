@@ -88,6 +88,7 @@ func TestCheckNamesAMergeConflictInEveryKindOfFile(t *testing.T) {
 		"c/classes.xml":    torn("<classes>\n", "<class name='a'/>", "<class name='b'/>", "</classes>"),
 		"t/templates.xml":  torn("<templates>\n", "<template name='a'/>", "", "</templates>"),
 		"y/templates.yaml": torn("", "class: templates", "class: templates\nchildren: []", ""),
+		"s.lua":            torn("local a\n", "a = 1", "a = 2", ""),
 		"l/legend.csv":     torn("1,Wall\n", "2,Door", "2,Gate", ""),
 	}
 	for name, text := range soundLevels { // both branches added the file
@@ -95,13 +96,19 @@ func TestCheckNamesAMergeConflictInEveryKindOfFile(t *testing.T) {
 	}
 	for name, text := range files {
 		project(t, map[string]string{name: text, "l/grid.csv": "1,2\n"})
-		line := 1 + strings.Count(text[:strings.Index(text, "<<<<<<<")], "\n")
+		before, _, _ := strings.Cut(text, "<<<<<<<")
+		line := 1 + strings.Count(before, "\n")
 		r := levelio(t, "check", ".")
 		checkHas(t, strings.ReplaceAll(r.err, `\`, "/"), fmt.Sprintf("%s:%d:1: error: an unresolved merge conflict", name, line))
 		if r.code != exitFailure {
 			t.Errorf("%s: exit %d", name, r.code)
 		}
 	}
+}
+
+func TestMarkersInAScriptsCommentAreText(t *testing.T) {
+	project(t, map[string]string{"s.lua": "--[[\n<<<<<<< HEAD\n=======\n>>>>>>> other\n]] return 1 < 2"})
+	checkWants(t, ".")
 }
 
 func TestCheckingNothingFails(t *testing.T) {

@@ -8,6 +8,9 @@ import (
 	"github.com/yuin/gopher-lua/parse"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/conflict"
+	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/textfile"
 )
 
 // Call is a call of mgGet or mgSet whose address is a literal.
@@ -48,6 +51,9 @@ func ReadScript(path string) (Lua, error) {
 		}
 		tokens = append(tokens, token)
 	}
+	if err := unmerged(text, tokens); err != nil {
+		return Lua{}, err
+	}
 	kind := func(i int) int {
 		if i < 0 || i >= len(tokens) {
 			return 0
@@ -79,4 +85,16 @@ func ReadScript(path string) (Lua, error) {
 		lua.Calls = append(lua.Calls, call)
 	}
 	return lua, nil
+}
+
+// unmerged returns an error for a merge conflict whose first marker was read as code.
+func unmerged(text *textfile.File, tokens []ast.Token) error {
+	for c := range conflict.All(text.Text) {
+		pos := text.Position(c.Start)
+		i := sort.Search(len(tokens), func(i int) bool { return tokens[i].Pos.Line >= pos.Line })
+		if i < len(tokens) && tokens[i].Pos.Line == pos.Line && tokens[i].Type == '<' {
+			return report.Errorf(pos, diag.Syntax, "%s", conflict.Message)
+		}
+	}
+	return nil
 }
