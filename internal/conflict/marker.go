@@ -41,7 +41,7 @@ func lineAt(text string, start int) (line string, next int) {
 // markerSize returns 0 for a line that is no marker. A spreadsheet that has saved
 // the file again fills a marker's row up with separators.
 func markerSize(line string) int {
-	if line == "" || !strings.Contains("<|=>", line[:1]) {
+	if line == "" || !strings.ContainsAny(line[:1], "<|=>") {
 		return 0
 	}
 	label := strings.TrimLeft(line, line[:1])

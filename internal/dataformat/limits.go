@@ -22,10 +22,11 @@ func (d Dialect) Limits(limits level.Limits) datatree.Limits {
 		// An object takes two levels, a map and a list, and its values take some more.
 		Depth:   2*limits.Depth + 2*mostSegments + 8,
 		Objects: limits.Objects, ObjectKeys: []string{childrenKey},
+		Properties: xmlsrc.MaxAttrs, PropertiesKey: d.propertiesKey(),
 		Unfolded: unfoldedInALoad,
 	}
-	if !d.MapEditor { // whose parameters hold more than their values
-		own.Properties, own.PropertiesKey = xmlsrc.MaxAttrs, d.propertiesKey()
+	if d.MapEditor { // whose parameters hold more than their values
+		own.ValueKey = valueKey
 	}
 	return own
 }

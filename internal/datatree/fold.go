@@ -14,7 +14,7 @@ type fold struct {
 //
 // The span must be sound, and hold single values other than null, or lists of those
 // in brackets. They are spelled as in JSON or are bare words, with commas between
-// them or dashes before them.
+// them or dashes before them. Comments are JSON's or YAML's.
 func (n *Node) Fold(text string, items Span) {
 	n.Items = nil
 	n.folded = &fold{text, items}
@@ -48,15 +48,15 @@ func (n *Node) All() iter.Seq2[int, Item] {
 
 func (f *fold) items(yield func(int, Item) bool) {
 	text, index := f.text[:f.End], 0
-	for t := nextCode(text, f.Start); t.kind != endToken; t = nextCode(text, t.End) {
+	for t := nextInFold(text, f.Start); t.kind != endToken; t = nextInFold(text, t.End) {
 		if t.kind == ',' || text[t.Start:t.End] == "-" {
 			continue
 		}
 		n := &Node{Span: t.Span}
 		if t.kind == '[' {
-			first := nextCode(text, t.End)
+			first := nextInFold(text, t.End)
 			for t.kind != ']' && t.kind != endToken {
-				t = nextCode(text, t.End)
+				t = nextInFold(text, t.End)
 			}
 			n.Kind, n.Style, n.End = List, Flow, t.End
 			if first != t {
@@ -70,4 +70,13 @@ func (f *fold) items(yield func(int, Item) bool) {
 		}
 		index++
 	}
+}
+
+// nextInFold is like [nextCode], but also passes over YAML's comments.
+func nextInFold(text string, at int) token {
+	t := nextCode(text, at)
+	for t.kind == wordToken && text[t.Start] == '#' {
+		t = nextCode(text, LineEnd(text, t.Start))
+	}
+	return t
 }

@@ -17,6 +17,8 @@ type Limits struct {
 	// Properties, unless it is 0, bounds the values below an object's PropertiesKey.
 	Properties    int
 	PropertiesKey string
+	// ValueKey, unless it is empty, is the only key whose values count among those.
+	ValueKey string
 	// Unfolded, unless it is 0, is how many values a list may hold and not be folded.
 	// See [Node.Fold].
 	Unfolded int
@@ -40,6 +42,10 @@ type Tally struct {
 type part struct {
 	role  role
 	start int
+	// singles counts the single values of a list among the properties. They are one
+	// property together, unless a map or null has made the list mixed, and each its own.
+	singles int
+	mixed   bool
 }
 
 // role is what a collection is to a level.
@@ -50,10 +56,9 @@ const (
 	object
 	objectList
 	propertyMap
-	// propertyList is a list that gives a property if it starts with a single value.
 	propertyList
-	// countedList is a list among the properties in which only maps give more.
-	countedList
+	// innerList is a list in a propertyList, with which it may be one property.
+	innerList
 )
 
 // Depth returns the number of collections that are open.
@@ -70,7 +75,7 @@ func (t *Tally) Value(key string, kind Kind, start int) error {
 		own = t.count(&t.open[len(t.open)-1], key, kind)
 	}
 	if kind == Map || kind == List {
-		t.open = append(t.open, part{own, start})
+		t.open = append(t.open, part{role: own, start: start})
 	}
 	switch {
 	case t.Objects > 0 && t.objects > t.Objects:
@@ -100,21 +105,39 @@ func (t *Tally) count(parent *part, key string, kind Kind) role {
 			return propertyMap
 		}
 	case propertyMap:
+		if t.ValueKey != "" && !isKey(t.ValueKey) {
+			return pick(kind, propertyMap, otherData)
+		}
 		if kind == Scalar {
 			t.properties++
 		}
 		return pick(kind, propertyMap, propertyList)
-	case propertyList:
-		if kind == Scalar {
-			t.properties++
-		}
-		parent.role = countedList
-		return pick(kind, propertyMap, countedList)
-	case countedList:
-		return pick(kind, propertyMap, countedList)
+	case propertyList, innerList:
+		t.countItem(parent, kind)
+		return pick(kind, propertyMap, innerList)
 	default:
 	}
 	return otherData
+}
+
+func (t *Tally) countItem(list *part, kind Kind) {
+	before := list.properties()
+	if kind == Scalar {
+		list.singles++
+	}
+	list.mixed = list.mixed || kind == Map || kind == Null
+	t.properties += list.properties() - before
+}
+
+// properties returns how many a list's own single values are sure to give.
+func (p *part) properties() int {
+	switch {
+	case p.mixed:
+		return p.singles
+	case p.role == propertyList:
+		return min(p.singles, 1)
+	}
+	return 0
 }
 
 func pick(kind Kind, ofMap, ofList role) role {

@@ -125,3 +125,26 @@ func TestALongListOfNonObjectsIsNoEmptyLevel(t *testing.T) {
 		}
 	}
 }
+
+func TestTooManyPropertiesAndALongListCutShortTakeLittleMemory(t *testing.T) {
+	const many, tooMany = 300_000, "limit of 65535 properties"
+	for _, c := range []struct{ name, before, item, after, want string }{
+		{"a.json", `{"class": "a", "properties": {`, `"k": [1],`, "}}", tooMany},
+		{"a.json", `{"class": "a", "properties": {"v": [`, `1,`, "null]}}", tooMany},
+		{"a.json", `[{"class_id": "a", "parameters_data": {`, `"k": {"value": 1},`, "}}]", tooMany},
+		{"a.yaml", "class: a\nproperties:\n", "  k:\n", "", tooMany},
+		{"a.yaml", "class: a\nproperties:\n  v:\n", "  - x: 1\n", "", tooMany},
+		{"a.json", `{"class": "a", "properties": {"v": [`, "1,", "", "1:36: error: the file ends before"},
+		{"a.yaml", "class: a\nproperties:\n  v: [", "[1],", "[1]", "error: the file ends before"},
+	} {
+		text := c.before + strings.Repeat(c.item, many) + c.after
+		var got string
+		used := allocatedBy(func() { got = formattest.Problems(formattest.Load(c.name, text)) })
+		if !strings.Contains(got, c.want) {
+			t.Errorf("%.50q: got %.100q", text, got)
+		}
+		if most := uint64(4*len(text) + 16<<20); used > most {
+			t.Errorf("%.50q: the refusal took %d bytes, want at most %d", text, used, most)
+		}
+	}
+}

@@ -109,6 +109,9 @@ func (f format) Decode(src *level.Source) (*level.Document, error) {
 	if heading.numbersBelow && !heading.ruledOut {
 		problems.Addf(heading.pos, diag.Warning, diag.BadValue, "this row looks like a heading, but a grid has none, and its cells are read as classes")
 	}
+	if strings.TrimSpace(src.Text) == "" { // which is sound, but is also what a failed export leaves
+		problems.Addf(src.Position(0), diag.Note, diag.Unused, "the file is empty")
+	}
 	doc.Warnings = problems.List()
 	return doc, nil
 }

@@ -20,3 +20,9 @@ func TestALegendsRemarksDoNotChooseItsSeparator(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptyGridGetsANote(t *testing.T) {
+	if got := formattest.Problems(formattest.Load("g.csv", "\n")); got != "g.csv:1:1: note: the file is empty" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -2,11 +2,12 @@ package yamlfile
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/propbag/propbag/internal/datatree"
 )
 
-// fold is a long list of numbers or other bare words, or of lists of those. It is
+// fold is a long list of numbers or other simple words, or of lists of those. It is
 // hidden from the parser, and read from the text; see [datatree.Node.Fold].
 type fold struct {
 	items  datatree.Span
@@ -17,26 +18,27 @@ type fold struct {
 	hidden []datatree.Span
 }
 
-const flowSpace = " \r\n"
-
 // foldFlow goes to the closing bracket of the list at start, if that is folded.
 func (s *skimmer) foldFlow(start int) {
 	end, values := wordList(s.text, start, 2)
-	if end < 0 || !s.tally.Folds(values) {
+	if end == notSimple || !s.tally.Folds(values) {
 		return
 	}
 	items := datatree.Span{Start: start + 1, End: end - 1}
+	if end == cutShort { // the parser needs none of the items to say so
+		items.End = len(s.text)
+	}
 	s.folds = append(s.folds, fold{items: items, values: values, mark: start, hidden: []datatree.Span{items}})
 	s.at = items.End
 }
 
 // foldBlock goes over the list whose first dash is at the cursor, if that starts its
 // line and the list is folded. The parser is left the last item, which ends the list.
-func (s *skimmer) foldBlock(lineStart int) bool {
-	if isRoot := len(s.blocks) == 1; isRoot || skipAny(s.text, lineStart, " ") != s.at {
+func (s *skimmer) foldBlock() bool {
+	indent := s.indentOf(s.at)
+	if isRoot := len(s.blocks) == 1; isRoot || indent < 0 {
 		return false
 	}
-	indent := s.at - lineStart
 	f := fold{items: datatree.Span{Start: s.at}}
 	var last int // the start of the last item's value
 	next := s.at
@@ -47,13 +49,9 @@ func (s *skimmer) foldBlock(lineStart int) bool {
 			return false
 		}
 		f.mark, f.items.End, f.values = next, end, f.values+values
-		next = skipAny(s.text, end, flowSpace)
+		next = nextItem(s.text, end)
 	}
-	for next < len(s.text) && s.text[next] == '#' && blankAt(s.text, next-1) {
-		next = skipAny(s.text, datatree.LineEnd(s.text, next), flowSpace)
-	}
-	goesOn := next < len(s.text) && (datatree.Column(s.text, next) > indent || s.isItemAt(next, indent))
-	if goesOn || !s.tally.Folds(f.values) {
+	if !s.tally.Folds(f.values) || !s.endsList(next, indent) {
 		return false
 	}
 	f.hidden = []datatree.Span{{Start: f.items.Start, End: f.mark}}
@@ -66,49 +64,29 @@ func (s *skimmer) foldBlock(lineStart int) bool {
 }
 
 func (s *skimmer) isItemAt(at, indent int) bool {
-	return strings.HasPrefix(s.text[at:], "-") && blankAt(s.text, at+1) && datatree.Column(s.text, at) == indent
+	return strings.HasPrefix(s.text[at:], "-") && blankAt(s.text, at+1) && s.indentOf(at) == indent
 }
 
-// wordOrList returns the end of a bare word, or of lists of such words that nest to
-// a height, and the number of values. The end is -1 if anything else stands there.
-func wordOrList(text string, start, height int) (end, values int) {
-	if height > 0 && strings.HasPrefix(text[start:], "[") {
-		end, values = wordList(text, start, height)
-		return end, values + 1
+// endsList reports whether what follows a list's last simple item is surely outside the list.
+func (s *skimmer) endsList(at, indent int) bool {
+	if at == len(s.text) {
+		return true
 	}
-	end = start
-	for end < len(text) && isWordByte(text[end]) {
-		end++
-	}
-	if word := text[start:end]; strings.Trim(word, "-.") == "" || strings.EqualFold(word, "null") {
-		return -1, 0
-	}
-	return end, 1
+	first, _ := utf8.DecodeRuneInString(s.text[at:])
+	own := s.indentOf(at)
+	return own >= 0 && own <= indent && !isBlank(first)
 }
 
-func wordList(text string, start, height int) (end, values int) {
-	at := skipAny(text, start+1, flowSpace)
-	for !strings.HasPrefix(text[at:], "]") {
-		itemEnd, inner := wordOrList(text, at, height-1)
-		if itemEnd < 0 {
-			return -1, 0
-		}
-		values += inner
-		at = skipAny(text, itemEnd, flowSpace)
-		if strings.HasPrefix(text[at:], ",") {
-			at = skipAny(text, at+1, flowSpace)
-		} else if !strings.HasPrefix(text[at:], "]") {
-			return -1, 0
-		}
+// indentOf returns -1 if more than spaces stand before an offset on its line.
+func (s *skimmer) indentOf(at int) int {
+	column := datatree.Column(s.text, at)
+	if skipAny(s.text, at-column, " ") != at {
+		return -1
 	}
-	return at + 1, values
+	return column
 }
 
-func isWordByte(c byte) bool {
-	return c >= '0' && c <= '9' || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c == '.' || c == '-' || c == '+' || c == '_'
-}
-
-// hide returns a text with the folds blanked out, and all else in its place.
+// hide returns a text with the folds blanked out, and all else in its place, their comments too.
 func hide(text string, folds []fold) string {
 	if len(folds) == 0 {
 		return text
@@ -117,7 +95,9 @@ func hide(text string, folds []fold) string {
 	for _, f := range folds {
 		for _, span := range f.hidden {
 			for i := span.Start; i < span.End; i++ {
-				if !blankAt(text, i) {
+				if text[i] == '#' {
+					i = datatree.LineEnd(text, i)
+				} else if !blankAt(text, i) {
 					blanked[i] = ' '
 				}
 			}

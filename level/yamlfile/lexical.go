@@ -46,9 +46,9 @@ func plainEnd(text string, start int, ends string) int {
 	return len(text)
 }
 
-// plainKind takes an alias for null, which counts as no property.
+// plainKind takes an alias for a single value, whatever it stands for.
 func plainKind(spelling string) datatree.Kind {
-	if word := strings.TrimSpace(spelling); datatree.IsNull(word) || strings.HasPrefix(word, "*") {
+	if datatree.IsNull(strings.TrimSpace(spelling)) {
 		return datatree.Null
 	}
 	return datatree.Scalar

@@ -109,6 +109,7 @@ const halfCharacter = "invalid Unicode character escape"
 var hints = [][2]string{
 	{"mapping values are not allowed", `check the indentation, and put a value that holds ": " in quotes`},
 	{"unknown escape", `write a backslash twice, or use single quotes`},
+	{"cannot start any token", "a key or a value that starts with @, % or ` goes in quotes"},
 	{halfCharacter, "it stands for half a character, or for none"},
 	{"did not find expected key", "check the indentation and the quotes"},
 	{"did not find expected '-'", "check the indentation"},

@@ -56,6 +56,7 @@ func TestProblemsNameThePlaceAndTheCause(t *testing.T) {
 		"class: a\ntext: *b\n":                      `2:7: error: unknown anchor 'b'`,
 		"class: a\ntext: \x01\n":                    `2:7: error: YAML does not allow the character U+0001`,
 		"class: a\ntext: \"\\x01\"\n":               `1:1: error: class "a": XML cannot hold the character U+0001`,
+		"```yaml\nclass: a\n```\n":                  "1:1: error: found character that cannot start any token; a key or a value that starts with @, % or `",
 		"on: push\njobs: {}\n":                      `1:1: error: the file is no level`,
 		"class:\u00a0a\nchildren: []\n":             `1:7: error: a no-break space follows this colon`,
 		"# nothing\n":                               `1:1: error: the file holds no object`,

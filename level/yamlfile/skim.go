@@ -60,7 +60,7 @@ func (s *skimmer) line() {
 	for s.going() && s.findCode() {
 		first := s.at
 		if s.indicates("-") {
-			if s.enter(datatree.List, first-start, first) && s.foldBlock(start) {
+			if s.enter(datatree.List, first-start, first) && s.foldBlock() {
 				return
 			}
 			s.at++

@@ -18,6 +18,7 @@ var layouts = []string{
 	"{class: a, children: [{class: b}, # , {}\n {\"class\":c,\"children\":[{class: 'd,{}'},]}]}",
 	"text: |\n  children:\n  - a\n  - [1, 2]\nx-data:\n  children: [a, b]\nchildren:\n- text: \"it's\n- a\n- b\"\n- text: don't\n    - [1, 2]\n- properties: {children: [1, 2, 3]}\n",
 	"children:\r- properties:\r    v:\r    # above\r    - 1\r    - [2, x]\r\r    - [] # beside\r    w: &w [[1, -2], [],\r      .5, ]\r- properties: {v: *w, u: [a b, ~, 1]}\r- v:\r  - 1\r  - 2\r    3\r",
+	"children:\n- v: [1, # one, ']\n  'a b', \"c'\", [ # none\n  ]]\n- v:\n  - 'it''s'\n  - 1\n- v:\n  - '' # a\n  # b\n  - \"null\"\n",
 }
 
 func countingTo(objects int) datatree.Limits {
@@ -52,34 +53,16 @@ func outline(n *datatree.Node) string {
 	return fmt.Sprintf("(%d %d %q %v %s)", n.Kind, n.Style, n.Text, n.Span, strings.Join(items, ""))
 }
 
-func objectsIn(list *datatree.Node) int {
-	count := 0
-	for _, it := range list.Items {
-		count += objectsAt(it.Value)
-	}
-	return count
-}
-
-func objectsAt(n *datatree.Node) int {
-	count := 1
-	for _, it := range n.Items {
-		if it.Key != nil && strings.EqualFold(strings.Trim(it.Key.Text, "\"' \t"), "children") {
-			count += objectsIn(it.Value)
-		}
-	}
-	return count
-}
-
-func FuzzSkimmingChangesNoReading(f *testing.F) {
+func FuzzFoldingChangesNoReading(f *testing.F) {
 	for _, text := range layouts {
+		f.Add(text)
+	}
+	for _, text := range []string{" - 0\r - 0", "v:\n- 1\n- 2\n\t\n  3", "v:\n- 1\n- 2\n\u2028  3", "v:\n  - [\n] - 2\n"} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		whole, wholeErr := parse(text, countingTo(0))
 		limits := countingTo(0)
-		if wholeErr == nil && whole.Root.Kind == datatree.Map {
-			limits.Objects = objectsAt(whole.Root)
-		}
 		limits.Unfolded = 1
 		folded, err := parse(text, limits)
 		if wholeErr != nil {
@@ -89,7 +72,7 @@ func FuzzSkimmingChangesNoReading(f *testing.F) {
 			return
 		}
 		if err != nil {
-			t.Fatalf("skimming refuses the file: %v", err)
+			t.Fatalf("folding refuses the file: %v", err)
 		}
 		if got, want := outline(folded.Root), outline(whole.Root); got != want {
 			t.Errorf("folded\n%s\nwhole\n%s", got, want)
