@@ -32,6 +32,8 @@ type Level struct {
 	// path is the level file's; inMemory is true if fs doesn't have it.
 	path     string
 	inMemory bool
+	// started is true once the load and its hooks are over.
+	started bool
 
 	// scene is what the last load has made. The parts below it outlast a reload.
 	*scene
@@ -125,6 +127,7 @@ func (l *Level) start(given map[string]string) (*Level, error) {
 	if l.heard() {
 		l.appear(slices.AppendSeq(make([]*node, 0, l.tree.Count()), tree.Current.Walk(l.tree.Root())))
 	}
+	l.started = true
 	return l, nil
 }
 

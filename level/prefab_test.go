@@ -192,3 +192,72 @@ func TestBrokenPrefabsAreAllReportedAndCanBeMended(t *testing.T) {
 	spawn(t, lvl.Level, nil, "instance", level.Values{"file": "d.xml"})
 	find(t, lvl.Level, "mended")
 }
+
+func TestTheLimitOfObjectsCountsThemHoweverTheyAreSpelled(t *testing.T) {
+	for _, spelling := range [][2]string{{"instance", "properties"}, {"instance", "override"}, {"_x0069_nstance", "box"}, {"Instance_x0020_", "box"}} {
+		instances := func(file string) string { return "<" + spelling[0] + ` file="` + file + `"/>` }
+		g := files{
+			"a.xml": "<level>" + instances("b.xml") + "</level>",
+			"b.xml": "<p>" + strings.Repeat(instances("c.xml"), 300) + "</p>",
+			"c.xml": "<p>" + strings.Repeat("<"+spelling[1]+"/>", 300) + "</p>",
+		}
+		options := quiet()
+		options.Limits.Objects = 1000
+		_, err := level.Load(g.fs(), "a.xml", options)
+		fails(t, err, "limit of 1000 objects")
+	}
+}
+
+func TestNoWayOfSettingAnInstancesFileMakesACycle(t *testing.T) {
+	g := game(`<level><instance name="i" file="tower.xml"/><instance name="outer" file="outer.xml"/></level>`).
+		with("back.xml", `<p><instance file="a.xml"/></p>`).
+		with("outer.xml", `<p><instance name="inner" file="tower.xml"/></p>`)
+	lvl := g.load(t, typed())
+	for _, file := range []string{"a.xml", "back.xml"} {
+		fails(t, lvl.Set("i.file", file), "a.xml can't be a prefab of itself")
+		fails(t, lvl.Blueprint().Edit("", func(e *level.Edit) error { return e.Set(find(t, lvl, "i"), "file", file) }), "prefab of itself")
+		skipped := restore(t, lvl, `<savegame version="1" level="a"><object class="instance" name="i"><set file="`+file+`"/></object></savegame>`)
+		fails(t, skipped, "prefab of itself")
+	}
+	foreign := files{"a.xml": `<level><instance file="none.xml"/></level>`}.load(t, typed())
+	source := find(t, foreign, "/level/instance")
+	must(t, source.Properties().Set("file", "back.xml")) // which only warns there, being missing
+	fails(t, bag.Clone(find(t, lvl, "i"), source), "prefab of itself")
+	fails(t, lvl.Blueprint().Edit("", func(e *level.Edit) error {
+		inner := find(t, lvl, "inner")
+		return errors.Join(e.Set(inner, "file", "outer.xml"), e.PushToPrefab(inner, "file"))
+	}), "outer.xml can't be a prefab of itself")
+	equal(t, saved(t, lvl), g["a.xml"])
+}
+
+func TestAnInstanceCannotBeGivenAPrefabThatExceedsTheLimit(t *testing.T) {
+	options := quiet()
+	options.Limits.Objects = 12
+	lvl := game(`<level><instance name="i" file="tower.xml"/><a/><a/><a/></level>`).with("big.xml", "<p>"+strings.Repeat("<b/>", 8)+"</p>").load(t, options)
+	fails(t, lvl.Set("i.file", "big.xml"), "limit of 12 objects")
+}
+
+func TestAnEditsRemovalInASpawnedInstanceIsSavedSentAndKept(t *testing.T) {
+	g := game(`<level/>`)
+	lvl := g.live(t, typed())
+	client, down, _ := connect(t, lvl.Level, g)
+	spawn(t, lvl.Level, nil, "instance", level.Values{"file": "tower.xml"})
+	down.send(t)
+	edit(t, lvl.Level, func(e *level.Edit) error {
+		return errors.Join(e.Remove(find(t, lvl.Level, "lamp")), e.Set(find(t, lvl.Level, "top/crate[1]"), "name", "left"))
+	})
+	want := dump(lvl.Level)
+
+	restored := g.load(t, typed())
+	equal(t, messages(restore(t, restored, saveGame(t, lvl.Level))), "")
+	equal(t, dump(restored), want)
+	down.send(t)
+	equal(t, dump(client), want)
+
+	lvl.Blueprint().Undo()
+	down.send(t)
+	equal(t, dump(client), dump(lvl.Level))
+	lvl.Blueprint().Redo()
+	must(t, lvl.rewrite("tower.xml", "<prefab>", "<prefab> "))
+	equal(t, dump(lvl.Level), want)
+}

@@ -3,7 +3,11 @@ package level_test
 import (
 	"errors"
 	"io"
+	"strings"
+	"sync"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"github.com/propbag/propbag/level"
 )
@@ -58,4 +62,68 @@ func TestNilObjectsAreRefusedWithoutAPanic(t *testing.T) {
 	fails(t, lvl.Blueprint().Edit("", func(e *level.Edit) error { return e.Set(lvl.Root(), "target", none) }), "nil")
 	_, err := lvl.Export(io.Discard, level.FormatFor("nope"))
 	fails(t, err, "nil")
+}
+
+func TestWritingALevelWithAnOutdatedReferenceOnlyReads(t *testing.T) {
+	lvl := game(`<level><crate name="h"/><unit/><box/><box/></level>`).load(t, quiet())
+	must(t, lvl.Set("h.target", find(t, lvl, "/level/box[2]")))
+	must(t, lvl.Remove(find(t, lvl, "/level/box[1]")))
+	heard := record(lvl)
+	var (
+		writers sync.WaitGroup
+		texts   [4]strings.Builder
+		errs    [4]error
+	)
+	for i := range texts {
+		writers.Go(func() { _, errs[i] = lvl.WriteTo(&texts[i]) })
+	}
+	writers.Wait()
+	for i := range texts {
+		must(t, errs[i])
+		equal(t, texts[i].String(), `<level><crate name="h" target="/level/box[1]"/><unit/><box/></level>`)
+	}
+	equal(t, heard(), "")
+}
+
+func TestAnEditLeavesAPinnedReferenceOnItsObject(t *testing.T) {
+	lvl := game(`<level><crate name="h"/><unit/><unit/><unit/><unit/></level>`).load(t, typed())
+	h, prey := find(t, lvl, "h"), find(t, lvl, "/level/unit[3]")
+	must(t, h.Properties().Set("target", prey))
+	must(t, lvl.Remove(find(t, lvl, "/level/unit[1]")))
+	edit(t, lvl, func(e *level.Edit) error { return e.Remove(find(t, lvl, "/level/unit[1]")) })
+	equal(t, level.Ref(h, "target"), prey)
+}
+
+// The edit finds the references that it could affect through an index, which play,
+// undo and pushes must keep right.
+func TestPropertyAnEditKeepsEveryReferenceOnItsObject(t *testing.T) {
+	const text = `<level><crate name="a" target="b"/><crate name="b" target="/level/group[1]/crate[2]"/>
+<group><crate target="g/crate[1]"/><crate target="left/lamp"/></group><group name="g"><crate target="/level/crate[2]"/></group>
+<instance name="left" file="tower.xml"/><instance file="tower.xml"/></level>`
+	rapid.Check(t, func(t *rapid.T) {
+		lvl := game(text).load(t, typed())
+		repeat(t, 10, func() {
+			pick(t, "step", func() { playAtRandom(t, lvl) }, func() { editAtRandom(t, lvl) }, func() { lvl.Blueprint().Undo() }, lvl.Reset)()
+			targets := map[level.Object]level.Object{}
+			for o := range lvl.All() {
+				if _, isCrate := o.(*crate); isCrate {
+					targets[o], _ = level.ReadRef(o, "target")
+				}
+			}
+			o, other := pickObject(t, lvl), pickObject(t, lvl)
+			_ = lvl.Blueprint().Edit("", pick(t, "edit", // a refused edit must keep them too
+				func(e *level.Edit) error { return e.Set(o, "name", pickText(t, "name")) },
+				func(e *level.Edit) error { return e.Unset(o, "name") },
+				func(e *level.Edit) error { return e.Remove(o) },
+				func(e *level.Edit) error { return e.Move(o, lvl.Parent(other), other) },
+				func(e *level.Edit) error { _, err := e.Duplicate(o); return err },
+				func(e *level.Edit) error { _, err := e.Spawn(o, "crate", level.Values{"name": "b"}); return err }))
+			for from, target := range targets {
+				if target != nil && lvl.Path(from) != "" && lvl.Path(target) != "" {
+					now, _ := level.ReadRef(from, "target")
+					equal(t, lvl.Path(now), lvl.Path(target))
+				}
+			}
+		})
+	})
 }

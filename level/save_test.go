@@ -185,3 +185,10 @@ func TestFilesHoldNoCountersSoTwoBranchesMerge(t *testing.T) {
 		equal(t, saved(t, lvl), strings.Replace(text, parent+"\">\n", parent+"\">\n\t\t<crate/>\n", 1))
 	}
 }
+
+func TestANameWithAnUndeclaredPrefixIsWrittenSoThatAnyReaderTakesIt(t *testing.T) {
+	lvl := game(`<level xmlns:my="x"/>`).load(t, quiet())
+	must(t, errors.Join(lvl.Set("/level.ui:size", 3), lvl.Set("/level.my:size", 4)))
+	spawn(t, lvl, nil, "ui:box", level.Values{"ui:w": "1"})
+	equal(t, saved(t, lvl), "<level xmlns:my=\"x\" ui_x003A_size=\"3\" my:size=\"4\">\n\t<ui_x003A_box ui_x003A_w=\"1\"/>\n</level>")
+}

@@ -66,6 +66,9 @@ func (l *Level) observer(s *scene) func(tree.Event) {
 		l.replication.Observe(e)
 		l.pins.Observe(e)
 		s.references.Observe(e)
+		if e.Kind == tree.Stored {
+			l.warnOfChildText(e.Node, e.Slot)
+		}
 		if e.Kind == tree.Edited && prefab.NamesPrefab(e.Node, e.Slot) {
 			s.rewired = true
 		}

@@ -26,7 +26,11 @@ func (xmlFormat) Detect(src *Source) bool {
 
 func (xmlFormat) Decode(src *Source) (*Document, error) {
 	var problems report.Collector
-	root, err := xmlsrc.Parse(textfile.New(src.Name, src.Text), src.Limits().Depth, &problems)
+	file, limits := textfile.New(src.Name, src.Text), src.Limits()
+	if at, tooMany := xmlsrc.Beyond(file, limits.Objects, limits.Depth, func(string, int) bool { return true }); tooMany {
+		return nil, report.Errorf(file.Position(at), diag.Limit, "the file has more than the limit of %d elements", limits.Objects)
+	}
+	root, err := xmlsrc.Parse(file, limits.Depth, &problems)
 	if err != nil {
 		return nil, err
 	}

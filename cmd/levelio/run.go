@@ -33,14 +33,18 @@ func runCommand(a *app) *cobra.Command {
   end
 
 The file changes only with --write, and never after an error. The script can reach
-no files, programs or modules, and has a deadline. Its memory is not bounded.`,
+no files, programs or modules, and has a deadline and a limit on its memory.`,
 		Example: "  levelio run yard.xml report.lua\n  levelio run --write yard.xml heavier.lua",
 		Args:    cobra.ExactArgs(2),
 	}
 	write := cmd.Flags().Bool("write", false, "save what the script changed")
 	timeout := cmd.Flags().Duration("timeout", 10*time.Second, "stop the script after this `TIME`; 0 for never")
+	memory := cmd.Flags().Int("memory", 256, "stop the script when its values take more than `MIB` mebibytes")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		options := script.Options{Output: a.out, Logger: zap.NewNop(), Timeout: *timeout}
+		options := script.Options{Output: a.out, Logger: zap.NewNop(), Timeout: *timeout, MemoryLimit: int64(*memory) << 20}
+		if *memory < 1 || *memory > 1<<20 {
+			return usageError("--memory takes a number of mebibytes from 1 to 1048576")
+		}
 		if *timeout < 0 {
 			return usageError("--timeout can't be negative")
 		} else if *timeout == 0 {

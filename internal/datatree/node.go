@@ -43,6 +43,7 @@ type Node struct {
 	Style Style
 	// Anchored is true if an alias may stand for the node.
 	Anchored bool
+	expanded bool // this is a changed copy of an alias
 	Text     string
 	Items    []Item
 	// Span of a block collection takes in the comments above its first item, if
@@ -53,8 +54,8 @@ type Node struct {
 	// EndComments are written after the items of a new YAML collection.
 	EndComments []string
 
-	was      *Node // what this is a changed copy of
-	expanded bool  // this is a changed copy of an alias
+	was    *Node // what this is a changed copy of
+	folded *fold // the items of a list that has no Items
 }
 
 // Item is an entry of a map, or with no Key of a list.
@@ -109,7 +110,15 @@ func (n *Node) collection() bool { return n.Kind == Map || n.Kind == List }
 // indented reports whether the node stands in the file as a block collection.
 func (n *Node) indented() bool { return n.collection() && n.Style == Block && n.Target == nil }
 
+// remaining returns the items that haven't been removed, those of a folded list too.
 func (n *Node) remaining() []Item {
+	if n.ownFold() != nil {
+		var items []Item
+		for _, it := range n.All() {
+			items = append(items, it)
+		}
+		return items
+	}
 	gone := func(it Item) bool { return it.Value == nil }
 	if slices.ContainsFunc(n.Items, gone) {
 		return slices.DeleteFunc(slices.Clone(n.Items), gone)

@@ -56,6 +56,8 @@ type classes struct {
 	builtinClasses, builtinProperties map[string]bool
 
 	kinds map[string]*kind
+	// folded has the names of the kinds, as names.Fold gives them.
+	folded map[string]bool
 	// spellings numbers the ways that files spell classes, and bySpelling has their kinds.
 	spellings  store.Index
 	bySpelling []*kind
@@ -66,7 +68,7 @@ type classes struct {
 
 func newClasses(host store.Host) classes {
 	return classes{
-		host: host, byName: map[string]*classdef.Class{}, kinds: map[string]*kind{},
+		host: host, byName: map[string]*classdef.Class{}, kinds: map[string]*kind{}, folded: map[string]bool{},
 		builtinClasses:    map[string]bool{"level": true, "group": true, prefab.InstanceClass: true},
 		builtinProperties: map[string]bool{},
 	}
@@ -130,6 +132,7 @@ func (c *classes) kindFor(name string) (*kind, error) {
 	}
 	k.table.Literal = k.table.Open && (!c.ofGame || d.open) && !prefab.IsInstance(name)
 	c.kinds[name] = k
+	c.folded[names.Fold(name)] = true
 	return k, nil
 }
 
@@ -176,6 +179,9 @@ func (c *classes) Names() iter.Seq[string] { return maps.Keys(c.kinds) }
 
 // Table returns the table of a class that the level uses, or nil.
 func (ld *Loader) Table(class string) *store.Table { return ld.classes.Table(class) }
+
+// UsesClassLike reports whether the level has had an object of that class, in any letter case.
+func (ld *Loader) UsesClassLike(name string) bool { return ld.classes.folded[names.Fold(name)] }
 
 // Classes returns the declared classes by name.
 func (ld *Loader) Classes() []*classdef.Class {

@@ -119,11 +119,11 @@ func (w *writer) insertCopy(at int, e *xmlsrc.Element, style xmlsrc.Style) {
 }
 
 func (w *writer) insertNew(at int, d source.Draft, style xmlsrc.Style) {
-	name := xmlsrc.EncodeName(d.Class, style.Form)
+	name := xmlsrc.EncodeNameIn(w.file, d.Class)
 	var tag strings.Builder
 	tag.WriteString(style.Break + "<" + name)
 	for _, a := range d.Attrs {
-		tag.WriteString(style.Attr(a.Name, a.Text))
+		tag.WriteString(style.Attr(w.file, a.Name, a.Text))
 	}
 	switch text := xmlsrc.Escape(d.Text, 0, style.Form); {
 	case len(d.Children) > 0:

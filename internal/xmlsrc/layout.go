@@ -28,10 +28,10 @@ func (s Style) Deeper() Style {
 	return s
 }
 
-// Attr spells an attribute, with the space before it.
-func (s Style) Attr(name, text string) string {
+// Attr spells an attribute for a file, with the space before it.
+func (s Style) Attr(f *textfile.File, name, text string) string {
 	q := string(s.Quote)
-	return " " + EncodeName(name, s.Form) + "=" + q + Escape(text, s.Quote, s.Form) + q
+	return " " + EncodeNameIn(f, name) + "=" + q + Escape(text, s.Quote, s.Form) + q
 }
 
 // FileStyle returns the style of a file's root, judged by its first elements.

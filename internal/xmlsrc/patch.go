@@ -28,7 +28,7 @@ func (e *Element) AddAttr(name, text string) splice.Patch {
 		}
 	}
 	q := string(quote)
-	return splice.Insert(at, gap+EncodeName(name, e.File.Form)+equals+q+Escape(text, quote, e.File.Form)+q)
+	return splice.Insert(at, gap+EncodeNameIn(e.File, name)+equals+q+Escape(text, quote, e.File.Form)+q)
 }
 
 func spaceBefore(src string, i int) int {

@@ -43,7 +43,7 @@ func TestStyleFollowsTheNeighbours(t *testing.T) {
 		t.Errorf("the file's style is %+v", style)
 	}
 	b := root.Children[0]
-	if got := style.Beside(b); got.Deeper().Break != "\r\n    " || got.Closer != " />" || got.Attr("1", "'") != " _x0031_='&apos;'" {
+	if got := style.Beside(b); got.Deeper().Break != "\r\n    " || got.Closer != " />" || got.Attr(root.File, "1", "'") != " _x0031_='&apos;'" {
 		t.Errorf("the style beside b is %+v", got)
 	}
 	if got := style.Beside(root.Children[1].Children[0]).Deeper(); got.Break != "" {
@@ -76,7 +76,7 @@ func TestAnyNameAndTextReadBackInAnyEncoding(t *testing.T) {
 		head := "<?xml version='1.0' encoding='" + encoding + "'?>"
 		f, _ := textfile.Decode("", head, 100)
 		style := Style{Quote: rapid.SampledFrom([]byte(`"'`)).Draw(t, "quote"), Form: f.Form}
-		raw, err := f.Form.Encode(head + "<a" + style.Attr(name, text) + ">" + Escape(text, 0, f.Form) + "</a>")
+		raw, err := f.Form.Encode(head + "<a" + style.Attr(e.File, name, text) + ">" + Escape(text, 0, f.Form) + "</a>")
 		if err == nil {
 			f, err = textfile.Decode("", raw, textfile.DefaultLimit)
 		}

@@ -99,7 +99,7 @@ func spell(e *xmlsrc.Element, style xmlsrc.Style) string {
 	var b strings.Builder
 	b.WriteString(style.Break + "<" + e.Name)
 	for _, attr := range e.Attrs {
-		b.WriteString(style.Attr(attr.Name(e.File.Text), attr.Value(e.File.Text)))
+		b.WriteString(style.Attr(e.File, attr.Name(e.File.Text), attr.Value(e.File.Text)))
 	}
 	if len(e.Children) == 0 {
 		return b.String() + style.Closer

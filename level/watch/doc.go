@@ -5,8 +5,9 @@
 // [level.Level.Reload], so objects keep their identity and their play state, and a
 // broken file leaves the last good data.
 //
-// It follows the level, its prefabs, templates and classes, and files that are
-// missing as yet, through symbolic links too. It waits until an editor has
+// It follows every file of the level, through symbolic links too, and notices the
+// arrival of one that was missing or that is found by its name, such as templates.yaml
+// or a grid's legend. It waits until an editor has
 // finished, whether that saves in place, in several writes or by renaming. The
 // level's own saves cause no reload.
 //

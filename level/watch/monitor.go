@@ -18,13 +18,13 @@ const (
 type monitor struct {
 	timing
 	state   atomic.Int32
-	lists   chan []string
+	lists   chan targets
 	stop    chan struct{}
 	done    chan struct{}
 	notices *notices
 
 	// The rest belongs to the goroutine.
-	files []string
+	targets targets
 	// last is the latest survey, and settled the one at the last reload.
 	last, settled survey
 	timer         *time.Timer
@@ -34,14 +34,14 @@ type monitor struct {
 	shutOut bool
 }
 
-func newMonitor(files []string, t timing) (*monitor, error) {
+func newMonitor(first targets, t timing) (*monitor, error) {
 	notices, err := newNotices()
 	if err != nil {
 		return nil, err
 	}
 	m := &monitor{
-		timing: t, files: files, notices: notices, timer: time.NewTimer(t.settle),
-		lists: make(chan []string, 1), stop: make(chan struct{}), done: make(chan struct{}),
+		timing: t, targets: first, notices: notices, timer: time.NewTimer(t.settle),
+		lists: make(chan targets, 1), stop: make(chan struct{}), done: make(chan struct{}),
 	}
 	m.look()
 	m.settled = m.last
@@ -55,13 +55,13 @@ func (m *monitor) take() bool { return m.state.CompareAndSwap(ready, quiet) }
 
 func (m *monitor) busy() bool { return m.state.Load() != quiet }
 
-// follow replaces the list of files, without waiting.
-func (m *monitor) follow(files []string) {
+// follow replaces the targets, without waiting.
+func (m *monitor) follow(next targets) {
 	select {
 	case <-m.lists:
 	default:
 	}
-	m.lists <- files
+	m.lists <- next
 }
 
 func (m *monitor) close() error {
@@ -79,7 +79,7 @@ func (m *monitor) run() {
 			return
 		case <-m.notices.signal:
 			m.stir()
-		case m.files = <-m.lists:
+		case m.targets = <-m.lists:
 			m.look()
 			m.stir()
 		case <-sweep.C:
@@ -119,7 +119,7 @@ func (m *monitor) rest() {
 // canOpenAll is false while a file that is there can't be read. On Windows any
 // program can keep others out of a file.
 func (m *monitor) canOpenAll() bool {
-	for _, path := range m.files {
+	for _, path := range m.targets.files {
 		if info := m.last.files[path]; info == nil || !info.Mode().IsRegular() {
 			continue
 		}
@@ -135,7 +135,7 @@ func (m *monitor) canOpenAll() bool {
 // look takes a survey, watches its folders, and reports whether any file differs.
 func (m *monitor) look() bool {
 	before := m.last
-	m.last = takeSurvey(m.files)
+	m.last = takeSurvey(m.targets)
 	m.notices.watch(m.last)
 	return m.last.differs(before)
 }

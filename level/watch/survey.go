@@ -5,12 +5,24 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/propbag/propbag/internal/gamefs"
+	"github.com/propbag/propbag/level"
 )
 
-// companions are the files that a level finds by name, beside it or above, and
-// that may appear at any time.
-var companions = []string{"templates.xml", "classes.xml"}
+// targets is what a level has read, and where it has looked for files by name.
+type targets struct {
+	files    []string
+	searches []level.Search
+}
+
+func targetsOf(lvl *level.Level) targets { return targets{lvl.Files(), lvl.Searches()} }
+
+func (t targets) equal(other targets) bool {
+	return slices.Equal(t.files, other.files) && slices.Equal(t.searches, other.searches)
+}
 
 // survey is the state of some files at one time.
 type survey struct {
@@ -21,18 +33,26 @@ type survey struct {
 	// entries are the paths in those folders that lead to a file, in lower case,
 	// since a level forgives the case of a path.
 	entries map[string]bool
+	// patterns fit the names of files that may appear at any time.
+	patterns map[string]bool
 }
 
-func takeSurvey(files []string) survey {
-	s := survey{map[string]fs.FileInfo{}, map[string]fs.FileInfo{}, map[string]bool{}}
-	above := map[string]bool{}
-	for _, file := range files {
+func takeSurvey(t targets) survey {
+	s := survey{map[string]fs.FileInfo{}, map[string]fs.FileInfo{}, map[string]bool{}, map[string]bool{}}
+	for _, file := range t.files {
 		s.files[file], _ = os.Stat(file)
 		s.trace(file)
-		for folder := filepath.Dir(file); !above[folder]; folder = filepath.Dir(folder) {
-			above[folder] = true
-			for _, name := range companions {
-				path := filepath.Join(folder, name)
+	}
+	// Folders above the level may be busy with other things, so only the sweep looks there.
+	listings := map[string][]fs.DirEntry{}
+	for _, search := range t.searches {
+		s.patterns[search.Pattern] = true
+		if _, listed := listings[search.Folder]; !listed {
+			listings[search.Folder], _ = os.ReadDir(search.Folder)
+		}
+		for _, entry := range listings[search.Folder] {
+			if gamefs.Fits(search.Pattern, entry.Name()) {
+				path := filepath.Join(search.Folder, entry.Name())
 				s.files[path], _ = os.Stat(path)
 			}
 		}
@@ -75,9 +95,8 @@ func (s survey) place(path string) string {
 
 // concerns reports whether an event at a path may matter.
 func (s survey) concerns(path string) bool {
-	name := strings.ToLower(filepath.Base(path))
-	for _, companion := range companions {
-		if strings.HasPrefix(name, strings.TrimSuffix(companion, "xml")) { // in any format
+	for pattern := range s.patterns {
+		if gamefs.Fits(pattern, filepath.Base(path)) {
 			return true
 		}
 	}

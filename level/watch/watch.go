@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/propbag/propbag/level"
@@ -28,8 +27,8 @@ type Watcher struct {
 	monitor *monitor
 	closed  bool
 
-	files  []string
-	listed time.Time
+	targets targets
+	listed  time.Time
 
 	// held is an error that the rest of a save may yet mend, and err one that Poll has returned.
 	held, err error
@@ -42,15 +41,15 @@ func New(lvl *level.Level) (*Watcher, error) {
 }
 
 func start(lvl *level.Level, t timing) (*Watcher, error) {
-	files := lvl.Files()
-	if len(files) == 0 || !filepath.IsAbs(files[0]) {
+	first := targetsOf(lvl)
+	if len(first.files) == 0 || !filepath.IsAbs(first.files[0]) {
 		return nil, fmt.Errorf("watch %s: the level is not from level.Open, so its place on disk is unknown", lvl.Name())
 	}
-	m, err := newMonitor(files, t)
+	m, err := newMonitor(first, t)
 	if err != nil {
 		return nil, fmt.Errorf("watch %s: %w", lvl.Name(), err)
 	}
-	return &Watcher{timing: t, level: lvl, monitor: m, files: files, listed: time.Now()}, nil
+	return &Watcher{timing: t, level: lvl, monitor: m, targets: first, listed: time.Now()}, nil
 }
 
 // Poll reloads the level if its files have changed, and reports whether it did.
@@ -97,7 +96,8 @@ func (w *Watcher) release() error {
 
 func (w *Watcher) reload() (bool, error) {
 	reloaded, err := w.level.Reload()
-	if w.tried = time.Now(); err == nil {
+	w.tried = time.Now()
+	if err == nil {
 		w.err = nil
 	}
 	w.list()
@@ -106,9 +106,9 @@ func (w *Watcher) reload() (bool, error) {
 
 func (w *Watcher) list() {
 	w.listed = time.Now()
-	if files := w.level.Files(); !slices.Equal(files, w.files) {
-		w.files = files
-		w.monitor.follow(files)
+	if now := targetsOf(w.level); !now.equal(w.targets) {
+		w.targets = now
+		w.monitor.follow(now)
 	}
 }
 

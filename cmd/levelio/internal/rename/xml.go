@@ -32,7 +32,7 @@ func (d *document) patchXML() (string, error) {
 func xmlPatches(e edit, x *xmlsrc.Element) []splice.Patch {
 	src, name := x.File.Text, ""
 	if e.name != "" {
-		name = xmlsrc.EncodeName(e.name, x.File.Form)
+		name = xmlsrc.EncodeNameIn(x.File, e.name)
 	}
 	var patches []splice.Patch
 	if e.operation == setClass {
