@@ -214,5 +214,7 @@ func (a *adapter) Text(element source.Handle) string {
 	return e.Text
 }
 
+func (a *adapter) ID(element source.Handle) string { return a.entries[a.index(element)].ID }
+
 // HasProse doesn't count comments, which it is the encoder's job to keep.
 func (a *adapter) HasProse(element source.Handle) bool { return a.Text(element) != "" }

@@ -65,6 +65,9 @@ type Element struct {
 	// the element's own when a level goes into another format.
 	Inherited []Inherited
 	Pos       diag.Position
+	// ID is set by a format that gives its objects ids of their own. It tells the object
+	// from all others of its file, and stays the same when the file is edited.
+	ID string
 }
 
 // Property is a name and its text in a file.

@@ -88,6 +88,8 @@ type Reader interface {
 	Children(element Handle) []Child
 	// Text returns an element's own text. Around children it is joined and trimmed.
 	Text(element Handle) string
+	// ID returns the id that the format itself gives an element, or "".
+	ID(element Handle) string
 	// HasProse reports whether deleting an element would lose a text or a comment.
 	HasProse(element Handle) bool
 	// Revise returns the document with changes made.

@@ -110,6 +110,8 @@ func (r *reader) Children(element source.Handle) []source.Child {
 
 func (r *reader) Text(element source.Handle) string { return r.element(element).Text }
 
+func (*reader) ID(source.Handle) string { return "" }
+
 func (r *reader) HasProse(element source.Handle) bool {
 	e := r.element(element)
 	return e.Text != "" || strings.Contains(r.file.Text[e.OpenEnd:e.End], "<!--")
