@@ -76,7 +76,7 @@ func TestAnyNameAndTextReadBackInAnyEncoding(t *testing.T) {
 		head := "<?xml version='1.0' encoding='" + encoding + "'?>"
 		f, _ := textfile.Decode("", head, 100)
 		style := Style{Quote: rapid.SampledFrom([]byte(`"'`)).Draw(t, "quote"), Form: f.Form}
-		raw, err := f.Form.Encode(head + "<a" + style.Attr(e.File, name, text) + ">" + Escape(text, 0, f.Form) + "</a>")
+		raw, err := f.Form.Encode(head + "<a" + style.Attr(f, name, text) + ">" + Escape(text, 0, f.Form) + "</a>")
 		if err == nil {
 			f, err = textfile.Decode("", raw, textfile.DefaultLimit)
 		}
