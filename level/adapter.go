@@ -23,6 +23,9 @@ type adapter struct {
 	omitted diag.List
 	entries []adapted
 	layers  map[inheritedKey]*source.Layer
+	// vet and complete are the [Document]'s, and may be nil.
+	vet      func(root *Element) error
+	complete func(added, parent *Element) error
 }
 
 // adapted is an element. Its properties have the handles that follow its own.
@@ -43,6 +46,7 @@ type inheritedKey struct {
 // adapt refuses a document that exceeds the limits, or has a text that a level can't hold.
 func adapt(doc *Document, format Format, src func() *Source) (*adapter, error) {
 	a := &adapter{format: format, source: src, name: src().Name, omitted: doc.Omitted, layers: map[inheritedKey]*source.Layer{}}
+	a.vet, a.complete = doc.Vet, doc.Complete
 	if doc.Root == nil {
 		return nil, report.Errorf(diag.Position{File: a.name, Line: 1, Column: 1}, diag.Syntax, "the file holds no object")
 	}
@@ -114,8 +118,12 @@ func (a *adapter) addLayer(from Inherited) {
 		return
 	}
 	if key := (inheritedKey{&from.Properties[0], len(from.Properties)}); a.layers[key] == nil {
-		a.layers[key] = &source.Layer{Kind: uint8(from.Layer), Label: from.Source, Values: valuesOf(from.Properties)}
+		a.layers[key] = from.layer()
 	}
+}
+
+func (i Inherited) layer() *source.Layer {
+	return &source.Layer{Kind: uint8(i.Layer), Label: i.Source, Values: valuesOf(i.Properties)}
 }
 
 func valuesOf(properties []Property) []source.Value {

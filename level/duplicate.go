@@ -23,9 +23,12 @@ func (e *Edit) Duplicate(o Object) (Object, error) {
 		return nil, err
 	}
 	for original, c := range copies {
-		if taken := l.takenFrom(original); len(taken.Text)+len(taken.Dangling)+len(taken.Fixed) > 0 {
+		if taken := l.takenFrom(original); taken.Original != 0 || len(taken.Text)+len(taken.Dangling)+len(taken.Fixed)+len(taken.Inherited) > 0 {
 			l.copies[c] = taken
 		}
+	}
+	if err := l.complete(top, n.Parent); err != nil {
+		return nil, err
 	}
 	e.references.BeforeCopy(n, copies)
 	e.add(top, n.Parent, n.Next)
@@ -40,7 +43,7 @@ func (l *Level) takenFrom(n *node) save.Copied {
 	}
 	var taken save.Copied
 	if n.Is(store.InFile) {
-		taken.Text = l.text(n)
+		taken.Text, taken.Original = l.text(n), place.Tags[0]
 	}
 	for t, slot := n.Rec.Table(), store.Slot(0); t.Declares(slot); slot++ {
 		if t.Saved(slot) {

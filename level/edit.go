@@ -42,6 +42,9 @@ func (e *Edit) run(change func(*Edit) error) error {
 		return err
 	}
 	e.respellReferences()
+	if err := e.vet(); err != nil {
+		return err
+	}
 	succeeded = true
 	return nil
 }
@@ -186,6 +189,9 @@ func (e *Edit) Spawn(parent Object, class string, values Values) (Object, error)
 		if err := writable(n, name); err != nil {
 			return nil, err
 		}
+	}
+	if err := e.level.complete(n, p); err != nil {
+		return nil, err
 	}
 	e.add(n, p, nil)
 	return objectOf(n), nil

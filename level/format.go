@@ -51,6 +51,20 @@ type Document struct {
 	// Omitted has a warning for each thing that the file rightly holds, and Root
 	// doesn't. [Level.Export] returns them.
 	Omitted diag.List
+
+	// Vet, unless it is nil, is called at the end of each edit with the tree that a
+	// save would give the [Encoder]. An error refuses the edit, which is taken back
+	// whole. Vet must not change the tree: an element without a change in or below it
+	// is the very one that was decoded.
+	Vet func(root *Element) error
+	// Complete, unless it is nil, is called for each object that an edit spawns or
+	// duplicates, before that joins the level. It may change the Properties of added
+	// and of the elements below it, to give them fresh ids for example, and the
+	// Inherited of those that have no Original. An error refuses the object.
+	//
+	// Parent is the element as it was decoded, or if it is new one without children.
+	// Complete is not called for what play spawns, which reaches the Encoder as it is.
+	Complete func(added, parent *Element) error
 }
 
 // Element is an object, or a part of an instance, as it stands in a file.
@@ -68,6 +82,9 @@ type Element struct {
 	// ID is set by a format that gives its objects ids of their own. It tells the object
 	// from all others of its file, and stays the same when the file is edited.
 	ID string
+	// Original is the decoded element that a new one is a duplicate of, or nil. From it
+	// an [Encoder] can take what the file says beyond properties. It must not be changed.
+	Original *Element
 }
 
 // Property is a name and its text in a file.

@@ -3,6 +3,7 @@ package level
 import (
 	"slices"
 
+	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/source"
@@ -94,10 +95,25 @@ func (r *reviser) drafts(drafts []source.Draft) []*Element {
 		if d.Existing != 0 {
 			list = append(list, r.element(r.index(d.Existing)))
 		} else {
-			list = append(list, &Element{Class: d.Class, Properties: propertiesOf(d.Attrs), Text: d.Text, Children: r.drafts(d.Children)})
+			e := r.newElement(d)
+			e.Children = r.drafts(d.Children)
+			list = append(list, e)
 		}
 	}
 	return list
+}
+
+// newElement returns the element of a draft, without children.
+func (a *adapter) newElement(d source.Draft) *Element {
+	e := &Element{Class: d.Class, Properties: propertiesOf(d.Attrs), Text: d.Text}
+	if d.Original != 0 {
+		e.Original = a.entries[a.index(d.Original)].Element
+		e.Inherited = e.Original.Inherited
+	}
+	for _, layer := range d.Inherited {
+		e.Inherited = append(e.Inherited, Inherited{Layer: bag.Layer(layer.Kind), Source: layer.Label, Properties: propertiesOf(layer.Values)})
+	}
+	return e
 }
 
 // revisedElements is a decoded file with changes: a [source.Revision].
@@ -113,7 +129,7 @@ func (r *revisedElements) Equal(other source.Revision) bool {
 
 func sameElements(a, b *Element) bool {
 	sameProperty := func(p, q Property) bool { return p.Name == q.Name && p.Text == q.Text }
-	return a == b || a.Class == b.Class && a.Text == b.Text &&
+	return a == b || a.Class == b.Class && a.Text == b.Text && a.Original == b.Original &&
 		slices.EqualFunc(a.Properties, b.Properties, sameProperty) && slices.EqualFunc(a.Children, b.Children, sameElements)
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/source"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
 )
@@ -42,6 +43,17 @@ func (ld *Loader) NewNode(shape *store.Shape) *tree.Node {
 	r := ld.NewRecord(shape.Table)
 	r.Reshape(shape)
 	return store.NewNode(r)
+}
+
+// Underlay puts the layers that a format has resolved, the lowest first, below the
+// values of a node that is not linked yet.
+func Underlay(n *tree.Node, layers []*source.Layer) {
+	t := n.Rec.Table()
+	var top *store.Layer
+	for _, from := range layers {
+		top = newLayer(t, from, top)
+	}
+	n.Rec.Adopt(n.Rec.Over(t.Shape(n.Rec.Own(store.TemplateSlot), top)))
 }
 
 // NewRecord returns the record of a new object, which has its class's Go type if there is one.

@@ -58,7 +58,7 @@ func (p *planner) draft(n *tree.Node) source.Draft {
 	if n.Is(store.InFile) {
 		return source.Draft{Existing: handleOf(n)}
 	}
-	d := source.Draft{Class: n.Class(), Attrs: p.newValues(n), Text: p.Copies[n].Text}
+	d := p.Copies[n].Draft(p.record(n))
 	if n.Is(store.Instance) {
 		d.Children, _ = p.reviseDirectives(n)
 	}
@@ -67,6 +67,12 @@ func (p *planner) draft(n *tree.Node) source.Draft {
 	}
 	d.Children = append(d.Children, p.drafts(p.ownChildren(n))...)
 	return d
+}
+
+// Draft returns the element, without children, of a new object that has a record.
+func (c Copied) Draft(r *store.Record) source.Draft {
+	attrs := append(written(r, store.Present), c.Fixed...)
+	return source.Draft{Class: r.Table().Class.Name(), Attrs: attrs, Text: c.Text, Original: c.Original, Inherited: c.Inherited}
 }
 
 // newValues returns the attributes for an object that the file says nothing of yet.

@@ -28,6 +28,9 @@ type Copied struct {
 	Dangling []source.Handle
 	// Fixed has the read-only and transient values that the file gave the original.
 	Fixed []source.Value
+	// Original and Inherited are those of the object's [source.Draft].
+	Original  source.Handle
+	Inherited []*source.Layer
 }
 
 // Revise returns the level's file as the state has it.

@@ -42,4 +42,8 @@ type Draft struct {
 	Attrs    []Value
 	Text     string
 	Children []Draft
+	// Original, unless it is zero, is the element that this one is a duplicate of.
+	Original Handle
+	// Inherited has the layers that the format gave a new element that has no Original.
+	Inherited []*Layer
 }
