@@ -70,6 +70,9 @@ func (e *Edit) copyTree(n *node, copies map[*node]*node) *node {
 	if name := tree.Name(c); name != "" && !n.Is(store.Inner) {
 		c.Rec.Put(store.NameSlot, store.Given(e.freshName(name)))
 	}
+	if !n.Is(store.Inner) {
+		e.level.stampCopy(c)
+	}
 	copies[n] = c
 	for child := range n.Children(store.Spawned) {
 		if child.Is(store.Inner) || !child.Is(store.Deleted) {

@@ -110,19 +110,19 @@ func (e *Edit) Set(o Object, property string, value any) error {
 
 // setReference aims a property at an object in both states.
 func (e *Edit) setReference(n *node, property string, target *node) error {
-	t, state := e.level.tree, tree.Blueprint
+	resolver, state := e.level.loader.Refs(), tree.Blueprint
 	if tree.FromPlay(n) {
 		state = tree.Current
 	} else if !state.Has(target) {
 		return n.Rec.Blame(property, errors.New("the blueprint can't refer to an object that play spawned"))
 	}
-	slot, text, err := n.Rec.Prepare(property, refs.Spell(t.View(state), n, target))
+	slot, text, err := n.Rec.Prepare(property, resolver.Spell(refs.RefOf(n, property, state), target))
 	if err != nil {
 		return err
 	}
 	e.change(n, slot, store.Given(text))
 	aim := refs.Aim{Ref: refs.Ref{From: n, Slot: slot, State: tree.Current}, Target: target}
-	if played, needed := aim.Respell(t); needed {
+	if played, needed := resolver.Respell(aim); needed {
 		e.do(history.Set(n, slot, store.Given(played), history.CurrentOnly))
 	}
 	return nil
@@ -190,6 +190,7 @@ func (e *Edit) Spawn(parent Object, class string, values Values) (Object, error)
 			return nil, err
 		}
 	}
+	e.level.stampSpawned(n)
 	if err := e.level.complete(n, p); err != nil {
 		return nil, err
 	}
@@ -265,7 +266,7 @@ func (e *Edit) Move(o, parent, before Object) error {
 		return err
 	}
 	if to := tree.SpotBefore(p, next, n); to != tree.SpotBefore(n.Parent, n, n) {
-		e.references.BeforeMove(n)
+		e.references.BeforeMove(n, p)
 		e.do(history.Move(e.level.tree, n, to))
 	}
 	return nil

@@ -114,8 +114,8 @@ func ExampleLevel_SaveGame() {
 	fmt.Println(len(skipped))
 	fmt.Println(later.Get("gate.open"))
 	// Output:
-	// <savegame version="1" level="yard">
-	// 	<object class="door" name="gate">
+	// <savegame version="2" level="yard">
+	// 	<object class="door" name="gate" like="template=steel pos=0,1,-7 size=4,2,0.3 ^^ ~nuq28.z7wyi.atab8.0.1.4">
 	// 		<set open="true"/>
 	// 	</object>
 	// </savegame>

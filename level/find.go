@@ -148,6 +148,12 @@ func (l *Level) findObjects(at string) ([]*node, error) {
 
 // find notes a name that has found its object in another spelling.
 func (l *Level) find(a address.Address) ([]*node, error) {
+	if a.Trail != "" {
+		if n := l.loader.Refs().FindByTrail(a); n != nil {
+			return []*node{n}, nil
+		}
+		return nil, fmt.Errorf("%w: the one described in %s is gone, or can't be told from others", ErrNotFound, report.Quote(a.String()))
+	}
 	found, err := l.tree.Find(a)
 	last := a.Steps[len(a.Steps)-1]
 	if len(found) != 1 || a.Absolute || last.Index > 0 || tree.Name(found[0]) == last.Text {

@@ -119,7 +119,7 @@ func newLevel(files *gamefs.FS, path string, options Options) *Level {
 
 func (l *Level) start(given map[string]string) (*Level, error) {
 	l.scene = l.newScene(given, false)
-	if err := l.loader.Run(); err != nil {
+	if err := l.load(); err != nil {
 		return nil, err
 	}
 	l.tree.Observe(l.observer(l.scene))

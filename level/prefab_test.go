@@ -33,7 +33,7 @@ func TestChangesInsideAnInstanceSaveAsDirectives(t *testing.T) {
 		<override target="base" unset="friction">
 			<properties density="3"/>
 		</override>
-		<override target="top/crate[2]">
+		<override target="top/crate[2]" like="/ group:top ^^ / crate ~89ra9.9jc1c..1.2">
 			<properties pos="1 2 3"/>
 		</override>
 	</instance>
@@ -167,7 +167,8 @@ func TestReferenceGivesTheNearestInTheSameInstanceFirst(t *testing.T) {
 	equal(t, errors.Is(err, level.ErrAmbiguous), true)
 
 	must(t, lvl.Set("torn.target", find(t, lvl, "left/top/crate[2]")))
-	equal(t, get(t, lvl, "torn.target"), "left/group[1]/crate[2]")
+	address, _, _ := strings.Cut(get(t, lvl, "torn.target"), "{")
+	equal(t, address, "left/group[1]/crate[2]")
 }
 
 func TestAPrefabsPathFromTheRootStartsAtItsInstance(t *testing.T) {

@@ -99,7 +99,7 @@ func (l *Level) runHooks(nodes []*node, first func(*store.Record)) {
 // brings the texts of pinned references up to date. No hook runs, since nothing that
 // can be read through [Ref] or a field changes.
 func (l *Level) sync() error {
-	for _, outdated := range l.pins.Outdated(l.tree) {
+	for _, outdated := range l.pins.Outdated(l.loader.Refs()) {
 		r := outdated.From.Rec
 		l.pins.Repin(outdated)
 		changed := r.Store(outdated.Slot, store.Given(outdated.Text))

@@ -53,7 +53,7 @@ func (e *Edit) pushable(o Object, property string) (n *node, slot store.Slot, te
 	if slot, err = n.Rec.Slot(property); err != nil {
 		return nil, 0, "", err
 	}
-	if slot == store.NameSlot || slot == store.TemplateSlot || !n.Rec.Table().Saved(slot) {
+	if slot == store.NameSlot || slot == store.TemplateSlot || !n.Rec.Table().Saved(slot) || n.Rec.Table().Name(slot) == store.UID {
 		return nil, 0, "", n.Rec.Blame(property, errors.New("it can't be pushed into another file"))
 	}
 	text, _ = n.Rec.Text(slot)

@@ -52,8 +52,7 @@ func (l *Level) follow(r *store.Record, property, text string) (Object, error) {
 	if pinned || strings.TrimSpace(text) == "" {
 		return nil, nil
 	}
-	slot, known := r.Table().Lookup(property)
-	found := refs.Find(l.tree.View(tree.Current), r.Node(), text, known && refs.InPrefab(r, slot))
+	found := l.loader.Refs().Find(refs.RefOf(r.Node(), property, tree.Current), text)
 	if len(found) == 1 {
 		return objectOf(found[0]), nil
 	}

@@ -121,7 +121,9 @@ func TestPropertyAnEditKeepsEveryReferenceOnItsObject(t *testing.T) {
 			for from, target := range targets {
 				if target != nil && lvl.Path(from) != "" && lvl.Path(target) != "" {
 					now, _ := level.ReadRef(from, "target")
-					equal(t, lvl.Path(now), lvl.Path(target))
+					if now != target {
+						t.Fatalf("%s was aimed at %s, and is now in:\n%s", lvl.Path(from), lvl.Path(target), saved(t, lvl))
+					}
 				}
 			}
 		})

@@ -143,6 +143,7 @@ func (l *Level) reloadAll(kept []*fileset.File) error {
 	}
 
 	known := l.loader.Warnings()
+	l.log(plan.LostPlay())
 	outcome := plan.CarryOut(l.heard())
 	l.scene = fresh
 	l.failedReload = fileset.Sought{}
@@ -153,6 +154,7 @@ func (l *Level) reloadAll(kept []*fileset.File) error {
 	l.tree.Succeed(l.observer(fresh))
 	l.reviewWarnings(known)
 	l.announce(outcome.Left, outcome.Came, outcome.Changed)
+	l.audience.report(Moved, outcome.Moved)
 	return nil
 }
 
@@ -180,10 +182,10 @@ func (l *Level) carry(files []*fileset.File) (map[string]string, []carried, erro
 
 // planReload does all of a reload that can fail, and changes only the fresh scene.
 func (l *Level) planReload(fresh *scene, savedPlay *reload.SavedPlay, carriedFiles []carried) (*reload.Plan, error) {
-	if err := fresh.loader.Run(); err != nil {
+	if err := fresh.load(); err != nil {
 		return nil, err
 	}
-	plan, err := reload.NewPlan(l.tree, savedPlay, fresh.loader)
+	plan, err := reload.NewPlan(l.loader, savedPlay, fresh.loader)
 	if err != nil {
 		return nil, err
 	}

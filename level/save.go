@@ -90,24 +90,31 @@ func sameFile(a, b string) bool {
 func (l *Level) revise(state tree.State, standIns map[*node]*store.Record) source.Revision {
 	return save.Revise(save.Level{
 		Tree: l.tree, State: state, Document: l.loader.Main().Document(), Aimed: l.loader.Aimed(), Copies: l.copies, StandIns: standIns,
+		PrefabsChanged: slices.ContainsFunc(l.loader.Files().All(), (*fileset.File).HasPushes),
 	})
 }
 
 // reviseCurrent returns the level's own file as the current state has it. In a level
-// without bound fields it only reads, and so respells pinned references on copies.
+// without bound fields it only reads.
 func (l *Level) reviseCurrent() (source.Revision, error) {
 	if err := l.tree.SyncFields(); err != nil {
 		return nil, err
 	}
-	respelled := map[*node]*store.Record{}
-	for _, outdated := range l.pins.Outdated(l.tree) {
+	return l.revise(tree.Current, l.respelled()), nil
+}
+
+// respelled returns copies of the objects whose references would give other objects in a
+// file of the current state, with texts that give the right ones.
+func (l *Level) respelled() map[*node]*store.Record {
+	respelled, resolver := map[*node]*store.Record{}, l.loader.Refs()
+	for _, outdated := range slices.Concat(resolver.PlayedTrails(l.loader.Tables()), l.pins.Outdated(resolver)) {
 		n := outdated.From
 		if respelled[n] == nil {
 			respelled[n] = n.Rec.Copy()
 		}
 		respelled[n].Put(outdated.Slot, store.Given(outdated.Text))
 	}
-	return l.revise(tree.Current, respelled), nil
+	return respelled
 }
 
 // blueprintOf returns any of the level's files as the blueprint has it.
@@ -141,7 +148,7 @@ func (l *Level) save(state tree.State, seen map[string]string) error {
 		blueprint := l.blueprintOf(f)
 		w := fileset.Write{File: f, Revision: blueprint, Blueprint: blueprint, Replaces: f.OnDisk()}
 		if f == l.loader.Main() && state == tree.Current {
-			w.Revision = l.revise(state, nil)
+			w.Revision = l.revise(state, l.respelled())
 		}
 		if raw, shown := seen[f.Path]; shown {
 			w.Replaces = raw

@@ -7,21 +7,8 @@ import (
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/atomicfile"
 	"github.com/propbag/propbag/internal/delta"
-	"github.com/propbag/propbag/internal/gamefs"
-	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/textfile"
-	"github.com/propbag/propbag/internal/tree"
 )
-
-// title is what a save game or an update knows its level by: the root's name, or
-// else the file's without its extensions.
-func (l *Level) title() string {
-	if name, _ := l.tree.Record(l.tree.Root(), tree.Blueprint).Stored(store.NameSlot); name != "" {
-		return name
-	}
-	stem, _ := gamefs.Split(l.path)
-	return diag.Printable(stem)
-}
 
 // SaveGame writes what play has changed: the current state minus the blueprint,
 // less transient, read-only and temporary properties.
@@ -61,7 +48,7 @@ func (l *Level) Restore(r io.Reader) (diag.List, error) {
 		return nil, err
 	}
 	target := l.forDeltas()
-	doc, err := delta.Decode(target, delta.SaveGameFormat, raw)
+	doc, err := delta.DecodeSaveGame(target, raw)
 	if err != nil {
 		return nil, err
 	}

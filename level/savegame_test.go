@@ -46,12 +46,15 @@ func play(t tester, lvl *level.Level) {
 	must(t, lvl.Set("new/lamp.target", spawn(t, lvl, hero, "crate", nil)))
 }
 
-// The stored files are what the first release wrote, and every later one must open.
+// The stored files are what releases have written, and every later one must open.
 func TestStoredSaveGameAndUpdateStillOpen(t *testing.T) {
 	want, lvl := game(played).load(t, typed()), game(played).load(t, typed())
 	play(t, want)
 	findAs[*unit](t, want, "hero").Frame = 0
 	stored := contents(t, "testdata/stored", "savegame-1.xml")
+	equal(t, messages(restore(t, lvl, stored)), "")
+	equal(t, dump(lvl), dump(want))
+	stored = contents(t, "testdata/stored", "savegame-2.xml")
 	equal(t, saveGame(t, want), stored)
 	equal(t, messages(restore(t, lvl, stored)), "")
 	equal(t, dump(lvl), dump(want))
@@ -109,7 +112,7 @@ func TestBadSaveGameIsAnErrorAndChangesNothing(t *testing.T) {
 	text, before := strings.TrimSpace(saveGame(t, lvl)), dump(lvl)
 	bad := map[string]string{
 		played: "no save game",
-		strings.Replace(text, `version="1"`, `version="2"`, 1): "newer program",
+		strings.Replace(text, `version="2"`, `version="3"`, 1): "newer program",
 		strings.Replace(text, `"yard"`, `"cave"`, 1):           `for level "cave"`,
 		strings.Replace(text, "<set ", "<sat ", 1):             "damaged",
 	}
@@ -125,6 +128,7 @@ func TestBadSaveGameIsAnErrorAndChangesNothing(t *testing.T) {
 
 func FuzzRestoreAndApply(f *testing.F) {
 	f.Add(contents(f, "testdata/stored", "savegame-1.xml"))
+	f.Add(contents(f, "testdata/stored", "savegame-2.xml"))
 	f.Add(contents(f, "testdata/stored", "update-1.xml"))
 	f.Add(`<update version="1" level="yard" from="client" source="c" since="0" until="1"><object class="unit" name="hero"><set aim="3"/></object></update>`)
 	f.Fuzz(func(t *testing.T, text string) {

@@ -6,6 +6,7 @@ import (
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/delta"
 	"github.com/propbag/propbag/internal/fileset"
+	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/load"
 	"github.com/propbag/propbag/internal/match"
 	"github.com/propbag/propbag/internal/prefab"
@@ -24,6 +25,7 @@ type scene struct {
 	tree       *tree.Tree
 	references *refs.Index
 	identities *match.Identities
+	sketches   *delta.Sketches
 	// copies has what duplicates took from their originals' elements.
 	copies map[*node]save.Copied
 	// rewired is true once an edit has given an instance another file than it brought in.
@@ -53,10 +55,19 @@ func (l *Level) newScene(given map[string]string, dataOnly bool) *scene {
 	s.loader = load.New(config)
 	formats.loader = s.loader
 	s.tree = s.loader.Tree()
-	s.references = refs.NewIndex(s.tree)
+	s.sketches = delta.NewSketches(s.tree, func() match.Version { return match.BeforePlay(s.tree, s.loader.Main()) })
 	s.identities = match.NewIdentities(s.tree)
 	tree.Track(s.tree, &s.copies)
 	return s
+}
+
+// load reads the scene's files.
+func (s *scene) load() error {
+	if err := s.loader.Run(); err != nil {
+		return err
+	}
+	s.references = refs.NewIndex(s.loader.Refs())
+	return nil
 }
 
 // observer returns the function that passes each change of a scene's tree on to the
@@ -75,9 +86,22 @@ func (l *Level) observer(s *scene) func(tree.Event) {
 	}
 }
 
-// forDeltas returns the level as save games and updates see it.
+// forDeltas returns the level as save games and updates see it. They know it by the root's
+// name, or else by the file's without its extensions.
 func (l *Level) forDeltas() delta.Level {
-	return delta.Level{Title: l.title(), Tree: l.tree, Loader: l.loader, Identities: l.identities, Limits: load.Limits(l.options.Limits)}
+	stem, _ := gamefs.Split(l.path)
+	d := delta.Level{
+		Title: diag.Printable(stem), FormerTitle: diag.Printable(stem), Path: l.path,
+		Tree: l.tree, Loader: l.loader, Identities: l.identities, Sketches: l.sketches, Limits: load.Limits(l.options.Limits),
+	}
+	root := l.tree.Root()
+	if name, _ := l.tree.Record(root, tree.Blueprint).Stored(store.NameSlot); name != "" {
+		d.Title, d.HasNamedRoot = name, true
+		if a, ok := l.loader.PlaceOf(root).Find(root.Rec.Table(), store.NameSlot); !ok || a.Name == "name" {
+			d.FormerTitle = name
+		}
+	}
+	return d
 }
 
 // host is a scene as its objects' bags see it: the [store.Host].
@@ -101,7 +125,7 @@ func (h *host) Refer(from *store.Record, property string, to *store.Record) (str
 	if from.Node() == nil || to.Node() == nil || to.Table().Host != store.Host(h) || !tree.Current.Has(to.Node()) {
 		return "", errors.New("an object can refer only to one in its own level")
 	}
-	text := refs.Spell(h.scene.tree.View(tree.Current), from.Node(), to.Node())
+	text := h.scene.loader.Refs().Spell(refs.RefOf(from.Node(), property, tree.Current), to.Node())
 	h.level.pins.Put(from, property, text, to)
 	return text, nil
 }

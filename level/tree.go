@@ -71,6 +71,8 @@ type Info struct {
 	InPrefab bool
 	// Spawned is true if play added it, so that it is not in the blueprint.
 	Spawned bool
+	// ID is the [Element.ID] that its format gave it, if any.
+	ID string
 }
 
 // Info describes an object. It is zero for one that is not in the level.
@@ -79,7 +81,12 @@ func (l *Level) Info(o Object) Info {
 	if n == nil {
 		return Info{}
 	}
-	return Info{Pos: l.loader.ElementOf(n).Start(), Open: n.Rec.Table().Open, InPrefab: n.Is(store.Inner), Spawned: tree.FromPlay(n)}
+	element := l.loader.ElementOf(n)
+	info := Info{Pos: element.Start(), Open: n.Rec.Table().Open, InPrefab: n.Is(store.Inner), Spawned: tree.FromPlay(n)}
+	if element.File != nil {
+		info.ID = element.File.Document().Reader().ID(element.Tags[0])
+	}
+	return info
 }
 
 // Text returns the text inside an object's element. Around child elements it is

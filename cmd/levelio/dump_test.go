@@ -14,7 +14,7 @@ func TestAnElementsTextIsShown(t *testing.T) {
 
 func TestSettingWhatAChildElementHoldsWarns(t *testing.T) {
 	project(t, map[string]string{"l.xml": "<level><stats><hp>100</hp></stats></level>"})
-	const warning = "l.xml:1:15: warning: stats.hp is set as a property"
-	checkHas(t, levelioReading(t, "set /level/stats.hp 5\n", "console", "l.xml").err, warning)
-	checkHas(t, levelio(t, "set", "l.xml", "/level/stats.hp", "5").err, warning)
+	const warning = ": warning: stats.hp is set as a property"
+	checkHas(t, levelioReading(t, "set /level/stats.hp 5\n", "console", "l.xml").err, "l.xml:1:15"+warning)
+	checkHas(t, levelio(t, "set", "l.xml", "/level/stats.hp", "5").err, "l.xml:1:22"+warning) // where the save has put it
 }

@@ -22,6 +22,9 @@ type Address struct {
 	// Absolute is true of a path that starts with "/" and the root's class.
 	Absolute bool
 	Steps    []Step
+	// Trail is what stands in braces after the last step's place. It describes the object,
+	// so that it can be found when it has another place.
+	Trail string
 	// Property is all that follows the first unquoted dot.
 	Property string
 }
@@ -55,6 +58,12 @@ func Parse(text string) (Address, error) {
 			}
 		}
 		a.Steps = append(a.Steps, step)
+		if after, described := strings.CutPrefix(rest, "{"); described && step.Index > 0 {
+			a.Trail, rest, ok = strings.Cut(after, "}")
+			if !ok || a.Trail == "" || strings.HasPrefix(rest, "/") {
+				return fail("a description in braces ends the address")
+			}
+		}
 		switch {
 		case rest == "":
 			return a, nil
@@ -110,8 +119,14 @@ func (a Address) String() string {
 		}
 		b.WriteString(s.String())
 	}
+	if a.Trail != "" {
+		b.WriteString("{" + a.Trail + "}")
+	}
 	if a.Property != "" {
 		b.WriteString("." + a.Property)
 	}
 	return b.String()
 }
+
+// EndsInPlace reports whether the last step goes by class and place.
+func (a Address) EndsInPlace() bool { return a.Steps[len(a.Steps)-1].Index > 0 }

@@ -3,6 +3,7 @@ package delta
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
@@ -16,7 +17,7 @@ import (
 // Rules are what differs between applying a save game and applying an update.
 type Rules interface {
 	// Find returns the object that a child's delta is about. It returns nil without
-	// an error for a spawned one that isn't here.
+	// an error for a spawned one that isn't here. Parent is nil if it was lost.
 	Find(parent *tree.Node, d *Delta) (*tree.Node, error)
 	// Enter is called for each object before its delta is applied. Created is true if
 	// it, or the instance that it is in, has just been made.
@@ -67,7 +68,7 @@ func (a *applier) child(parent *tree.Node, d *Delta, created bool) {
 	n, err := a.rules.Find(parent, d)
 	switch {
 	case err != nil:
-		a.skip(d, diag.UnknownObject, err)
+		a.lost(d, err)
 	case n != nil:
 		a.object(n, d, created)
 	case d.Spawn:
@@ -75,6 +76,20 @@ func (a *applier) child(parent *tree.Node, d *Delta, created bool) {
 			a.skip(d, diag.UnknownClass, err)
 		} else {
 			a.object(n, d, true)
+		}
+	}
+}
+
+// lost reports a delta whose object wasn't found. With sketches, those below it may be all
+// the same, and a group that had nothing stored for itself is then no loss.
+func (a *applier) lost(d *Delta, err error) {
+	isSpawn := func(child *Delta) bool { return child.Spawn }
+	if d.sketch == nil || d.Removed || len(d.Changes) > 0 || slices.ContainsFunc(d.Children, isSpawn) {
+		a.skip(d, diag.UnknownObject, err)
+	}
+	for _, child := range d.Children {
+		if child.sketch != nil {
+			a.child(nil, child, false)
 		}
 	}
 }
@@ -129,7 +144,7 @@ func (a *applier) eachSound(n *tree.Node, d *Delta, put func(store.Slot, store.O
 // slotFor returns the slot of a property that the object has or can take.
 func slotFor(n *tree.Node, name string) (store.Slot, bool) {
 	t := n.Rec.Table()
-	if name != "" && (t.Open || name == prefab.FileAttr && prefab.IsInstance(n.Class())) {
+	if name != "" && (t.Open || store.IsIdentity(name) || name == prefab.FileAttr && prefab.IsInstance(n.Class())) {
 		return t.Intern(name), true
 	}
 	slot, known := t.Lookup(name)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/match"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/source"
 	"github.com/propbag/propbag/internal/store"
@@ -18,6 +19,8 @@ type Document struct {
 	Root *Delta
 
 	format   Format
+	version  int
+	sample   []match.Sketch
 	header   *xmlsrc.Element
 	problems report.Collector
 }
@@ -33,14 +36,15 @@ func Decode(l Level, f Format, raw string) (*Document, error) {
 		return nil, err
 	}
 	doc := &Document{format: f, header: header}
-	switch version := doc.count(header, "version"); {
+	doc.version = doc.count(header, "version")
+	switch version := doc.version; {
 	case header.Name != f.Tag:
 		return nil, doc.refuse("this is no %s: its root is %s, not <%s>", f.Name, report.Quote(header.Name), f.Tag)
 	case version == 0:
 		return nil, doc.refuse("the %s has no version", f.Name)
 	case version > f.Version:
 		return nil, doc.refuse("the %s is of version %d, from a newer program; this one reads up to version %d", f.Name, version, f.Version)
-	case doc.Text("level") != l.Title:
+	case doc.Text("level") != l.Title && (version > 1 || doc.Text("level") != l.FormerTitle):
 		return nil, doc.refuse("the %s is for level %s, and this is %s", f.Name, report.Quote(doc.Text("level")), report.Quote(l.Title))
 	}
 	doc.Root = doc.delta(header)
@@ -90,12 +94,9 @@ func (doc *Document) delta(e *xmlsrc.Element) *Delta {
 	d.Class, _ = e.Attr("class")
 	d.Name, _ = e.Attr("name")
 	d.Author, _ = e.Attr("author")
-	if text, has := e.Attr("removed"); has {
-		removed, err := classdef.Parse[bool](text)
-		if err != nil {
-			doc.damaged(e, "%v", err)
-		}
-		d.Removed = removed
+	d.Removed, d.inPrefab = doc.flag(e, "removed"), doc.flag(e, "inPrefab")
+	if doc.version > 1 && e.Name == "object" {
+		d.sketch = doc.sketch(e)
 	}
 	for _, child := range e.Children {
 		doc.readChild(d, child)
@@ -103,11 +104,38 @@ func (doc *Document) delta(e *xmlsrc.Element) *Delta {
 	return d
 }
 
+func (doc *Document) flag(e *xmlsrc.Element, name string) bool {
+	text, has := e.Attr(name)
+	if !has {
+		return false
+	}
+	on, err := classdef.Parse[bool](text)
+	if err != nil {
+		doc.damaged(e, "%v", err)
+	}
+	return on
+}
+
+func (doc *Document) sketch(e *xmlsrc.Element) *match.Sketch {
+	class, _ := e.Attr("class")
+	name, _ := e.Attr("name")
+	like, described := e.Attr("like")
+	s, err := match.ParseSketch(class, name, like)
+	if !described {
+		doc.damaged(e, "this %s has no like attribute", e.Name)
+	} else if err != nil {
+		doc.damaged(e, "its like attribute is wrong: %v", err)
+	}
+	return &s
+}
+
 func (doc *Document) readChild(d *Delta, e *xmlsrc.Element) {
 	switch state := slices.Index(stateTags[:], e.Name); {
 	case e.Name == "object", e.Name == "spawn":
 		d.Children = append(d.Children, doc.delta(e))
-	case e.Name == "match":
+	case e.Name == sampleTag && doc.version > 1 && len(doc.sample) < sampleSize:
+		doc.sample = append(doc.sample, *doc.sketch(e))
+	case e.Name == "match" && doc.version == 1:
 		for _, s := range e.Settings(&doc.problems) {
 			d.Values = append(d.Values, source.Value{Name: s.Name, Text: s.Value})
 		}

@@ -15,11 +15,18 @@ import (
 // Level is what a delta is made from, or applied to.
 type Level struct {
 	// Title is what a save game or an update knows its level by.
-	Title      string
-	Tree       *tree.Tree
-	Loader     *load.Loader
-	Identities *match.Identities
-	Limits     load.Limits
+	Title string
+	// HasNamedRoot is true if that is the name of its root, and not of its file.
+	HasNamedRoot bool
+	// FormerTitle is what the first release knew it by, which took no "Name" for a name.
+	FormerTitle string
+	Tree        *tree.Tree
+	Loader      *load.Loader
+	Identities  *match.Identities
+	Sketches    *Sketches
+	// Path is that of the level's file.
+	Path   string
+	Limits load.Limits
 }
 
 // Delta is how an object, and those below it, differ from the blueprint.
@@ -34,6 +41,10 @@ type Delta struct {
 	Changes  []store.Named
 	Children []*Delta
 
+	// In a save game of version 2 a sketch takes the place of the identity. InPrefab is
+	// true if the object is at the top of the prefab that the delta above it brings in.
+	sketch   *match.Sketch
+	inPrefab bool
 	// In a save game, links has the label of the object that each pinned property gives.
 	label int
 	links []link
@@ -49,11 +60,15 @@ type link struct {
 type Builder struct {
 	level  Level
 	deltas map[*tree.Node]*Delta
+	// sketcher is nil where objects go by their exact identities.
+	sketcher *sketcher
+	// sample has objects by which a save game knows its level.
+	sample []match.Sketch
 }
 
 // NewBuilder returns a builder that has only an empty delta for the root.
 func NewBuilder(l Level) *Builder {
-	return &Builder{l, map[*tree.Node]*Delta{l.Tree.Root(): {}}}
+	return &Builder{level: l, deltas: map[*tree.Node]*Delta{l.Tree.Root(): {}}}
 }
 
 // Root returns the delta of the level's root.
@@ -64,10 +79,15 @@ func (b *Builder) Of(n *tree.Node) *Delta {
 	d := b.deltas[n]
 	if d == nil {
 		d = &Delta{Identity: match.Identity{Class: n.Class()}}
-		if !n.Is(store.Spawned) {
+		above := n.Parent
+		switch {
+		case n.Is(store.Spawned):
+		case b.sketcher != nil:
+			above = b.sketcher.sketch(n, d)
+		default:
 			d.Identity = b.level.Identities.Of(n)
 		}
-		parent := b.Of(n.Parent)
+		parent := b.Of(above)
 		parent.Children = append(parent.Children, d)
 		b.deltas[n] = d
 	}

@@ -20,6 +20,8 @@ type Format struct {
 	Indented bool
 }
 
+const sampleTag = "sample"
+
 // stateTags are the elements that list properties without a text, by their state.
 var stateTags = [...]string{store.Absent: "unset", store.Masked: "hide"}
 
@@ -31,6 +33,12 @@ func (b *Builder) Encode(f Format, header ...source.Value) (string, error) {
 	root.CreateAttr("level", b.level.Title)
 	for _, v := range header {
 		root.CreateAttr(v.Name, v.Text)
+	}
+	for _, s := range b.sample {
+		e := root.CreateElement(sampleTag)
+		addText(e, "class", s.Class)
+		addText(e, "name", s.Name)
+		addText(e, "like", s.Text())
 	}
 	b.Root().fill(root)
 	if f.Indented {
@@ -51,6 +59,12 @@ func (d *Delta) fill(e *etree.Element) {
 	addText(e, "author", d.Author)
 	if d.Removed {
 		e.CreateAttr("removed", "true")
+	}
+	if d.inPrefab {
+		e.CreateAttr("inPrefab", "true")
+	}
+	if d.sketch != nil {
+		e.CreateAttr("like", d.sketch.Text())
 	}
 	addValues(e, "match", d.Values)
 	addChanges(e, d.Changes)

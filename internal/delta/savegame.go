@@ -2,20 +2,26 @@ package delta
 
 import (
 	"errors"
+	"hash/crc32"
+	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/refs"
+	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/source"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
 )
 
 // SaveGameFormat is the format of save games.
-var SaveGameFormat = Format{Tag: "savegame", Name: "save game", Version: 1, Indented: true}
+var SaveGameFormat = Format{Tag: "savegame", Name: "save game", Version: 2, Indented: true}
 
 // SaveGame returns the text of a save game.
 func SaveGame(l Level, pins *refs.Pins) (string, error) {
 	b, nodes := NewBuilder(l), l.Tree.InOrder(l.Tree.PlayedWith())
+	b.sketcher = &sketcher{l.Sketches, map[*tree.Node]*described{}}
 	for _, n := range nodes {
 		if tree.RemovedInPlay(n) {
 			b.Of(n).Removed = true
@@ -25,7 +31,32 @@ func SaveGame(l Level, pins *refs.Pins) (string, error) {
 		}
 	}
 	b.link(nodes, pins)
-	return b.Encode(SaveGameFormat)
+	if l.HasNamedRoot {
+		return b.Encode(SaveGameFormat)
+	}
+	b.sample = l.Sketches.sample()
+	return b.Encode(SaveGameFormat, source.Value{Name: "file", Text: pathMark(l.Path)})
+}
+
+// pathMark stands for a path, which is nothing for a save game to give away.
+func pathMark(path string) string {
+	return strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(filepath.ToSlash(path)))), 36)
+}
+
+// DecodeSaveGame is [Decode] for a save game. Two levels whose roots have no names may have
+// the same title, so it also refuses one that shares little with the level.
+func DecodeSaveGame(l Level, raw string) (*Document, error) {
+	doc, err := Decode(l, SaveGameFormat, raw)
+	if err != nil || len(doc.sample) == 0 {
+		return doc, err
+	}
+	// A path without a folder may be the same for two files, but so may a few objects be patched away.
+	const few = 3
+	isSameFile := doc.Text("file") == pathMark(l.Path) && (filepath.Dir(l.Path) != "." || len(doc.sample) <= few)
+	if !isSameFile && l.Sketches.sharesLittle(doc.sample) {
+		return nil, doc.refuse("the save game is for another level called %s, which has little in common with this one", report.Quote(l.Title))
+	}
+	return doc, nil
 }
 
 // link records which object each pinned reference gives, since after a patch its
@@ -52,6 +83,10 @@ func (b *Builder) link(nodes []*tree.Node, pins *refs.Pins) {
 // about what was skipped.
 func Restore(l Level, b *tree.Batch, doc *Document, pins *refs.Pins) diag.List {
 	r := &restoring{level: l, labelled: map[int]*tree.Node{}}
+	if doc.version > 1 {
+		r.finder = &finder{map[*Delta]finding{}, map[*tree.Node][]claim{}}
+		r.finder.findAll(l.Sketches.blueprint(), doc.Root)
+	}
 	skipped := Apply(l, b, doc.Root, r)
 	for _, from := range r.linking {
 		for _, link := range from.links {
@@ -63,7 +98,9 @@ func Restore(l Level, b *tree.Batch, doc *Document, pins *refs.Pins) diag.List {
 
 // restoring is the [Rules] of a save game. It gathers the two ends of its links.
 type restoring struct {
-	level    Level
+	level Level
+	// finder is nil for a save game of version 1.
+	finder   *finder
 	labelled map[int]*tree.Node
 	linking  []linking
 }
@@ -77,10 +114,16 @@ func (r *restoring) Find(parent *tree.Node, d *Delta) (*tree.Node, error) {
 	if d.Spawn || d.ID != 0 {
 		return nil, nil
 	}
+	if r.finder != nil {
+		return r.finder.findings[d].node, r.finder.findings[d].err
+	}
 	return r.level.Identities.Find(parent, d.Identity, r.level.Loader.Table(d.Class))
 }
 
 func (r *restoring) Enter(n *tree.Node, d *Delta, _ bool) {
+	if d.Spawn && r.finder != nil && len(d.Children) > 0 {
+		r.finder.findAll(r.level.Sketches.describe(n), d)
+	}
 	if d.label != 0 {
 		r.labelled[d.label] = n
 	}
@@ -110,7 +153,7 @@ func (r *restoring) relink(b *tree.Batch, pins *refs.Pins, n *tree.Node, l link)
 		return
 	}
 	aim := refs.Aim{Ref: refs.Ref{From: n, Slot: slot, State: tree.Current}, Target: target}
-	text, needed := aim.Respell(r.level.Tree)
+	text, needed := r.level.Loader.Refs().Respell(aim)
 	if !needed {
 		text = n.Rec.Own(slot).Text
 	}

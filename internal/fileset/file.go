@@ -123,6 +123,9 @@ func (f *File) Pushed() source.Revision {
 	return reader.Revise(changes)
 }
 
+// HasPushes reports whether any pushed value is in force.
+func (f *File) HasPushes() bool { return len(f.pushes) > 0 }
+
 // Touched reports whether values were ever pushed into the file, so that a save may
 // have to write it.
 func (f *File) Touched() bool {

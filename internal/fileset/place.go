@@ -29,9 +29,10 @@ func (p Place) Find(t *store.Table, slot store.Slot) (source.Attr, bool) {
 
 func (p Place) find(t *store.Table, slot store.Slot) (tag source.Handle, found source.Attr, ok bool) {
 	for _, at := range p.Tags {
-		for _, a := range p.File.doc.Reader().Attrs(at) {
+		attrs := p.File.doc.Reader().Attrs(at)
+		for _, a := range attrs {
 			// The last attribute wins, but the property's own name beats any other.
-			if s, known := t.Lookup(a.Name); known && s == slot && (a.Name == t.Name(slot) || found.Name != t.Name(slot)) {
+			if s, known := t.LookupOn(attrs, a.Name); known && s == slot && (a.Name == t.Name(slot) || found.Name != t.Name(slot)) {
 				tag, found, ok = at, a, true
 			}
 		}
@@ -54,4 +55,15 @@ func (p Place) PushOf(t *store.Table, slot store.Slot, text string) Push {
 		return Push{tag, a.Name, text}
 	}
 	return Push{p.Tags[len(p.Tags)-1], t.Name(slot), text}
+}
+
+// LowestPlace returns the element in a prefab that a shape's objects come from.
+func LowestPlace(shape *store.Shape) Place {
+	var lowest Place
+	for l := shape.Base; l != nil; l = l.Below {
+		if p, ok := l.Place.(Place); ok {
+			lowest = p
+		}
+	}
+	return lowest
 }

@@ -17,7 +17,7 @@ import (
 // pack is the fast way to give an object its attributes, as offsets into the level's
 // text. It returns false if anything may deserve a diagnostic.
 func (b *builder) pack(n *tree.Node, k *kind) bool {
-	if !b.isLevel || len(b.tag.Inherited) > 0 {
+	if !b.isLevel || len(b.tag.Inherited) > 0 || k.hasOtherName {
 		return false
 	}
 	t, attrs := k.table, b.tag.Attrs
@@ -26,7 +26,7 @@ func (b *builder) pack(n *tree.Node, k *kind) bool {
 		a := &attrs[i]
 		slot, ok := t.Find(a.Name)
 		switch {
-		case !ok, !t.Open && !t.Declares(slot):
+		case !ok, !t.Takes(slot):
 			return false
 		case slot == store.TemplateSlot:
 			known, ok := k.templates.Find(a.Text)
@@ -58,7 +58,11 @@ func (b *builder) pack(n *tree.Node, k *kind) bool {
 func (b *builder) assign(n *tree.Node, k *kind) {
 	winners := make(map[store.Slot]source.Attr, len(b.tag.Attrs))
 	for _, a := range b.tag.Attrs {
-		slot := k.table.Intern(a.Name)
+		slot, known := k.table.LookupOn(b.tag.Attrs, a.Name)
+		if !known {
+			slot = k.table.Add(a.Name)
+			k.hasOtherName = k.hasOtherName || strings.EqualFold(a.Name, "name")
+		}
 		b.checkName(n, a, slot)
 		if earlier, twice := winners[slot]; !twice || b.beats(n, slot, a, earlier) {
 			winners[slot] = a
@@ -79,11 +83,12 @@ func (b *builder) checkName(n *tree.Node, a source.Attr, slot store.Slot) {
 	t, name := n.Rec.Table(), a.Name
 	d := diag.Diagnostic{Severity: diag.Warning, Code: diag.UnknownProperty, Class: t.Class.Name(), Property: name}
 	switch {
+	case slot == store.NameSlot && t.Literal: // where nobody has said how to spell it
 	case name != t.Name(slot):
 		var message func() string
 		d.Severity, d.Code, message = t.Misspelled(name, slot)
 		b.warn(a.At, theValue(n, slot), d, message)
-	case t.Open, t.Declares(slot), b.classes.builtinProperties[name], name == prefab.FileAttr && prefab.IsInstance(d.Class):
+	case t.Takes(slot), b.classes.builtinProperties[name], name == prefab.FileAttr && prefab.IsInstance(d.Class):
 	case name == "xmlns", strings.HasPrefix(name, "xmlns:"), strings.HasPrefix(name, "xsi:"):
 	default:
 		b.warn(a.At, theValue(n, slot), d, func() string { return b.hint(d.Class, name, t.Unknown(name).Error) })

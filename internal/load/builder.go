@@ -36,6 +36,7 @@ type builder struct {
 	layers  map[layerKey]*store.Layer
 	counted map[*store.Shape]bool
 	hints   map[[2]string]string
+	models  prefab.Models
 }
 
 // frame is an element whose content is being read.
@@ -50,7 +51,7 @@ type frame struct {
 func (ld *Loader) newBuilder(f *fileset.File, aimed prefab.Aimed) *builder {
 	return &builder{
 		loader: ld, classes: &ld.classes, file: f, isLevel: f == ld.main, aimed: aimed,
-		layers: map[layerKey]*store.Layer{}, counted: map[*store.Shape]bool{}, hints: map[[2]string]string{},
+		layers: map[layerKey]*store.Layer{}, counted: map[*store.Shape]bool{}, hints: map[[2]string]string{}, models: prefab.Models{},
 	}
 }
 

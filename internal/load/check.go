@@ -1,6 +1,7 @@
 package load
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/propbag/propbag/classdef"
@@ -16,11 +17,12 @@ import (
 func (ld *Loader) Check() diag.List {
 	var problems report.Collector
 	ld.checkValues(&problems)
+	ld.checkUIDs(&problems)
 	return problems.List()
 }
 
 func (ld *Loader) checkValues(problems *report.Collector) {
-	c := checker{tree: ld.tree, problems: problems, reported: map[diag.Diagnostic]bool{}}
+	c := checker{tree: ld.tree, refs: ld.refs, problems: problems, reported: map[diag.Diagnostic]bool{}}
 	references, checked := refs.Slots{}, map[*store.Shape]bool{}
 	for n := range tree.Current.Walk(ld.tree.Root()) {
 		for slot, o := range n.Rec.Overrides() {
@@ -38,8 +40,30 @@ func (ld *Loader) checkValues(problems *report.Collector) {
 	}
 }
 
+// checkUIDs notes each uid that two objects of the level's own file have, as a copy by
+// hand leaves them. Such a uid tells nothing.
+func (ld *Loader) checkUIDs(problems *report.Collector) {
+	holders := map[string]*tree.Node{}
+	for n := range tree.Current.Walk(ld.tree.Root()) {
+		uid := n.Rec.OwnText(store.UID)
+		if uid == "" || n.Is(store.Inner) {
+			continue
+		}
+		first := holders[uid]
+		if first == nil {
+			holders[uid] = n
+		} else if problems.Admit(diag.Note, diag.Repeated) {
+			problems.Append(diag.Diagnostic{
+				Pos: n.Rec.Where(store.UID), Severity: diag.Note, Code: diag.Repeated, Class: n.Class(), Property: store.UID,
+				Message: fmt.Sprintf("uid %s is also that of %s; delete the copy's, and run levelio stamp", report.Quote(uid), diag.Printable(ld.tree.Path(first))),
+			})
+		}
+	}
+}
+
 type checker struct {
 	tree     *tree.Tree
+	refs     *refs.Resolver
 	problems *report.Collector
 	reported map[diag.Diagnostic]bool
 }
@@ -65,7 +89,7 @@ func (c *checker) value(r *store.Record, slot store.Slot, text string) {
 
 func (c *checker) reference(n *tree.Node, slot store.Slot) {
 	ref := refs.Ref{From: n, Slot: slot, State: tree.Current}
-	if text, found := ref.Follow(c.tree); strings.TrimSpace(text) != "" && len(found) != 1 {
+	if text, found := c.refs.Follow(ref); strings.TrimSpace(text) != "" && len(found) != 1 {
 		c.add(n.Rec, slot, diag.UnknownObject, func() error { return c.tree.Single(text, found) })
 	}
 }

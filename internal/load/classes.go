@@ -38,6 +38,9 @@ type kind struct {
 	new   func() bag.Object
 	// unknown is true of a class that should have been declared.
 	unknown bool
+	// hasOtherName is true once an object has had both "name" and, say, "Name". Which of
+	// the two an attribute is then depends on its tag.
+	hasOtherName bool
 	// templates and shapes let a load find a template's shape by its name.
 	templates store.Index
 	shapes    []*store.Shape

@@ -6,6 +6,7 @@ import (
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/match"
 	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/source"
@@ -43,7 +44,7 @@ func (b *builder) instance(n *tree.Node) (*prefab.Targets, error) {
 		}
 		return inner
 	})
-	return prefab.TargetsOf(n), nil
+	return b.models.TargetsOf(n), nil
 }
 
 // directive reads the current tag, which is no object.
@@ -66,6 +67,9 @@ func (b *builder) directive(parent frame, role prefab.Role) frame {
 		return ignored
 	}
 	d := b.aimed.At(target)
+	if _, described := source.FindAttr(b.tag.Attrs, prefab.LikeAttr); described {
+		d.Described = append(d.Described, b.tag.At)
+	}
 	if role == prefab.Remove {
 		d.Removed = true
 		target.Mark(store.Deleted, true)
@@ -80,7 +84,7 @@ func (b *builder) directive(parent frame, role prefab.Role) frame {
 func (b *builder) target(instance frame) *tree.Node {
 	about := theObject(instance.node)
 	for _, a := range b.tag.Attrs {
-		if !strings.EqualFold(a.Name, prefab.TargetAttr) && !strings.EqualFold(a.Name, prefab.UnsetAttr) {
+		if name := strings.ToLower(a.Name); name != prefab.TargetAttr && name != prefab.UnsetAttr && name != prefab.LikeAttr {
 			b.warn(a.At, about, diag.Diagnostic{Severity: diag.Warning, Code: diag.Unused}, func() string {
 				return fmt.Sprintf("attribute %s is ignored here; values go on <properties> inside an <override>", report.Quote(a.Name))
 			})
@@ -96,11 +100,50 @@ func (b *builder) target(instance frame) *tree.Node {
 		return nil
 	}
 	found := instance.targets.Find(a.Text)
+	if trail, described := b.like(about); described {
+		return b.follow(instance, trail, a, found)
+	}
 	if len(found) != 1 {
 		b.warn(a.TextAt, about, d, func() string { return instance.targets.Explain(a.Text, found) })
 		return nil
 	}
 	return found[0]
+}
+
+// like reads the current directive's like attribute. One that can't be read is ignored.
+func (b *builder) like(about subject) (match.Trail, bool) {
+	a, described := source.FindAttr(b.tag.Attrs, prefab.LikeAttr)
+	if !described {
+		return nil, false
+	}
+	trail, err := match.ParseTrail(a.Text)
+	if err != nil {
+		b.warn(a.TextAt, about, diag.Diagnostic{Severity: diag.Warning, Code: diag.BadValue}, func() string {
+			return fmt.Sprintf("attribute %q is ignored, since %v; the target alone decides", prefab.LikeAttr, err)
+		})
+	}
+	return trail, err == nil
+}
+
+// follow returns the object that a directive describes, or nil. AtTarget has what its
+// target alone would give.
+func (b *builder) follow(instance frame, like match.Trail, target source.Attr, atTarget []*tree.Node) *tree.Node {
+	about := theObject(instance.node)
+	n, err := instance.targets.Follow(like)
+	if err != nil {
+		b.warn(target.TextAt, about, diag.Diagnostic{Severity: diag.Warning, Code: diag.UnknownObject}, func() string {
+			return fmt.Sprintf("this %s applies to nothing: its object %v; to aim it anew, set %s and delete %q",
+				strings.ToLower(b.tag.Class), err, prefab.TargetAttr, prefab.LikeAttr)
+		})
+		return nil
+	}
+	if len(atTarget) != 1 || atTarget[0] != n {
+		b.warn(target.TextAt, about, diag.Diagnostic{Severity: diag.Note, Code: diag.FormerName}, func() string {
+			return fmt.Sprintf("target %s is taken as %s, which is the object that %q describes",
+				report.Quote(target.Text), report.Quote(instance.targets.Target(n)), prefab.LikeAttr)
+		})
+	}
+	return n
 }
 
 // unset hides the prefab's values that the current <override> lists.

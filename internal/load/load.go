@@ -8,6 +8,7 @@ import (
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/prefab"
+	"github.com/propbag/propbag/internal/refs"
 	"github.com/propbag/propbag/internal/source"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
@@ -73,6 +74,7 @@ type Loader struct {
 	files    *fileset.Set
 	main     *fileset.File
 	tree     *tree.Tree
+	refs     *refs.Resolver
 	classes  classes
 	prefabs  prefabCache
 	findings findings
@@ -116,6 +118,7 @@ func (ld *Loader) readLevel() error {
 		return err
 	}
 	ld.main = main
+	ld.refs = refs.NewResolver(ld.tree, main)
 	if !sound {
 		_, err = source.Drain(main.Document(), ld.config.Limits.Depth, nil)
 		return err
@@ -158,6 +161,12 @@ func (ld *Loader) fail(err error) { ld.findings.fail(ld.config.Files.FS.Display(
 // Tree returns the level's objects.
 func (ld *Loader) Tree() *tree.Tree { return ld.tree }
 
+// Refs returns what follows the references between the objects.
+func (ld *Loader) Refs() *refs.Resolver { return ld.refs }
+
+// Tables returns the classes that the level uses.
+func (ld *Loader) Tables() tree.Classes { return &ld.classes }
+
 // Files returns all files that were read or looked for.
 func (ld *Loader) Files() *fileset.Set { return ld.files }
 
@@ -188,11 +197,5 @@ func (ld *Loader) ElementOf(n *tree.Node) fileset.Place {
 	if n.Is(store.InFile) {
 		return ld.PlaceOf(n)
 	}
-	var lowest fileset.Place
-	for l := n.Rec.Shape().Base; l != nil; l = l.Below {
-		if p, ok := l.Place.(fileset.Place); ok {
-			lowest = p
-		}
-	}
-	return lowest
+	return fileset.LowestPlace(n.Rec.Shape())
 }

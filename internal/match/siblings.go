@@ -1,191 +1,168 @@
-// Package match tells which objects of two versions of a level are the same,
-// though files hold no ids and most objects have no name.
 package match
 
-import (
-	"hash/maphash"
-	"slices"
+import "slices"
+
+// siblings joins the children of two partners.
+func (p *pairing) siblings(old, fresh []*Object) {
+	p.siblingsByName(old, fresh)
+	deepOf := func(o *Object) digest { return o.deep }
+	joinUnique(p, old, fresh, deepOf)
+	for _, g := range gaps(old, fresh) {
+		p.twinsInPlace(g)
+	}
+	// Each round's pairs are known neighbours for the next.
+	const mostRounds = 4
+	for round, count := 0, -1; round < mostRounds && count != len(p.joined); round++ {
+		count = len(p.joined)
+		p.siblingsByLikeness(old, fresh)
+	}
+	p.twinsInOrder(old, fresh)
+}
+
+// gap is the siblings without partners that follow one pair of known neighbours.
+type gap struct{ old, fresh []*Object }
+
+// gaps returns the gaps that have objects in both versions. An object is in at most two:
+// one that goes by the neighbour before it, and one by the neighbour after it.
+func gaps(old, fresh []*Object) []gap {
+	type run struct {
+		before, after *Object // as old objects; nil at either end
+		members       []*Object
+	}
+	runsOf := func(siblings []*Object, asOld func(*Object) *Object) []run {
+		runs := []run{{}}
+		for _, o := range siblings {
+			last := &runs[len(runs)-1]
+			if isSingle(o) {
+				last.members = append(last.members, o)
+			} else if isNeighbour := o.Partner.Parent == o.Parent.Partner; isNeighbour {
+				last.after = asOld(o)
+				runs = append(runs, run{before: asOld(o)})
+			}
+		}
+		return slices.DeleteFunc(runs, func(r run) bool { return len(r.members) == 0 })
+	}
+	following, preceding := map[*Object]run{}, map[*Object]run{}
+	for _, r := range runsOf(fresh, func(o *Object) *Object { return o.Partner }) {
+		following[r.before], preceding[r.after] = r, r
+	}
+	var list []gap
+	for _, r := range runsOf(old, func(o *Object) *Object { return o }) {
+		first, hasFirst := following[r.before]
+		if hasFirst {
+			list = append(list, gap{r.members, first.members})
+		}
+		if second, ok := preceding[r.after]; ok && (!hasFirst || second.before != first.before) {
+			list = append(list, gap{r.members, second.members})
+		}
+	}
+	return list
+}
+
+// twinsInPlace joins objects that are the same in all, and have the same place in a gap.
+// Order alone would shift every twin that follows one that was edited or removed.
+func (p *pairing) twinsInPlace(g gap) {
+	try := func(old, fresh *Object) bool {
+		same := old.deep == fresh.deep && p.mayJoin(old, fresh)
+		if same {
+			p.join(old, fresh)
+		}
+		return same
+	}
+	old, fresh := g.old, g.fresh
+	for len(old) > 0 && len(fresh) > 0 && (try(old[0], fresh[0]) || len(old) == len(fresh)) {
+		old, fresh = old[1:], fresh[1:]
+	}
+	for len(old) > 0 && len(fresh) > 0 && try(old[len(old)-1], fresh[len(fresh)-1]) {
+		old, fresh = old[:len(old)-1], fresh[:len(fresh)-1]
+	}
+}
+
+// twinsInOrder joins what is left of objects that are the same in all.
+func (p *pairing) twinsInOrder(old, fresh []*Object) {
+	waiting := groupBy(singles(fresh), func(o *Object) digest { return o.deep })
+	for _, o := range singles(old) {
+		if twins := waiting[o.deep]; len(twins) > 0 && p.mayJoin(o, twins[0]) {
+			p.join(o, twins[0])
+			waiting[o.deep] = twins[1:]
+		}
+	}
+}
+
+// What a place adds to a likeness. It settles near ties, and no more.
+const (
+	inSameGap   = 0.08
+	inSamePlace = 0.16
 )
 
-// Item describes one of a parent's children.
-type Item struct {
-	Class, Name string
-	// Values has a [Hash] of each property and its text, in any order.
-	Values []uint64
-	// Content returns a digest of the item's descendants. It may be nil, and is
-	// called only for items that nothing else tells apart.
-	Content func() uint64
-}
-
-var seed = maphash.MakeSeed()
-
-// Hash returns a digest of two texts that is good for the life of the process.
-func Hash(a, b string) uint64 { return maphash.Comparable(seed, [2]string{a, b}) }
-
-// Digest returns a digest of the item's class and values.
-func (it *Item) Digest() uint64 {
-	sum := Hash(it.Class, it.Name)
-	for _, v := range it.Values {
-		sum += v
-	}
-	return sum
-}
-
-// Siblings returns for each item of after its index in before, or -1 if it is new.
-//
-// It pairs items of one class: first by a name that is unique on both sides,
-// then by equal values, then by most values in common, and last by standing in
-// the same place between neighbours that are paired. Identical twins are told
-// apart by their descendants, then by their places, and last by their order.
-func Siblings(before, after []Item) []int {
-	a := aligner{before: before, after: after, match: make([]int, len(after)), taken: make([]bool, len(before))}
-	for j := range a.match {
-		a.match[j] = -1
-	}
-	a.byKey(true, func(it *Item) uint64 {
-		if it.Name == "" {
-			return 0
-		}
-		return Hash(it.Class, it.Name)
-	})
-	a.byKey(true, (*Item).Digest)
-	whole := withContent()
-	a.byKey(true, whole)
-	for _, key := range []func(*Item) uint64{whole, (*Item).Digest} {
-		a.byRun(key)
-		a.byKey(false, key)
-	}
-	a.byLikeness()
-	a.byPlace()
-	return a.match
-}
-
-type aligner struct {
-	before, after []Item
-	match         []int
-	taken         []bool
-	paired        int
-}
-
-func (a *aligner) pair(i, j int) {
-	a.match[j], a.taken[i] = i, true
-	a.paired++
-}
-
-func (a *aligner) done() bool { return a.paired == min(len(a.before), len(a.after)) }
-
-func (a *aligner) unpaired() (before, after []int) {
-	for i, taken := range a.taken {
-		if !taken {
-			before = append(before, i)
-		}
-	}
-	for j, i := range a.match {
-		if i < 0 {
-			after = append(after, j)
-		}
-	}
-	return before, after
-}
-
-// byKey pairs items with equal keys other than 0: in order, or with unique set
-// only where each side has one.
-func (a *aligner) byKey(unique bool, key func(*Item) uint64) {
-	if a.done() {
+func (p *pairing) siblingsByLikeness(old, fresh []*Object) {
+	if !slices.ContainsFunc(old, isSingle) || !slices.ContainsFunc(fresh, isSingle) {
 		return
 	}
-	before, after := a.unpaired()
-	groups := make(map[uint64][2][]int, len(before))
-	for side, indices := range [2][]int{before, after} {
-		for _, i := range indices {
-			k := key(&[2][]Item{a.before, a.after}[side][i])
-			group := groups[k]
-			group[side] = append(group[side], i)
-			groups[k] = group
-		}
-	}
-	delete(groups, 0)
-	for _, g := range groups {
-		if !unique || len(g[0]) == 1 && len(g[1]) == 1 {
-			for k := range min(len(g[0]), len(g[1])) {
-				a.pair(g[0][k], g[1][k])
-			}
-		}
-	}
-}
-
-// mostComparisons bounds the quadratic step; byPlace covers what is beyond it.
-const mostComparisons = 250_000
-
-func (a *aligner) byLikeness() {
-	before, after := a.unpaired()
-	if len(before)*len(after) > mostComparisons {
-		return
-	}
-	type candidate struct{ i, j, score int }
+	type couple struct{ old, fresh *Object }
 	var candidates []candidate
-	for _, j := range after {
-		has := map[uint64]bool{}
-		for _, v := range a.after[j].Values {
-			has[v] = true
+	seen := map[couple]bool{}
+	consider := func(a, b *Object, place float64) {
+		if !p.mayJoin(a, b) || seen[couple{a, b}] {
+			return
 		}
-		for _, i := range before {
-			if score := likeness(&a.before[i], &a.after[j], has); score > 0 {
-				candidates = append(candidates, candidate{i, j, score})
+		seen[couple{a, b}] = true
+		likeness, needed := p.siblingLikeness(a, b, place), alike
+		switch place {
+		case inSamePlace:
+			needed = tied
+		case inSameGap:
+			needed = similar
+		}
+		if likeness >= enough(needed, a.Name != "" && a.Name != b.Name, b.Name != "") {
+			candidates = append(candidates, candidate{a, b, likeness + place})
+		}
+	}
+	for _, g := range gaps(old, fresh) {
+		g.eachCouple(consider)
+	}
+	for _, a := range singles(old) {
+		for _, b := range p.fresh.resembling(a.Class, a.describe()) {
+			if b.Parent == fresh[0].Parent {
+				consider(a, b, 0)
 			}
 		}
 	}
-	slices.SortStableFunc(candidates, func(x, y candidate) int { return y.score - x.score })
-	for _, c := range candidates {
-		if !a.taken[c.i] && a.match[c.j] < 0 {
-			a.pair(c.i, c.j)
-		}
-	}
+	p.joinBest(candidates)
 }
 
-// likeness is 0 unless x and y have at least half their values in common, or if
-// their names differ all the others.
-func likeness(x, y *Item, inY map[uint64]bool) int {
-	if x.Class != y.Class {
-		return 0
+func (p *pairing) siblingLikeness(old, fresh *Object, place float64) float64 {
+	if old.deep == fresh.deep {
+		return 1
 	}
-	common, most := 0, max(len(x.Values), len(y.Values))
-	for _, v := range x.Values {
-		if inY[v] {
-			common++
+	likeness := p.fresh.likeness(old.describe(), fresh)
+	// Children that have only moved in or out say nothing against a group.
+	if likeness < tied && place == inSamePlace && !slices.ContainsFunc(old.Children, isSingle) {
+		alone := p.old.rankOf(old).of == 1 && p.fresh.rankOf(fresh).of == 1
+		if (alone || !slices.ContainsFunc(fresh.Children, isSingle)) && p.fresh.isBarelyChanged(old.describe(), fresh, alone) {
+			return tied
 		}
 	}
-	if common == 0 || 2*common < most || x.Name != y.Name && common < most-1 {
-		return 0
-	}
-	return 1000 * common / most
+	return likeness
 }
 
-// byPlace pairs items of one class and name that follow the same paired neighbour.
-func (a *aligner) byPlace() {
-	if a.done() {
-		return
-	}
-	type place struct {
-		after       int
-		class, name string
-	}
-	waiting, neighbour := map[place][]int{}, -1
-	for i, it := range a.before {
-		if a.taken[i] {
-			neighbour = i
-		} else {
-			p := place{neighbour, it.Class, it.Name}
-			waiting[p] = append(waiting[p], i)
+// eachCouple yields the objects that a gap's places suggest for each other, with what
+// their places add. In a large gap those are only the ones at about the same place.
+func (g gap) eachCouple(yield func(old, fresh *Object, place float64)) {
+	const small, reach = 32, 1
+	shift := len(g.fresh) - len(g.old)
+	for i, old := range g.old {
+		if shift == 0 {
+			yield(old, g.fresh[i], inSamePlace)
 		}
-	}
-	neighbour = -1
-	for j, it := range a.after {
-		if p := (place{neighbour, it.Class, it.Name}); a.match[j] >= 0 {
-			neighbour = a.match[j]
-		} else if list := waiting[p]; len(list) > 0 {
-			a.pair(list[0], j)
-			waiting[p] = list[1:]
+		near := [][2]int{{0, len(g.fresh)}}
+		if len(g.fresh) > small {
+			near = [][2]int{{i - reach, i + reach + 1}, {i + shift - reach, i + shift + reach + 1}}
+		}
+		for _, span := range near {
+			for j := max(span[0], 0); j < min(span[1], len(g.fresh)); j++ {
+				yield(old, g.fresh[j], inSameGap)
+			}
 		}
 	}
 }

@@ -26,7 +26,9 @@ const (
 	RemoveTag     = "remove"
 	PropertiesTag = "properties"
 	TargetAttr    = "target"
-	UnsetAttr     = "unset"
+	// LikeAttr describes a target that has no name, so that it is found when the prefab changes.
+	LikeAttr  = "like"
+	UnsetAttr = "unset"
 )
 
 // Role is what an element is.
@@ -89,6 +91,8 @@ func ContainerOf(n *store.Node) Role {
 type Directives struct {
 	Overrides, Properties []source.Handle
 	Removed               bool
+	// Described has those of its overrides and removals that have a like attribute.
+	Described []source.Handle
 	// Dangling is set for an instance, and has its directives that found no target.
 	Dangling []source.Handle
 }

@@ -21,10 +21,11 @@ type Targets struct {
 	byName   map[string][]*tree.Node
 	families map[family][]*tree.Node
 	places   map[*tree.Node]int
+	// objects has the prefab's in document order, and order the index of each.
+	objects []*tree.Node
+	order   map[*tree.Node]int
+	models  Models
 }
-
-// TargetsOf returns the targets in an instance whose prefab has been brought in.
-func TargetsOf(instance *tree.Node) *Targets { return &Targets{root: instance} }
 
 type family struct {
 	parent *tree.Node
@@ -41,9 +42,12 @@ func (p *Targets) index() {
 		return
 	}
 	p.byName, p.families, p.places = map[string][]*tree.Node{}, map[family][]*tree.Node{}, map[*tree.Node]int{}
+	p.order = map[*tree.Node]int{}
 	var visit func(*tree.Node)
 	visit = func(parent *tree.Node) {
-		for n := parent.First; n != nil && n.Is(store.Inner); n = n.Next {
+		for n := range innerChildren(parent) {
+			p.order[n] = len(p.objects)
+			p.objects = append(p.objects, n)
 			if name := names.Fold(prefabName(n)); name != "" {
 				p.byName[name] = append(p.byName[name], n)
 			}
@@ -94,7 +98,11 @@ func (p *Targets) Find(target string) []*tree.Node {
 			found, _ = tree.Follow(p, p.root, a)
 		}
 	}
-	// The prefab's own object wins over those of its nested instances.
+	return p.preferOwn(found)
+}
+
+// preferOwn lets the prefab's own object win over those of its nested instances.
+func (p *Targets) preferOwn(found []*tree.Node) []*tree.Node {
 	own := slices.DeleteFunc(slices.Clone(found), func(n *tree.Node) bool { return tree.Home(n) != p.root })
 	if len(own) == 1 {
 		return own
@@ -111,21 +119,58 @@ func (p *Targets) Explain(target string, found []*tree.Node) string {
 	return "the prefab has no object " + report.Quote(target) + diag.DidYouMean(target, maps.Keys(p.byName))
 }
 
-// Target returns the address of an object: its name if that is unique, or else a
-// path from the nearest ancestor that has one.
+// Target returns the text of an object's address.
 func (p *Targets) Target(n *tree.Node) string {
+	a := p.address(n)
+	if len(a.Steps) == 1 && a.Steps[0].Index == 0 {
+		return a.Steps[0].Text // a name alone needs no quotes
+	}
+	if text := a.String(); len(p.Named(p.root, text)) == 0 {
+		return text
+	}
+	// Some object's name looks like this address, and would be taken for it.
+	return "/prefab/" + p.byPlace(n).String()
+}
+
+// address goes by names wherever they are enough, and by class and place elsewhere.
+func (p *Targets) address(n *tree.Node) address.Address {
 	p.index()
+	if n == p.root {
+		return address.Address{}
+	}
+	name := prefabName(n)
+	if name != "" && isOnly(p.preferOwn(p.Named(p.root, name)), n) {
+		return address.Address{Steps: []address.Step{{Text: name}}}
+	}
+	// The highest object below which the name is unique is the likeliest to have one itself.
+	var scopes []*tree.Node
+	for above := n.Parent; name != "" && above != p.root && isOnly(p.Named(above, name), n); above = above.Parent {
+		scopes = append(scopes, above)
+	}
+	step, from := address.Step{Text: n.Class(), Index: p.places[n]}, n.Parent
+	if len(scopes) > 0 {
+		step, from = address.Step{Text: name}, scopes[len(scopes)-1]
+		if i := slices.IndexFunc(scopes, func(scope *tree.Node) bool { return prefabName(scope) != "" }); i >= 0 && prefabName(from) == "" {
+			from = scopes[i]
+		}
+	}
+	a := p.address(from)
+	a.Steps = append(a.Steps, step)
+	if len(a.Steps) > 1 && a.Steps[0].Index == 0 && len(p.Named(p.root, a.Steps[0].Text)) > 1 {
+		// A name that wins only by being the prefab's own can't start a path.
+		if found, _ := tree.Follow(p, p.root, a); !isOnly(found, n) {
+			return p.byPlace(n)
+		}
+	}
+	return a
+}
+
+func (p *Targets) byPlace(n *tree.Node) address.Address {
 	var a address.Address
 	for ; n != p.root; n = n.Parent {
-		if name := prefabName(n); len(p.byName[names.Fold(name)]) == 1 {
-			if len(a.Steps) == 0 {
-				return name
-			}
-			a.Steps = append(a.Steps, address.Step{Text: name})
-			break
-		}
-		a.Steps = append(a.Steps, address.Step{Text: n.Class(), Index: p.places[n]})
+		a.Steps = slices.Insert(a.Steps, 0, address.Step{Text: n.Class(), Index: p.places[n]})
 	}
-	slices.Reverse(a.Steps)
-	return a.String()
+	return a
 }
+
+func isOnly(found []*tree.Node, n *tree.Node) bool { return len(found) == 1 && found[0] == n }

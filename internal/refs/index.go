@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/propbag/propbag/internal/address"
+	"github.com/propbag/propbag/internal/match"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/tree"
 )
@@ -12,8 +13,9 @@ import (
 // Index finds the objects whose references mention a name or a class, in either
 // state, so that an edit need not look at all others. It is built when first asked.
 type Index struct {
-	tree  *tree.Tree
-	slots Slots
+	tree     *tree.Tree
+	resolver *Resolver
+	slots    Slots
 	// mentions has the objects by each folded word of their references, and then by
 	// the place that follows the word, or 0. It is nil until the index is built.
 	mentions map[string]map[int]nodeSet
@@ -32,7 +34,7 @@ type entry struct {
 }
 
 // NewIndex returns the index of a tree. It must be given the tree's events.
-func NewIndex(t *tree.Tree) *Index { return &Index{tree: t, slots: Slots{}} }
+func NewIndex(r *Resolver) *Index { return &Index{tree: r.tree, resolver: r, slots: Slots{}} }
 
 // Observe keeps the index up to date.
 func (x *Index) Observe(e tree.Event) {
@@ -92,7 +94,11 @@ func (x *Index) file(n *tree.Node, text string) {
 	}
 	a, _ := address.Parse(text)
 	e := x.entries[n]
-	for _, step := range append(a.Steps, address.Step{Text: text}) {
+	steps := append(slices.Clone(a.Steps), address.Step{Text: text})
+	if a.Trail != "" {
+		steps = append(steps, trailWords(a.Trail)...)
+	}
+	for _, step := range steps {
 		step.Text = names.Fold(step.Text)
 		if slices.Contains(e.steps, step) {
 			continue
@@ -124,6 +130,28 @@ func (x *Index) unfile(n *tree.Node) {
 		}
 	}
 	e.steps = nil
+}
+
+// A reference mentions a class after one of these signs if its trail can be put out of date
+// by a change to the values of such an object, or by one that comes or goes.
+const (
+	byValues   = "{"
+	byPresence = "["
+)
+
+func trailWords(text string) []address.Step {
+	trail, err := match.ParseTrail(text)
+	if err != nil {
+		return nil
+	}
+	var words []address.Step
+	for _, class := range trail.Classes() {
+		words = append(words, address.Step{Text: byValues + class})
+		if !trail.IsPlain() {
+			words = append(words, address.Step{Text: byPresence + class})
+		}
+	}
+	return words
 }
 
 // mentioning returns the objects with a reference that has a word. Unless anyPlace

@@ -68,11 +68,11 @@ type Respelling struct {
 
 // Outdated returns the pinned references whose texts have come to mean another
 // object. It only reads.
-func (p *Pins) Outdated(t *tree.Tree) []Respelling {
+func (p *Pins) Outdated(resolver *Resolver) []Respelling {
 	var list []Respelling
 	for r := range p.byRecord {
 		for _, aim := range p.Of(r) {
-			if text, needed := aim.Respell(t); needed {
+			if text, needed := resolver.Respell(aim); needed {
 				list = append(list, Respelling{aim, text})
 			}
 		}

@@ -2,8 +2,9 @@
 //
 // A reference is a text: a name or an address. What it means changes as objects
 // come, go, move or are renamed. An [Aim] says which object it should give, and
-// [Aim.Respell] finds the text that does. Play holds aims in [Pins] until a save
-// needs the texts, and an edit holds them in a [Watch] until it ends.
+// [Resolver.Respell] finds the text that does. Play holds aims in [Pins] until a save
+// needs the texts, and an edit holds them in a [Watch] until it ends. Against changes
+// that are made to the files, an address by place carries a trail: see trail.go.
 package refs
 
 import (
@@ -11,6 +12,7 @@ import (
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/internal/address"
+	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
 )
@@ -23,7 +25,7 @@ func (s Slots) Of(t *store.Table) []store.Slot {
 	slots, known := s[t]
 	if !known {
 		for slot := store.Slot(0); t.Declares(slot); slot++ {
-			if p := t.Property(slot); p != nil && p.Kind() == classdef.Ref {
+			if isDeclared(t, slot) {
 				slots = append(slots, slot)
 			}
 		}
@@ -32,33 +34,67 @@ func (s Slots) Of(t *store.Table) []store.Slot {
 	return slots
 }
 
+func isDeclared(t *store.Table, slot store.Slot) bool {
+	return t.Property(slot) != nil && t.Property(slot).Kind() == classdef.Ref
+}
+
 // Ref is a reference in one state. Each state resolves it among its own objects, so
 // that nothing of play gets into the blueprint.
 type Ref struct {
-	From  *tree.Node
+	From *tree.Node
+	// Slot is the name's for a property that has none yet, which is no declared reference either.
 	Slot  store.Slot
 	State tree.State
 }
 
-// Follow returns the reference's stored text, and the objects that it fits best.
-func (r Ref) Follow(t *tree.Tree) (text string, found []*tree.Node) {
-	record := t.Record(r.From, r.State)
-	text, _ = record.Stored(r.Slot)
+// RefOf returns the reference that a property is.
+func RefOf(n *tree.Node, property string, state tree.State) Ref {
+	slot, _ := n.Rec.Table().Lookup(property)
+	return Ref{n, slot, state}
+}
+
+// Resolver follows and spells the references of one tree. It is safe for concurrent readers.
+type Resolver struct {
+	tree   *tree.Tree
+	trails trails
+}
+
+// NewResolver returns the resolver of a tree whose own objects are from a file.
+func NewResolver(t *tree.Tree, file *fileset.File) *Resolver {
+	return &Resolver{tree: t, trails: trails{tree: t, file: file}}
+}
+
+// Follow returns a reference's stored text, and the objects that it fits best.
+func (r *Resolver) Follow(ref Ref) (text string, found []*tree.Node) {
+	text, _ = r.tree.Record(ref.From, ref.State).Stored(ref.Slot)
 	if text == "" {
 		return "", nil
 	}
-	return text, Find(t.View(r.State), r.From, text, InPrefab(record, r.Slot))
+	return text, r.Find(ref, text)
 }
 
-// InPrefab reports whether a slot's text stands in a prefab's file.
-func InPrefab(r *store.Record, slot store.Slot) bool {
-	return r.Shape().Base != nil && r.Source(slot) == store.FromPrefab
+// Find returns the objects that a reference's effective text fits best; don't modify the list.
+func (r *Resolver) Find(ref Ref, text string) []*tree.Node {
+	return r.find(ref, text, prefabOf(r.tree.Record(ref.From, ref.State), ref.Slot))
 }
 
-// Find returns the objects that a text fits best as seen from a node; don't modify
-// the list. In a prefab's text, a path from the root starts at the instance.
-func Find(v tree.View, from *tree.Node, text string, inPrefab bool) []*tree.Node {
-	if found := v.Nearest(from, text); len(found) > 0 {
+// prefabOf returns the prefab in whose file a slot's text stands, or nil.
+func prefabOf(r *store.Record, slot store.Slot) *fileset.File {
+	if r.Shape().Base == nil {
+		return nil
+	}
+	if l := r.Layer(slot); l != nil {
+		place, _ := l.Place.(fileset.Place)
+		return place.File
+	}
+	return nil
+}
+
+// find follows a text that stands in a prefab, or with nil in the level. In a prefab, a
+// path from the root starts at the instance.
+func (r *Resolver) find(ref Ref, text string, prefab *fileset.File) []*tree.Node {
+	v := r.tree.View(ref.State)
+	if found := v.Nearest(ref.From, text); len(found) > 0 {
 		return found
 	}
 	a, err := address.Parse(text)
@@ -68,6 +104,16 @@ func Find(v tree.View, from *tree.Node, text string, inPrefab bool) []*tree.Node
 	if isPlainName := !a.Absolute && len(a.Steps) == 1 && a.Steps[0] == (address.Step{Text: text}); isPlainName {
 		return nil
 	}
+	if a.Trail == "" {
+		return followAddress(v, ref.From, a, prefab != nil)
+	}
+	if n := r.trails.follow(ref.From, a, prefab).node; n != nil && v.Has(n) {
+		return []*tree.Node{n}
+	}
+	return nil
+}
+
+func followAddress(v tree.View, from *tree.Node, a address.Address, inPrefab bool) []*tree.Node {
 	// An address starts at the nearest instance, so that it means the same in each.
 	for scope := tree.Home(from); ; scope = tree.Home(scope) {
 		var found []*tree.Node
@@ -82,17 +128,26 @@ func Find(v tree.View, from *tree.Node, text string, inPrefab bool) []*tree.Node
 	}
 }
 
-// Gives reports whether a text, as an override of from, gives exactly that node.
-func Gives(v tree.View, from *tree.Node, text string, to *tree.Node) bool {
-	return isOnly(Find(v, from, text, false), to)
-}
-
 func isOnly(found []*tree.Node, n *tree.Node) bool { return len(found) == 1 && found[0] == n }
 
-// Spell returns the shortest text by which one node can refer to another.
-func Spell(v tree.View, from, to *tree.Node) string {
+// Spell returns the text by which a reference can give a node: the shortest address,
+// and for a declared reference that goes by place also a trail.
+func (r *Resolver) Spell(ref Ref, to *tree.Node) string {
+	if !isDeclared(ref.From.Rec.Table(), ref.Slot) || !wantsTrail(r.tree, to) {
+		return r.shortest(ref, to)
+	}
+	text := r.shortest(Ref{ref.From, ref.Slot, tree.Blueprint}, to)
+	if a, err := address.Parse(text); err == nil && a.EndsInPlace() && text != r.tree.View(tree.Blueprint).Name(to) {
+		a.Trail = r.trails.spell(to)
+		return a.String()
+	}
+	return r.shortest(ref, to)
+}
+
+func (r *Resolver) shortest(ref Ref, to *tree.Node) string {
+	v := r.tree.View(ref.State)
 	name := v.Name(to)
-	if Gives(v, from, name, to) {
+	if isOnly(r.find(ref, name, nil), to) {
 		return name
 	}
 	var below []address.Step
@@ -100,7 +155,7 @@ func Spell(v tree.View, from, to *tree.Node) string {
 		if above := v.Name(n); above != "" && n != to {
 			for _, tail := range [][]address.Step{{{Text: name}}, below} {
 				text := address.Address{Steps: append([]address.Step{{Text: above}}, tail...)}.String()
-				if Gives(v, from, text, to) {
+				if isOnly(r.find(ref, text, nil), to) {
 					return text
 				}
 			}
@@ -120,21 +175,20 @@ type Aim struct {
 	NamesakeWillDo bool
 }
 
-// Respell returns the text that the reference needs, and false if its own will do.
-func (a Aim) Respell(t *tree.Tree) (string, bool) {
+// Respell returns the text that a reference needs, and false if its own will do.
+func (r *Resolver) Respell(a Aim) (string, bool) {
 	if !a.State.Has(a.From) {
 		return "", false
 	}
-	v := t.View(a.State)
-	text, found := a.Follow(t)
+	text, found := r.Follow(a.Ref)
 	switch {
-	case a.Target != nil && v.Has(a.Target):
+	case a.Target != nil && a.State.Has(a.Target):
 		if isOnly(found, a.Target) {
 			return "", false
 		}
-		return Spell(v, a.From, a.Target), true
+		return r.Spell(a.Ref, a.Target), true
 	case a.NamesakeWillDo:
-		return "", len(found) == 1 && len(v.Nearest(a.From, text)) == 0
+		return "", len(found) == 1 && len(r.tree.View(a.State).Nearest(a.From, text)) == 0
 	}
 	return "", len(found) > 0
 }

@@ -17,15 +17,25 @@ type Watch struct {
 	// targets has nil for a reference that gave no single object.
 	targets map[Ref]*tree.Node
 	order   []Ref
+	// stale has the references whose trails were out of date before the edit.
+	stale map[Ref]bool
+	// changed has the objects whose values the edit has set, and their ancestors. Described
+	// has the words of trails that have been noted.
+	changed   map[*tree.Node]bool
+	described map[string]bool
 }
 
 // Watch starts an edit. References that are pinned in the current state are left to their pins.
 func (x *Index) Watch(pins *Pins) *Watch {
-	return &Watch{index: x, pins: pins, targets: map[Ref]*tree.Node{}}
+	return &Watch{
+		index: x, pins: pins, targets: map[Ref]*tree.Node{}, stale: map[Ref]bool{},
+		changed: map[*tree.Node]bool{}, described: map[string]bool{},
+	}
 }
 
 // BeforeSet precedes a change of an override.
 func (w *Watch) BeforeSet(n *tree.Node, slot store.Slot, o store.Override) {
+	w.noteTrails(n)
 	if slot == store.NameSlot {
 		fromPrefab, _ := n.Rec.Shape().BaseText(slot)
 		w.noteNames(n)
@@ -39,6 +49,7 @@ func (w *Watch) BeforeSet(n *tree.Node, slot store.Slot, o store.Override) {
 		for _, state := range bothStates {
 			if s == slot || slot == store.TemplateSlot && t.Record(n, state).Own(s).State != store.Present {
 				delete(w.targets, Ref{n, s, state})
+				clear(w.described)
 			}
 		}
 	}
@@ -49,15 +60,20 @@ func (w *Watch) BeforeAdd(top *tree.Node, at tree.Spot) {
 	// A last child shifts nobody's place. Only in an instance can it answer for an
 	// address that was meant for the level around it.
 	inInstance := at.Parent.Is(store.Instance) || tree.Home(at.Parent).Is(store.Instance)
+	w.noteTrails(at.Parent)
 	w.noteSubtree(top, at.Next() != nil || inInstance)
 }
 
 // BeforeRemove precedes the removal of a subtree.
-func (w *Watch) BeforeRemove(top *tree.Node) { w.noteSubtree(top, true) }
-
-// BeforeMove precedes the move of a subtree.
-func (w *Watch) BeforeMove(top *tree.Node) {
+func (w *Watch) BeforeRemove(top *tree.Node) {
+	w.noteTrails(top.Parent)
 	w.noteSubtree(top, true)
+}
+
+// BeforeMove precedes the move of a subtree to a parent.
+func (w *Watch) BeforeMove(top, parent *tree.Node) {
+	w.BeforeRemove(top)
+	w.noteTrails(parent)
 	w.noteInside(top)
 }
 
@@ -78,20 +94,46 @@ func (w *Watch) BeforeCopy(top *tree.Node, copies map[*tree.Node]*tree.Node) {
 	}
 }
 
-// Respellings yields each reference that no longer gives its object. The loop should
-// store the text before it goes on, since that may mend the other state too.
+// Respellings yields each reference that no longer gives its object. The loop must store
+// the text before it goes on.
 func (w *Watch) Respellings() iter.Seq[Respelling] {
 	return func(yield func(Respelling) bool) {
-		for _, ref := range w.order {
-			aim := Aim{Ref: ref, Target: w.targets[ref], NamesakeWillDo: true}
-			if aim.Target == nil {
-				continue
+		// A new name in a reference is a new value of its object, which a trail may describe.
+		// The blueprint comes first, since mending that mostly mends the current state too.
+		for _, state := range []tree.State{tree.Blueprint, tree.Blueprint, tree.Current} {
+			list := w.outdated(state)
+			for _, r := range list {
+				w.noteTrails(r.From)
 			}
-			if text, needed := aim.Respell(w.index.tree); needed && !yield(Respelling{aim, text}) {
-				return
+			for _, r := range list {
+				if !yield(r) {
+					return
+				}
 			}
 		}
 	}
+}
+
+func (w *Watch) outdated(state tree.State) []Respelling {
+	var list []Respelling
+	resolver, seen := w.index.resolver, map[Ref]bool{}
+	for _, ref := range w.order {
+		aim := Aim{Ref: ref, Target: w.targets[ref], NamesakeWillDo: true}
+		if aim.Target == nil || ref.State != state || seen[ref] {
+			continue
+		}
+		seen[ref] = true
+		text, needed := resolver.Respell(aim)
+		// A trail that someone else's change had outdated waits until its object is edited.
+		isOurs := !w.stale[ref] || w.changed[aim.Target]
+		if !needed && isOurs && state.Has(ref.From) && state.Has(aim.Target) && resolver.isStale(ref) {
+			text, needed = resolver.Spell(ref, aim.Target), true
+		}
+		if needed {
+			list = append(list, Respelling{aim, text})
+		}
+	}
+	return list
 }
 
 // noteSubtree notes the references that could lead into a subtree: by any name in it,
@@ -100,6 +142,22 @@ func (w *Watch) noteSubtree(top *tree.Node, placesShift bool) {
 	w.noteMentions(top.Class(), placesShift)
 	for n := range tree.Either.Walk(top) {
 		w.noteNames(n)
+		w.noteOnce(byPresence + n.Class())
+	}
+}
+
+// noteTrails notes the references whose trails may describe an object, or a group around it.
+func (w *Watch) noteTrails(n *tree.Node) {
+	for ; n != nil && n.Parent != nil; n = n.Parent {
+		w.changed[n] = true
+		w.noteOnce(byValues + n.Class())
+	}
+}
+
+func (w *Watch) noteOnce(word string) {
+	if !w.described[word] {
+		w.described[word] = true
+		w.noteMentions(word, false)
 	}
 }
 
@@ -138,10 +196,11 @@ func (w *Watch) note(n *tree.Node) {
 				continue
 			}
 			var target *tree.Node
-			if _, found := ref.Follow(w.index.tree); len(found) == 1 {
+			if _, found := w.index.resolver.Follow(ref); len(found) == 1 {
 				target = found[0]
 			}
 			w.aim(ref, target)
+			w.stale[ref] = target != nil && w.index.resolver.isStale(ref)
 		}
 	}
 }

@@ -3,7 +3,10 @@
 package reload
 
 import (
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/load"
+	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
 )
@@ -11,82 +14,111 @@ import (
 // Plan says which old object goes where. Making it changes only the fresh tree, and
 // can fail. Carrying it out can't.
 type Plan struct {
-	old    baseline
-	fresh  *tree.Tree
-	loader *load.Loader
+	old     baseline
+	oldFile *fileset.File
+	fresh   *tree.Tree
+	loader  *load.Loader
 
 	pairs []pair
 	// gone has the old nodes without a partner, and left those of them that were current.
 	gone, left []*tree.Node
-	digests    map[*tree.Node]uint64
+	partners   map[*tree.Node]*tree.Node
+	// lostPlay has the gone nodes that play had changed.
+	lostPlay []*tree.Node
 }
 
 type pair struct {
 	old, fresh *tree.Node
 	// baseline is nil for a spawned object, all of whose overrides are play.
-	baseline *store.Record
+	baseline             *store.Record
+	wasCurrent, hasMoved bool
+	// changed names the properties whose effective values the reload has changed.
+	changed []string
 }
 
-// NewPlan pairs the objects of a tree with those of a load that is [load.Config.DataOnly].
+// NewPlan pairs the objects of one load with those of another, which is [load.Config.DataOnly].
 // Saved is the play that the level's file had in it before it changed, or nil.
-func NewPlan(old *tree.Tree, saved *SavedPlay, fresh *load.Loader) (*Plan, error) {
-	p := &Plan{old: baseline{old, saved}, fresh: fresh.Tree(), loader: fresh, digests: map[*tree.Node]uint64{}}
-	oldRoot, freshRoot := old.Root(), p.fresh.Root()
-	if oldRoot.Class() != freshRoot.Class() {
-		p.drop(oldRoot)
+func NewPlan(old *load.Loader, saved *SavedPlay, fresh *load.Loader) (*Plan, error) {
+	p := &Plan{
+		old: baseline{old.Tree(), saved}, oldFile: old.Main(), fresh: fresh.Tree(), loader: fresh,
+		partners: map[*tree.Node]*tree.Node{},
+	}
+	p.findPartners(old.Tree().Root(), p.fresh.Root())
+	return p, p.add(old.Tree().Root(), p.fresh.Root(), false)
+}
+
+// add plans an old node and those below it. FreshParent is where what play has spawned
+// there goes, or nil if that place is gone.
+func (p *Plan) add(n, freshParent *tree.Node, inSpawned bool) error {
+	if n.Is(store.Spawned) && !p.old.has(n) && !tree.Current.Skips(n) && freshParent != nil {
+		again, err := p.loader.Respawn(n)
+		if err != nil {
+			return err
+		}
+		p.fresh.Spawn(again, freshParent)
+		p.findPartners(n, again)
+		inSpawned = true
+	}
+	partner := p.partners[n]
+	if partner == nil {
+		p.drop(n)
 	} else {
-		p.pairs = append(p.pairs, pair{oldRoot, freshRoot, p.old.record(oldRoot)})
+		p.keep(n, partner, inSpawned)
 	}
-	return p, p.pairChildren(oldRoot, freshRoot, false)
-}
-
-func (p *Plan) drop(n *tree.Node) {
-	p.gone = append(p.gone, n)
-	if tree.Current.Has(n) {
-		p.left = append(p.left, n)
+	if n.Parent == nil { // a root of another class still holds what was spawned
+		partner = freshParent
 	}
-}
-
-func (p *Plan) pairChildren(oldParent, freshParent *tree.Node, inSpawned bool) error {
-	if oldParent.First == nil {
-		return nil
-	}
-	partners := p.partners(oldParent, freshParent)
-	for n := range oldParent.Children(0) {
-		partner := partners[n]
-		respawned := n.Is(store.Spawned) && !p.old.has(n) && !tree.Current.Skips(n)
-		if respawned {
-			var err error
-			if partner, err = p.loader.Respawn(n); err != nil {
-				return err
-			}
-			p.fresh.Spawn(partner, freshParent)
-		}
-		if partner == nil {
-			for below := range n.Walk(0) {
-				p.drop(below)
-			}
-			continue
-		}
-		if tree.RemovedInPlay(n) {
-			p.fresh.Mark(partner, store.Removed, true)
-		}
-		paired := pair{old: n, fresh: partner}
-		if !inSpawned && !respawned {
-			paired.baseline = p.old.record(n)
-		}
-		p.pairs = append(p.pairs, paired)
-		if err := p.pairChildren(n, partner, paired.baseline == nil); err != nil {
+	for child := range n.Children(0) {
+		if err := p.add(child, partner, inSpawned); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func (p *Plan) keep(n, partner *tree.Node, inSpawned bool) {
+	if tree.RemovedInPlay(n) {
+		p.fresh.Mark(partner, store.Removed, true)
+	}
+	paired := pair{old: n, fresh: partner, wasCurrent: tree.Current.Has(n)}
+	paired.hasMoved = n.Parent != nil && p.partners[n.Parent] != partner.Parent
+	if !inSpawned {
+		paired.baseline = p.old.record(n)
+	}
+	p.pairs = append(p.pairs, paired)
+}
+
+func (p *Plan) drop(n *tree.Node) {
+	p.gone = append(p.gone, n)
+	if !tree.Current.Has(n) {
+		return
+	}
+	p.left = append(p.left, n)
+	for range n.Rec.Since(p.old.record(n)) {
+		p.lostPlay = append(p.lostPlay, n)
+		break
+	}
+}
+
+// LostPlay returns a warning for each object that is gone with what play had changed in it.
+// It must be called before [Plan.CarryOut].
+func (p *Plan) LostPlay() diag.List {
+	var problems report.Collector
+	for _, n := range p.lostPlay {
+		if problems.Admit(diag.Warning, diag.UnknownObject) {
+			problems.Append(diag.Diagnostic{
+				Pos: diag.Position{File: p.oldFile.Name}, Severity: diag.Warning, Code: diag.UnknownObject, Class: n.Class(),
+				Message: "what was " + p.old.tree.Path(n) + " is gone, or can no longer be told from others; what play had changed in it is dropped",
+			})
+		}
+	}
+	return problems.List()
+}
+
 // Outcome is what a reload has done to the current state, in document order.
 type Outcome struct {
-	Left, Came []*tree.Node
-	Changed    []tree.Change
+	Left, Came, Moved []*tree.Node
+	Changed           []tree.Change
 }
 
 // CarryOut moves the objects, and ends the old tree. Unless compare is set, the outcome
@@ -103,23 +135,39 @@ func (p *Plan) CarryOut(compare bool) Outcome {
 	}
 	outcome := Outcome{Left: p.left}
 	p.fresh.Rehouse(func() {
-		changed := make(map[*tree.Node][]string, len(p.pairs))
-		for _, paired := range p.pairs {
-			before := p.move(paired)
-			changed[paired.fresh] = nil
-			if compare {
-				changed[paired.fresh] = store.Differences(before, paired.fresh.Rec)
+		byFresh := make(map[*tree.Node]*pair, len(p.pairs))
+		for i := range p.pairs {
+			paired := &p.pairs[i]
+			byFresh[paired.fresh] = paired
+			if before := p.move(*paired); compare {
+				paired.changed = store.Differences(before, paired.fresh.Rec)
 			}
 		}
 		for n := range p.fresh.Root().Walk(0) {
-			if properties, stayed := changed[n]; !stayed {
+			if paired := byFresh[n]; paired != nil {
+				outcome.add(paired)
+			} else {
 				p.embody(n, &outcome)
-			} else if len(properties) > 0 {
-				outcome.Changed = append(outcome.Changed, tree.Change{Node: n, Properties: properties})
 			}
 		}
 	})
 	return outcome
+}
+
+// add notes an object that has stayed. It may have moved into or out of a removed group.
+func (o *Outcome) add(paired *pair) {
+	n := paired.fresh
+	if len(paired.changed) > 0 {
+		o.Changed = append(o.Changed, tree.Change{Node: n, Properties: paired.changed})
+	}
+	switch isCurrent := tree.Current.Has(n); {
+	case isCurrent && !paired.wasCurrent:
+		o.Came = append(o.Came, n)
+	case !isCurrent && paired.wasCurrent:
+		o.Left = append(o.Left, n)
+	case isCurrent && paired.hasMoved:
+		o.Moved = append(o.Moved, n)
+	}
 }
 
 // embody gives a new node an object of its own. Even a plain one leaves the load's

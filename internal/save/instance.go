@@ -40,15 +40,22 @@ func (p *planner) partChildren(element source.Handle, role prefab.Role) (objects
 // reviseDirectives revises the elements that an instance has for its prefab's objects.
 // It returns those that must be added, and those that have nothing left to say.
 func (p *planner) reviseDirectives(instance *tree.Node) (added []source.Draft, emptied []source.Handle) {
-	targets := prefab.TargetsOf(instance)
+	targets := p.models.TargetsOf(instance)
 	add := func(d source.Draft, n *tree.Node) {
-		d.Attrs = slices.Insert(d.Attrs, 0, source.Value{Name: prefab.TargetAttr, Text: targets.Target(n)})
+		target, like := targets.Aim(n)
+		d.Attrs = slices.Insert(d.Attrs, 0, source.Value{Name: prefab.TargetAttr, Text: target})
+		if like != "" {
+			d.Attrs = append(d.Attrs, source.Value{Name: prefab.LikeAttr, Text: like})
+		}
 		added = append(added, d)
 	}
 	var visit func(*tree.Node)
 	visit = func(parent *tree.Node) {
 		for n := parent.First; n != nil && n.Is(store.Inner); n = n.Next {
-			aimed := p.Aimed[n]
+			aimed, changesBefore := p.Aimed[n], len(p.changes)
+			if aimed != nil && p.PrefabsChanged {
+				p.aimAnew(aimed, targets, n)
+			}
 			if p.State.Skips(n) {
 				if aimed == nil || !aimed.Removed {
 					add(source.Draft{Class: prefab.RemoveTag}, n)
@@ -58,6 +65,8 @@ func (p *planner) reviseDirectives(instance *tree.Node) (added []source.Draft, e
 			if aimed != nil && len(aimed.Overrides) > 0 {
 				if p.reviseOverrides(n, aimed) {
 					emptied = append(emptied, aimed.Overrides...)
+				} else if len(p.changes) > changesBefore && !p.PrefabsChanged {
+					p.aimAnew(aimed, targets, n)
 				}
 			} else if d := p.newOverride(n); len(d.Attrs)+len(d.Children) > 0 {
 				add(d, n)
@@ -67,6 +76,22 @@ func (p *planner) reviseDirectives(instance *tree.Node) (added []source.Draft, e
 	}
 	visit(instance)
 	return added, emptied
+}
+
+// aimAnew makes the directives that describe an object say what it is now. One that has
+// only a target is left as its author wrote it.
+func (p *planner) aimAnew(aimed *prefab.Directives, targets *prefab.Targets, n *tree.Node) {
+	for _, element := range aimed.Described {
+		target, like := targets.Aim(n)
+		attrs := p.file.Attrs(element)
+		for name, text := range map[string]string{prefab.TargetAttr: target, prefab.LikeAttr: like} {
+			if a, _ := source.FindAttr(attrs, name); text == "" {
+				p.add(source.Change{Op: source.DeleteAttr, Element: element, Attr: a.At})
+			} else if a.Text != text {
+				p.add(source.Change{Op: source.SetAttr, Element: element, Attr: a.At, Text: text})
+			}
+		}
+	}
 }
 
 // newOverride returns an object's <override>, but for its target.

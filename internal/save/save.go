@@ -17,6 +17,9 @@ type Level struct {
 	Aimed    prefab.Aimed
 	// Copies has what each duplicate took from its original's element.
 	Copies map[*tree.Node]Copied
+	// PrefabsChanged is true if values have been pushed into other files, so that what the
+	// directives say of their targets may be out of date.
+	PrefabsChanged bool
 	// StandIns has records to write in place of some objects' own.
 	StandIns map[*tree.Node]*store.Record
 }
@@ -35,7 +38,7 @@ type Copied struct {
 
 // Revise returns the level's file as the state has it.
 func Revise(l Level) source.Revision {
-	p := planner{Level: l, file: l.Document.Reader(), found: map[store.Slot]source.Attr{}}
+	p := planner{Level: l, file: l.Document.Reader(), found: map[store.Slot]source.Attr{}, models: prefab.Models{}}
 	instances := map[*tree.Node]bool{}
 	values := func(n *tree.Node) {
 		if n.Is(store.InFile) {
@@ -59,6 +62,13 @@ func Revise(l Level) source.Revision {
 			p.arrange(n, []source.Handle{handleOf(n)}, p.file.Children(handleOf(n)), nil)
 		}
 	}
+	if l.PrefabsChanged {
+		for n, aimed := range l.Aimed {
+			if len(aimed.Described) > 0 {
+				instances[outermostInstance(n)] = true
+			}
+		}
+	}
 	for n := range instances {
 		if n.Is(store.InFile) {
 			p.reviseInstance(n)
@@ -71,6 +81,7 @@ type planner struct {
 	Level
 	file    source.Reader
 	changes []source.Change
+	models  prefab.Models
 	// found has the attributes that the last call of reviseAttrs has left, by slot.
 	found map[store.Slot]source.Attr
 }
@@ -107,8 +118,9 @@ func (p *planner) reviseAttrs(tags []source.Handle, r *store.Record) {
 	}
 	t := r.Table()
 	for _, tag := range tags {
-		for _, a := range p.file.Attrs(tag) {
-			slot, _ := t.Lookup(a.Name)
+		attrs := p.file.Attrs(tag)
+		for _, a := range attrs {
+			slot, _ := t.LookupOn(attrs, a.Name)
 			if t.Saved(slot) && r.Own(slot).State != store.Present {
 				p.add(source.Change{Op: source.DeleteAttr, Element: tag, Attr: a.At})
 			} else if a.Name == t.Name(slot) || p.found[slot].Name != t.Name(slot) {

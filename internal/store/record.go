@@ -271,3 +271,16 @@ func (r *Record) Copy() *Record {
 
 // HasOverrides reports whether [Record.Overrides] yields anything.
 func (r *Record) HasOverrides() bool { return r.count > 0 || r.Shape().own.State != Absent }
+
+// Unchanged returns a record that has the object's prefab, and none of its overrides.
+func (r *Record) Unchanged() *Record {
+	return &Record{shape: r.Table().Shape(Override{}, r.Shape().Base)}
+}
+
+// OwnText returns the text of the object's own override of a property, or "".
+func (r *Record) OwnText(name string) string {
+	if slot, known := r.Table().Find(name); known {
+		return r.Own(slot).Text
+	}
+	return ""
+}

@@ -227,6 +227,12 @@ func (r *Record) Source(slot Slot) Source {
 	return source
 }
 
+// Layer returns the shape's layer that answers for a slot, or nil if none of those does.
+func (r *Record) Layer(slot Slot) *Layer {
+	_, l := r.answer(slot)
+	return l
+}
+
 // answer is [Record.Source] with the shape's layer, where one of those answers.
 func (r *Record) answer(slot Slot) (Source, *Layer) {
 	own := r.Own(slot)

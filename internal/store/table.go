@@ -9,6 +9,7 @@ import (
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/internal/source"
 	"github.com/propbag/propbag/templates"
 )
 
@@ -182,4 +183,31 @@ func tableOf(class *classdef.Class) *Table {
 // transient property keeps whatever text its file has.
 func (t *Table) Saved(slot Slot) bool {
 	return t.Flags(slot)&(classdef.ReadOnly|classdef.Transient) == 0
+}
+
+// The properties that any object may have, declared or not, to say which object it is.
+const (
+	// UID is an id that a team has asked for.
+	UID = "uid"
+	// FormerNames lists what an object was called before it was renamed.
+	FormerNames = "formerNames"
+)
+
+// IsIdentity reports whether a name is [UID] or [FormerNames].
+func IsIdentity(name string) bool { return name == UID || name == FormerNames }
+
+// Takes reports whether any object of the class may be given the slot.
+func (t *Table) Takes(slot Slot) bool { return t.Open || t.Declares(slot) || IsIdentity(t.Name(slot)) }
+
+// LookupOn is [Table.Lookup] for an attribute of a tag. Even where names are taken letter for
+// letter, "Name" is the name of an object that has no "name", unless its class declares it.
+func (t *Table) LookupOn(attrs []source.Attr, name string) (Slot, bool) {
+	slot, known := t.Lookup(name)
+	if len(name) != len("name") || known && t.Declares(slot) || !strings.EqualFold(name, "name") {
+		return slot, known
+	}
+	if a, _ := source.FindAttr(attrs, "name"); a.Name == name {
+		return NameSlot, true
+	}
+	return slot, known
 }

@@ -43,7 +43,7 @@ func (r *Record) Prepare(name string, v any) (Slot, string, error) {
 	}
 	slot, err := r.Slot(name)
 	fresh := err != nil
-	if fresh && !t.Open {
+	if fresh && !t.Open && (!IsIdentity(name) || t.Host == nil) { // outside a level, objects share their table
 		r.warnUnknown(name, err)
 		return 0, "", err
 	}
@@ -102,7 +102,7 @@ func (r *Record) newKey(name string) (Slot, error) {
 	if slot, used := t.Find(name); used {
 		return slot, nil
 	}
-	if hint := diag.DidYouMean(name, t.Names()); hint != "" {
+	if hint := diag.DidYouMean(name, t.Names()); hint != "" && !IsIdentity(name) {
 		doubt := fmt.Errorf("no other %s has a property %s%s", t.Class.Name(), report.Quote(name), hint)
 		r.Warn(Warning{Property: name, Cause: "new", Severity: diag.Warning, Code: diag.UnknownProperty, Err: doubt, Recheck: func() error {
 			if slot, known := r.Table().Find(name); known && r.has(slot) {

@@ -25,9 +25,7 @@ func (t *Tree) BeforePlay(n *Node) *store.Record {
 	if !FromPlay(n) {
 		return t.Record(n, Blueprint)
 	}
-	r := new(store.Record)
-	r.Reshape(n.Rec.Table().Shape(store.Override{}, n.Rec.Shape().Base))
-	return r
+	return n.Rec.Unchanged()
 }
 
 // ChildrenBeforePlay yields the children that a node had before play: those of the
@@ -88,6 +86,9 @@ func (t *Tree) compareNames(n *Node) {
 		t.renamed[n] = name
 	}
 }
+
+// HasPlay reports whether the current state may differ from the blueprint.
+func (t *Tree) HasPlay() bool { return len(t.journal)+len(t.spawned)+len(t.removed) > 0 }
 
 // Spawned returns the nodes that play has added, the oldest first.
 func (t *Tree) Spawned() []*Node { return oldestFirst(t.spawned) }

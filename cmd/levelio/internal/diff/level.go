@@ -9,6 +9,7 @@ import (
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/match"
 	"github.com/propbag/propbag/level"
 	"github.com/propbag/propbag/templates"
 )
@@ -30,16 +31,18 @@ type levelComparer struct {
 	pair
 	earlier, later *level.Level
 	// nodes has those of the later level.
-	nodes  map[level.Object]*node
-	givers map[*templates.Template]map[string]templates.Value
+	nodes     map[level.Object]*node
+	described map[*match.Object]*node
+	givers    map[*templates.Template]map[string]templates.Value
 	levelDiff
 }
 
 func compareLevels(p pair, before, after *level.Level) levelDiff {
 	c := levelComparer{pair: p, earlier: before, later: after, nodes: map[level.Object]*node{}, givers: map[*templates.Template]map[string]templates.Value{}}
+	c.described = map[*match.Object]*node{}
 	a, b := c.tree(before, before.Root(), nil), c.tree(after, after.Root(), nil)
-	makeTwins(a, b)
-	matchMoves(a, b)
+	match.Pair(a.Object, b.Object)
+	c.findTwins(b)
 	c.walk(b)
 	return c.levelDiff
 }

@@ -3,10 +3,12 @@ package match
 import (
 	"fmt"
 	"hash/fnv"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/source"
 	"github.com/propbag/propbag/internal/store"
@@ -43,6 +45,9 @@ func (id Identity) String() string {
 // Identities gives and follows the identities of a tree's objects.
 type Identities struct {
 	tree *tree.Tree
+	// unstamped is the identities that the objects had before they were given uids and
+	// former names. It is nil in those.
+	unstamped *Identities
 	// byParent is a cache, made at the tree's blueprint revision madeAt.
 	byParent map[*tree.Node]*siblings
 	madeAt   int
@@ -50,8 +55,9 @@ type Identities struct {
 
 // NewIdentities returns the identities of a tree.
 func NewIdentities(t *tree.Tree) *Identities {
-	x := &Identities{tree: t}
+	x := &Identities{tree: t, unstamped: &Identities{tree: t}}
 	tree.Track(t, &x.byParent)
+	tree.Track(t, &x.unstamped.byParent)
 	return x
 }
 
@@ -81,6 +87,17 @@ func (x *Identities) Of(n *tree.Node) Identity {
 // Find returns the child that has an identity, or why none surely does. Class is the
 // table of the identity's class, or nil if the level has none.
 func (x *Identities) Find(parent *tree.Node, id Identity, class *store.Table) (*tree.Node, error) {
+	n, err := x.find(parent, id, class)
+	if err == nil {
+		return n, nil
+	}
+	if n, again := x.unstamped.find(parent, id, class); again == nil {
+		return n, nil
+	}
+	return nil, err
+}
+
+func (x *Identities) find(parent *tree.Node, id Identity, class *store.Table) (*tree.Node, error) {
 	var candidates []*tree.Node
 	if id.Name != "" {
 		candidates = slices.DeleteFunc(slices.Clone(x.namesUnder(parent).byName[id.Name]), func(n *tree.Node) bool { return n.Class() != id.Class })
@@ -92,6 +109,9 @@ func (x *Identities) Find(parent *tree.Node, id Identity, class *store.Table) (*
 		for i, v := range values {
 			if slot, ok := class.Lookup(v.Name); ok {
 				values[i].Name = class.Name(slot)
+			}
+			if names.Alike(v.Name, "name") && !slices.ContainsFunc(values, func(v source.Value) bool { return v.Name == "name" }) {
+				values[i].Name = "name" // as a load takes it
 			}
 		}
 		children, key := x.twinsUnder(parent), valuesKey(id.Class, values)
@@ -115,6 +135,32 @@ func (x *Identities) name(n *tree.Node) string {
 	return name
 }
 
+// names returns an object's name, or for the unstamped identities its former ones.
+func (x *Identities) names(n *tree.Node) []string {
+	r := x.tree.BeforePlay(n)
+	if x.unstamped != nil {
+		name, _ := r.Stored(store.NameSlot)
+		return slices.DeleteFunc([]string{name}, func(name string) bool { return name == "" })
+	}
+	var o Object
+	if slot, known := r.Table().Find(store.FormerNames); known {
+		text, _ := r.Stored(slot)
+		o.Put(Value{Name: store.FormerNames, Text: text})
+	}
+	return o.FormerNames
+}
+
+func (x *Identities) authored(n *tree.Node) iter.Seq2[store.Slot, string] {
+	return func(yield func(store.Slot, string) bool) {
+		for slot, text := range x.tree.BeforePlay(n).Authored() {
+			isStamp := x.unstamped == nil && store.IsIdentity(n.Rec.Table().Name(slot))
+			if !isStamp && !yield(slot, text) {
+				return
+			}
+		}
+	}
+}
+
 func (x *Identities) namesUnder(parent *tree.Node) *siblings {
 	if x.madeAt != x.tree.BlueprintRevision() {
 		x.byParent, x.madeAt = map[*tree.Node]*siblings{}, x.tree.BlueprintRevision()
@@ -123,7 +169,7 @@ func (x *Identities) namesUnder(parent *tree.Node) *siblings {
 	if children == nil {
 		children = &siblings{byName: map[string][]*tree.Node{}}
 		for n := range tree.ChildrenBeforePlay(parent) {
-			if name := x.name(n); name != "" {
+			for _, name := range x.names(n) {
 				children.byName[name] = append(children.byName[name], n)
 			}
 		}
@@ -141,7 +187,7 @@ func (x *Identities) twinsUnder(parent *tree.Node) *siblings {
 	children.byKin, children.ids = map[twinKey]*tree.Node{}, map[*tree.Node]Identity{}
 	for n := range tree.ChildrenBeforePlay(parent) {
 		id := Identity{Class: n.Class(), Content: x.contentDigest(n)}
-		for slot, text := range x.tree.BeforePlay(n).Authored() {
+		for slot, text := range x.authored(n) {
 			id.Values = append(id.Values, source.Value{Name: n.Rec.Table().Name(slot), Text: text})
 		}
 		key := twinKey{valuesKey(id.Class, id.Values), id.Content}
@@ -198,7 +244,7 @@ func (x *Identities) contentDigest(n *tree.Node) (sum uint64) {
 	}
 	for child := range tree.ChildrenBeforePlay(n) {
 		var texts []string
-		for _, text := range x.tree.BeforePlay(child).Authored() {
+		for _, text := range x.authored(child) {
 			texts = append(texts, text)
 		}
 		slices.Sort(texts)

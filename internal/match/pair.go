@@ -1,0 +1,212 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Pair sets the Partner of each object that two versions of a level both have, in their
+// prefabs too. The roots are partners whatever they are.
+func Pair(before, after *Object) {
+	p := pairing{old: NewFile(before), fresh: NewFile(after)}
+	p.join(before, after)
+	p.run()
+	for _, old := range append(p.old.objects, before) {
+		if fresh := old.Partner; fresh != nil && old.Prefab != nil && fresh.Prefab != nil {
+			Pair(old.Prefab, fresh.Prefab)
+		}
+	}
+}
+
+// pairing pairs the objects of one file, by ever weaker evidence.
+type pairing struct {
+	old, fresh *File
+	// joined has the old objects that have partners, in the order of pairing.
+	joined []*Object
+}
+
+func (p *pairing) join(old, fresh *Object) {
+	old.Partner, fresh.Partner = fresh, old
+	p.joined = append(p.joined, old)
+}
+
+func (p *pairing) isDone() bool {
+	return len(p.joined) > min(len(p.old.objects), len(p.fresh.objects)) // joined has the root too
+}
+
+func (p *pairing) run() {
+	if p.old.root.deep == p.fresh.root.deep && slices.EqualFunc(p.old.objects, p.fresh.objects, isUnchanged) {
+		for i, old := range p.old.objects {
+			p.join(old, p.fresh.objects[i])
+		}
+		return
+	}
+	p.byID(uidOf)
+	p.byID(idOf)
+	joinUnique(p, p.old.objects, p.fresh.objects, nameOf)
+	p.byFormerName()
+	byName := 0
+	p.eachFamily(&byName, p.siblingsByName)
+	joinUnique(p, p.old.objects, p.fresh.objects, exactlyOf)
+
+	// What is known of children tells of their parents, and the reverse.
+	byLikeness := 0
+	for count := -1; count != len(p.joined) && !p.isDone(); {
+		count = len(p.joined)
+		p.parentsByChildren()
+		p.eachFamily(&byLikeness, p.siblings)
+		if count == len(p.joined) {
+			p.strays()
+		}
+	}
+}
+
+func isUnchanged(old, fresh *Object) bool {
+	return old.deep == fresh.deep && old.index == fresh.index && old.UID == fresh.UID && old.ID == fresh.ID
+}
+
+// exactlyOf is the key of all that an object says, if it says anything.
+func exactlyOf(o *Object) digest {
+	if o.isBare() {
+		return 0
+	}
+	return o.deep
+}
+
+// eachFamily calls visit with the children of each pair from the next on, and of those
+// that it makes itself.
+func (p *pairing) eachFamily(next *int, visit func(old, fresh []*Object)) {
+	for ; *next < len(p.joined); *next++ {
+		old := p.joined[*next]
+		if slices.ContainsFunc(old.Children, isSingle) && slices.ContainsFunc(old.Partner.Children, isSingle) {
+			visit(old.Children, old.Partner.Children)
+		}
+	}
+}
+
+func isSingle(o *Object) bool { return o.Partner == nil }
+
+func singles(objects []*Object) []*Object {
+	return slices.DeleteFunc(slices.Clone(objects), func(o *Object) bool { return !isSingle(o) })
+}
+
+// mayJoin is false if either has a partner, or if class or ids rule the pair out.
+func (p *pairing) mayJoin(old, fresh *Object) bool {
+	return isSingle(old) && isSingle(fresh) && old.Class == fresh.Class && !p.fresh.rulesOut(p.old.idsOf(old), fresh)
+}
+
+// joinUnique joins the objects whose key no other has, on either side.
+func joinUnique[K comparable](p *pairing, old, fresh []*Object, key func(*Object) K) {
+	if p.isDone() {
+		return
+	}
+	olds, freshes := groupBy(old, key), groupBy(fresh, key)
+	for _, o := range old {
+		if k := key(o); isSingle(o) && len(olds[k]) == 1 && len(freshes[k]) == 1 && p.mayJoin(o, freshes[k][0]) {
+			p.join(o, freshes[k][0])
+		}
+	}
+}
+
+func (p *pairing) byID(id func(*Object) string) {
+	olds, freshes := groupBy(p.old.objects, id), groupBy(p.fresh.objects, id)
+	for _, old := range p.old.objects {
+		if len(olds[id(old)]) != 1 || len(freshes[id(old)]) != 1 {
+			continue
+		}
+		fresh := freshes[id(old)][0]
+		handedOn := old.Class != fresh.Class && old.Name != fresh.Name // as a merge may do
+		if isSingle(old) && isSingle(fresh) && !handedOn && !p.fresh.rulesOut(p.old.idsOf(old), fresh) {
+			p.join(old, fresh)
+		}
+	}
+}
+
+func (p *pairing) byFormerName() {
+	for _, fresh := range p.fresh.objects {
+		for _, name := range slices.Backward(fresh.FormerNames) {
+			if old := p.old.named(fresh.Class, name); len(old) == 1 && p.mayJoin(old[0], fresh) {
+				p.join(old[0], fresh)
+			}
+		}
+	}
+}
+
+func (p *pairing) siblingsByName(old, fresh []*Object) { joinUnique(p, old, fresh, nameOf) }
+
+// parentsByChildren joins two groups that have most of their children in common.
+func (p *pairing) parentsByChildren() {
+	for _, old := range slices.Backward(p.old.objects) { // children come before their parents
+		if !isSingle(old) || len(old.Children) == 0 {
+			continue
+		}
+		votes := map[*Object]int{}
+		for _, child := range old.Children {
+			if child.Partner == nil {
+				continue
+			}
+			fresh := child.Partner.Parent
+			votes[fresh]++
+			if 2*votes[fresh] > max(len(old.Children), len(fresh.Children)) && p.mayJoin(old, fresh) && !p.hasBetterClaim(old, fresh) {
+				p.join(old, fresh)
+			}
+		}
+	}
+}
+
+// hasBetterClaim is true if another group has the very values of one of two that differ
+// in theirs. It is then the children that have moved.
+func (p *pairing) hasBetterClaim(old, fresh *Object) bool {
+	if old.shallow == fresh.shallow {
+		return false
+	}
+	keptBy := func(o *Object, other *File) bool {
+		same := other.withBadge(o.badge())
+		return len(o.Values) > 0 && len(same) == 1 && isSingle(same[0])
+	}
+	return keptBy(old, p.fresh) || keptBy(fresh, p.old)
+}
+
+// strays joins objects that have both changed and gone to another parent.
+func (p *pairing) strays() {
+	var candidates []candidate
+	if !slices.ContainsFunc(p.fresh.objects, isSingle) {
+		return
+	}
+	for _, old := range singles(p.old.objects) {
+		for _, fresh := range p.fresh.resembling(old.Class, old.describe()) {
+			if !p.mayJoin(old, fresh) {
+				continue
+			}
+			if likeness := p.fresh.likeness(old.describe(), fresh); likeness >= unmistakable {
+				candidates = append(candidates, candidate{old, fresh, likeness})
+			}
+		}
+	}
+	p.joinBest(candidates)
+}
+
+type candidate struct {
+	old, fresh *Object
+	score      float64
+}
+
+// joinBest joins the best candidates first, but none whose objects have another nearly as good.
+func (p *pairing) joinBest(candidates []candidate) {
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	rivals := map[*Object][]*candidate{}
+	for i := range candidates {
+		c := &candidates[i]
+		rivals[c.old] = append(rivals[c.old], c)
+		rivals[c.fresh] = append(rivals[c.fresh], c)
+	}
+	for i := range candidates {
+		c := &candidates[i]
+		isRival := func(other *candidate) bool {
+			return other.score > c.score-margin && (other.old != c.old || other.fresh != c.fresh) && isSingle(other.old) && isSingle(other.fresh)
+		}
+		if isSingle(c.old) && isSingle(c.fresh) && !slices.ContainsFunc(rivals[c.old], isRival) && !slices.ContainsFunc(rivals[c.fresh], isRival) {
+			p.join(c.old, c.fresh)
+		}
+	}
+}
