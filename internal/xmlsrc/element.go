@@ -165,7 +165,7 @@ func (s *Scanner) tree(depth int) *Element {
 		case Text:
 			stack[len(stack)-1].text.add(Unescape(raw))
 		case CDATA:
-			stack[len(stack)-1].text.add(lineEnds.Replace(raw[9 : len(raw)-3]))
+			stack[len(stack)-1].text.add(cdataText(raw))
 		case Comment:
 			text := lineEnds.Replace(raw[4 : len(raw)-3])
 			if closed != nil && closed.endsLineWith(s.Start, s.End) {
@@ -187,6 +187,34 @@ func (e *Element) endsLineWith(start, end int) bool {
 	src := e.File.Text
 	rest := strings.TrimLeft(src[end:], " \t")
 	return spaceBefore(src, start) == e.End && !strings.ContainsAny(src[e.End:start], "\r\n") && strings.IndexAny(rest[:min(len(rest), 1)], "\r\n") == 0
+}
+
+// WholeText is Text with the white space at its ends, which is otherwise taken for layout
+// where it stands alone or beside a comment or a CDATA section.
+func (e *Element) WholeText() string {
+	s := NewScanner(e.File, nil)
+	s.Seek(e.Start)
+	s.Next()
+	var text strings.Builder
+	for end := e.OpenEnd; end < e.CloseStart; end = s.End {
+		token := s.Next()
+		if token == Done {
+			break
+		}
+		text.WriteString(lineEnds.Replace(s.src[end:s.Start]))
+		switch raw := s.src[s.Start:s.End]; token {
+		case Text:
+			text.WriteString(Unescape(raw))
+		case CDATA:
+			text.WriteString(cdataText(raw))
+		default:
+		}
+	}
+	return text.String()
+}
+
+func cdataText(section string) string {
+	return lineEnds.Replace(section[len("<![CDATA[") : len(section)-len("]]>")])
 }
 
 // Is reports whether the element has that name, in any letter case.

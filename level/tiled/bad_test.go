@@ -59,7 +59,7 @@ func holding(name, inner string, members int) string {
 	for i := range list {
 		list[i] = fmt.Sprintf(`{"name": "m%d", "type": "class", "propertyType": %q, "value": {}}`, i, inner)
 	}
-	return fmt.Sprintf(`{"name": %q, "type": "class", "members": [%s]}`, name, strings.Join(list, ","))
+	return fmt.Sprintf(`{"name": %q, "type": "class", "useAs": ["property", "object"], "members": [%s]}`, name, strings.Join(list, ","))
 }
 
 func TestACycleIsAnErrorThatPrintsTheChain(t *testing.T) {

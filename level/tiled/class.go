@@ -1,6 +1,7 @@
 package tiled
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -15,25 +16,30 @@ import (
 
 // classDefaults returns what the project's class gives a thing, or nil.
 func (r *reader) classDefaults(t thing) *sheet {
-	c, _ := r.types.classes.Get(t.class)
-	if c == nil {
+	namesakes, _ := r.types.classes.Get(t.class)
+	if len(namesakes) == 0 {
 		return nil
 	}
-	if c.name != t.class {
+	first := namesakes[0]
+	if first.name != t.class {
 		if !r.lookalikes[t.class] && r.main.Class(t.class) == nil {
 			r.lookalikes[t.class] = true
 			r.problems.Addf(t.node.pos, diag.Note, diag.Spelling, "class %s gets no defaults from the project's %s, since Tiled tells them apart",
-				report.Quote(t.class), report.Quote(c.name))
+				report.Quote(t.class), report.Quote(first.name))
 		}
 		return nil
 	}
-	if !slices.Contains(c.users, t.kind) {
-		c.users = append(c.users, t.kind)
+	if !slices.Contains(r.users[t.class], t.kind) {
+		r.users[t.class] = append(r.users[t.class], t.kind)
 	}
-	if !c.serves(t.kind) {
-		return nil
+	if c := r.types.classFor(t.class, t.kind.use); c != nil {
+		return r.expand(c)
 	}
-	return r.expand(c)
+	if first.predatesUseAs && len(first.members) > 0 {
+		r.note(first.pos, diag.Unused, `class %s has no "useAs", so as in Tiled it is only for properties, and gives the %s on line %d of %s no defaults`,
+			report.Quote(t.class), t.kind.use, t.node.pos.Line, t.node.pos.File)
+	}
+	return nil
 }
 
 func (r *reader) expand(c *class) *sheet {
@@ -90,16 +96,12 @@ func (r *reader) declare(doc *level.Document) {
 		doc.BuiltinClasses = append(doc.BuiltinClasses, tilesetKind.class, tileKind.class, frameKind.class)
 	}
 	for _, c := range r.types.ordered {
-		users := c.users
-		if users == nil {
-			likely := []*kind{objectKind, layerKinds["group"], mapKind}
-			i := slices.IndexFunc(likely, c.serves)
-			if i < 0 {
-				continue
-			}
-			users = likely[i : i+1]
+		users := r.usersOf(c.name)
+		if len(users) == 0 || r.main.Class(c.name) != nil || r.halted {
+			continue
 		}
-		if r.main.Class(c.name) != nil || r.halted {
+		// A level has one class of a name.
+		if c != cmp.Or(r.types.classFor(c.name, users[0].use), r.types.class(c.name)) {
 			continue
 		}
 		declared, err := classdef.New(nil, c.name, func(b *classdef.Builder) { r.addMembers(b, c, users) })
@@ -111,12 +113,26 @@ func (r *reader) declare(doc *level.Document) {
 	}
 }
 
+// usersOf returns the kinds of thing that have a class in this file, or else the kind
+// that would most likely be given it.
+func (r *reader) usersOf(name string) []*kind {
+	if users := r.users[name]; users != nil {
+		return users
+	}
+	for _, k := range []*kind{objectKind, layerKinds["group"], mapKind} {
+		if r.types.classFor(name, k.use) != nil {
+			return []*kind{k}
+		}
+	}
+	return nil
+}
+
 // addMembers declares the members that all users of a class have under one name.
 func (r *reader) addMembers(b *classdef.Builder, c *class, users []*kind) {
 	added := map[string]bool{}
 	for _, v := range r.expand(c).values {
 		name := users[0].nameOf(v, nil)
-		differs := func(k *kind) bool { return !c.serves(k) || k.nameOf(v, nil) != name }
+		differs := func(k *kind) bool { return r.types.classFor(c.name, k.use) != c || k.nameOf(v, nil) != name }
 		family, _, dotted := strings.Cut(name, ".")
 		if v.item || dotted && slices.Contains(occasional, family) || added[name] || slices.ContainsFunc(users, differs) {
 			continue

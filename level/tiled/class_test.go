@@ -31,9 +31,9 @@ func TestEveryFileOfTypesIsRead(t *testing.T) {
 	for _, game := range []files{
 		{"objecttypes.xml": asXML},
 		{"objecttypes.json": `[{"name": "bat", "properties": [{"name": "speed", "type": "int", "value": 4}]}]`},
-		{"propertytypes.json": `[{"name": "bat", "type": "class", "members": [{"name": "speed", "type": "int", "value": 4}]}]`},
+		{"propertytypes.json": `[{"name": "bat", "type": "class", "useAs": ["object"], "members": [{"name": "speed", "type": "int", "value": 4}]}]`},
 		{"g.tiled-project": `{"objectTypesFile": "editor/mine.xml"}`, "editor/mine.xml": asXML},
-		{"g.tiled-project": project(`{"name": "bat", "members": [{"name": "speed", "value": "4"}]}`), "objecttypes.xml": strings.Replace(asXML, "4", "5", 1)},
+		{"g.tiled-project": project(`{"name": "bat", "useAs": ["object"], "members": [{"name": "speed", "value": "4"}]}`), "objecttypes.xml": strings.Replace(asXML, "4", "5", 1)},
 	} {
 		game["maps/m.tmx"] = objects(with("bat", ""))
 		wantValues(t, game.clean(t, "maps/m.tmx"), map[string]string{"o.speed": "4"})
@@ -46,7 +46,7 @@ func TestAClassGivesDefaultsOnlyWhereTiledDoes(t *testing.T) {
 			`{"name": "Fog", "type": "class", "useAs": ["layer"], "members": [{"name": "opacity", "type": "int", "value": 7}]}`,
 			`{"name": "Zone", "type": "class", "useAs": ["map"], "members": [{"name": "id", "type": "string", "value": "z"}]}`,
 			`{"name": "Part", "type": "class", "useAs": ["property"], "members": [{"name": "size", "type": "int", "value": 1}]}`,
-			`{"name": "Bat", "type": "class", "members": [{"name": "x", "type": "int", "value": 4}, {"name": "unset", "type": "int"}]}`),
+			`{"name": "Bat", "type": "class", "useAs": ["object"], "members": [{"name": "x", "type": "int", "value": 4}, {"name": "unset", "type": "int"}]}`),
 		"m.tmx": `<map class="Zone" orientation="orthogonal"><objectgroup name="l" class="Fog">
 			<object name="part" type="Part"/><object name="a" type="Bat"/><object name="b" type="bat"/></objectgroup></map>`,
 	}.load(t, "m.tmx")
@@ -60,7 +60,7 @@ func TestAClassGivesDefaultsOnlyWhereTiledDoes(t *testing.T) {
 
 func TestAMemberOfAnotherShapeConvertsUnchanged(t *testing.T) {
 	lvl := files{
-		"g.tiled-project": project(`{"name": "Pair", "members": [{"name": "a", "value": "1"}]}`, `{"name": "sign", "members": [
+		"g.tiled-project": project(`{"name": "Pair", "members": [{"name": "a", "value": "1"}]}`, `{"name": "sign", "useAs": ["object"], "members": [
 			{"name": "size", "type": "class", "propertyType": "Pair"}, {"name": "text", "type": "class", "propertyType": "Pair"},
 			{"name": "rows", "type": "list", "value": [{"type": "list", "value": [1]}, {"type": "list", "value": [2]}]}]}`),
 		"m.tmx": objects(`<object name="o" type="sign"><text>hi</text><properties><property name="size" value="big"/>

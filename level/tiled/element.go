@@ -44,11 +44,16 @@ func (r *reader) element(t thing) *level.Element {
 	if names.Alike(e.Class, "instance") {
 		r.adoptFile(t.own, sheets)
 	}
-	to := subject{kind: t.kind, game: r.main.Class(e.Class), further: r.further(t, sheets)}
+	to := subject{kind: t.kind, game: r.main.Class(e.Class), template: pickedTemplate(sheets)}
 	e.Inherited = append(e.Inherited, t.kind.defaults)
+	if t.kind == objectKind && r.impliesOpacity(t, to, sheets) {
+		e.Inherited = append(e.Inherited, opaque.defaults)
+	}
+	to.further = r.further(t, sheets)
 	if _, isText := slices.BinarySearch(to.further, "text"); isText && t.kind == objectKind {
 		e.Inherited = append(e.Inherited, textStyle.defaults)
 	}
+	addChoices(e, t.own, sheets)
 	for i, s := range sheets {
 		var w view
 		if s == t.own {
@@ -83,9 +88,14 @@ func (r *reader) further(t thing, sheets []*sheet) []string {
 		}
 		shaped = shaped || s.roots[shapeRoot]
 	}
-	for _, v := range t.own.values {
-		if v.builtin && supplied(t.kind, v.Name) {
-			r.builtin[v.Name] = true
+	for _, s := range sheets {
+		if s.views != nil { // an earlier thing has inherited it
+			continue
+		}
+		for _, v := range s.values {
+			if v.builtin && supplied(t.kind, v.Name) {
+				r.builtin[v.Name] = true
+			}
 		}
 	}
 	slices.Sort(further)

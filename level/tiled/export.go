@@ -11,6 +11,7 @@ import (
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/level"
+	"github.com/propbag/propbag/templates"
 )
 
 type exportedType struct {
@@ -41,6 +42,12 @@ type exportedMember struct {
 // (read-only, hidden, transient) and those that Tiled's own attributes fill, such
 // as x and width. Two different classes of one name are an error.
 func WriteTypes(w io.Writer, classes ...*classdef.Class) error {
+	return WriteTypesWithTemplates(w, nil, classes...)
+}
+
+// WriteTypesWithTemplates is like [WriteTypes], and gives each class a member "template"
+// whose enum has the names of the game's templates, if there are any.
+func WriteTypesWithTemplates(w io.Writer, set *templates.Set, classes ...*classdef.Class) error {
 	x := exporter{types: []exportedType{}, taken: map[string]bool{}, enums: map[*classdef.Class]map[string]string{}}
 	seen := map[string]*classdef.Class{}
 	for _, c := range classes {
@@ -48,6 +55,10 @@ func WriteTypes(w io.Writer, classes ...*classdef.Class) error {
 			return fmt.Errorf("two different classes are named %q", c.Name())
 		}
 		seen[c.Name()], x.taken[c.Name()] = c, true
+	}
+	if choices := slices.Sorted(set.Names()); len(choices) > 0 {
+		const none = ""
+		x.templateEnum = x.addEnum(templateProperty, append([]string{none}, choices...))
 	}
 	for _, c := range classes {
 		if seen[c.Name()] != nil {
@@ -66,6 +77,8 @@ type exporter struct {
 	taken map[string]bool
 	// enums has each enum's name, by the class and property that brought it in.
 	enums map[*classdef.Class]map[string]string
+	// templateEnum is the name of the enum of templates, or "".
+	templateEnum string
 }
 
 func (x *exporter) add(t exportedType) {
@@ -91,6 +104,10 @@ func (x *exporter) class(c *classdef.Class) {
 			m.PropertyType = x.enum(c, p)
 		}
 		members = append(members, m)
+	}
+	isChoice := func(m exportedMember) bool { return names.Alike(m.Name, templateProperty) }
+	if x.templateEnum != "" && !slices.ContainsFunc(members, isChoice) {
+		members = append(members, exportedMember{Name: templateProperty, Type: "string", PropertyType: x.templateEnum, Value: ""})
 	}
 	x.add(exportedType{Name: c.Name(), Type: "class", Color: "#ffa0a0a4", UseAs: uses, Members: members})
 }
@@ -119,14 +136,18 @@ func (x *exporter) enum(c *classdef.Class, p *classdef.Property) string {
 		x.enums[c] = map[string]string{}
 	}
 	if x.enums[c][p.Name()] == "" {
-		name := c.Name() + "." + p.Name()
-		for x.taken[name] {
-			name += "_"
-		}
-		x.enums[c][p.Name()] = name
-		x.add(exportedType{Name: name, Type: "enum", StorageType: "string", Values: p.Choices()})
+		x.enums[c][p.Name()] = x.addEnum(c.Name()+"."+p.Name(), p.Choices())
 	}
 	return x.enums[c][p.Name()]
+}
+
+// addEnum returns the name that the enum gets, which no other type has.
+func (x *exporter) addEnum(name string, values []string) string {
+	for x.taken[name] {
+		name += "_"
+	}
+	x.add(exportedType{Name: name, Type: "enum", StorageType: "string", Values: values})
+	return name
 }
 
 func member(p *classdef.Property) exportedMember {

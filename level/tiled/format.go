@@ -1,6 +1,7 @@
 package tiled
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/propbag/propbag/internal/datatree"
@@ -50,12 +51,37 @@ func (tmj) Extensions() []string { return []string{".tmj", ".tsj", ".tj"} }
 func (tmj) Decode(src *level.Source) (*level.Document, error) { return decode(src) }
 
 func (tmj) Detect(src *level.Source) bool {
+	has := rootKeys(src.Text)
+	named := kindOfFile(src.Name) != "" && len(has) > 0 && !has["children"]
+	return named || kindOfJSON(src.Text, has) != ""
+}
+
+// rootKeys returns the keys of a JSON file's root, in lower case.
+func rootKeys(text string) map[string]bool {
 	has := map[string]bool{}
-	for key := range datatree.FirstKeys(src.Text, "{") {
+	for key := range datatree.FirstKeys(text, "{") {
 		has[strings.ToLower(key)] = true
 	}
-	named := kindOfFile(src.Name) != "" && len(has) > 0 && !has["children"]
-	return named || has["layers"] && (has["tilewidth"] || has["orientation"])
+	return has
+}
+
+var templateType = regexp.MustCompile(`(?i)"type"\s*:\s*"template"`)
+
+// kindOfJSON returns the root element that a file's keys show, or "". Before Tiled 1.0
+// a file didn't state its type.
+func kindOfJSON(text string, has map[string]bool) string {
+	hasTiles := has["tilecount"] || has["imagewidth"] || has["tiledversion"] || has["type"] && has["tiles"]
+	switch {
+	case has["layers"] && (has["tilewidth"] || has["orientation"]):
+		return "map"
+	case has["children"]:
+		return ""
+	case has["tilewidth"] && has["tileheight"] && has["name"] && hasTiles:
+		return "tileset"
+	case has["object"] && has["type"] && templateType.MatchString(text):
+		return "template"
+	}
+	return ""
 }
 
 // kindOfFile returns the root element that a file's extension promises, or "".

@@ -18,10 +18,9 @@ func (r *reader) root(n *node) *level.Element {
 	case "map":
 		r.ranges = r.readRanges(n, r.main)
 		r.infinite, _ = classdef.Parse[bool](n.attr("infinite"))
+		r.statesOpacity = hasObjectOpacity(n.attr("tiledversion"))
 		children := r.layers(n, "tileset", "editorsettings")
-		t := r.plain(n, mapKind)
-		r.describeTilesets(t.own) // after the layers, whose templates may add some
-		e := r.element(t)
+		e := r.mapElement(n) // after the layers, whose templates may add tilesets
 		e.Children = children
 		return e
 	case "tileset":
@@ -37,6 +36,13 @@ func (r *reader) root(n *node) *level.Element {
 		r.fail(n.pos, diag.Syntax, "a Tiled file holds a map, a tileset or a template, not %s", report.Quote(n.tag))
 	}
 	return nil
+}
+
+// mapElement returns a map without its layers.
+func (r *reader) mapElement(n *node) *level.Element {
+	t := r.plain(n, mapKind)
+	r.describeTilesets(t.own)
+	return r.element(t)
 }
 
 // layers returns the layers in a map or group, which may have those other parts.
@@ -73,6 +79,9 @@ func (r *reader) layer(n *node, ofMap bool) *level.Element {
 	}
 	e := r.element(t)
 	e.Text, e.Children = text, children
+	if id, _ := parseID(n.attr("id")); ofMap && id != 0 {
+		r.giveID(e, "layer", id)
+	}
 	return e
 }
 
@@ -141,6 +150,9 @@ func (r *reader) tilesetElement(n *node) *level.Element {
 			continue
 		}
 		e := r.element(r.plain(tile, tileKind))
+		if id, ok := parseID(tile.attr("id")); ok { // tiles count from 0
+			r.giveID(e, "tile", id)
+		}
 		if animation := tile.child("animation"); animation != nil {
 			for _, frame := range animation.children {
 				e.Children = append(e.Children, r.element(r.plain(frame, frameKind)))

@@ -3,6 +3,7 @@ package tiled
 import (
 	"errors"
 	"io/fs"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
+	"github.com/propbag/propbag/templates"
 )
 
 // reader is the reading of one map, with the files that it refers to.
@@ -37,13 +39,23 @@ type reader struct {
 	// opened has each file by its path from the map, and nil for a missing one.
 	opened map[string]*level.Source
 
-	objects    map[uint32]*level.Element
+	objects map[uint32]*level.Element
+	// bearers has the first element that was given each ID.
+	bearers    map[string]*level.Element
 	names      map[*level.Element]string
 	references []reference
 	builtin    map[string]bool
 	// lookalikes are classes that differ from one of the project's only in letter case.
 	lookalikes map[string]bool
-	declared   map[*classdef.Class]*names.Index[*classdef.Property]
+	// users has the kinds of thing in this file that have each of the project's classes.
+	users    map[string][]*kind
+	declared map[*classdef.Class]*names.Index[*classdef.Property]
+	// statesOpacity is true of a map from a Tiled whose objects have an opacity.
+	statesOpacity bool
+
+	// templateHints has the suggestion, or "", for each text that names none of the game's templates.
+	templateHints map[string]string
+	templateKeys  map[*templates.Template]map[string]bool
 }
 
 // file is a source, with its path and folder as seen from the map.
@@ -52,15 +64,20 @@ type file struct {
 	path, folder string
 }
 
-func decode(src *level.Source) (*level.Document, error) {
-	r := &reader{
+func newReader(src *level.Source) *reader {
+	return &reader{
 		main: file{Source: src, folder: "."}, limits: src.Limits(), budget: max(src.Limits().Bytes, 16<<20),
 		warned: map[diag.Diagnostic]bool{}, opened: map[string]*level.Source{},
 		tilesets: map[string]*tileset{}, firstGIDs: map[*tileset]uint32{}, tiles: map[cell]tileValues{}, templates: map[string]*template{},
-		objects: map[uint32]*level.Element{}, names: map[*level.Element]string{},
-		builtin: map[string]bool{}, lookalikes: map[string]bool{},
-		declared: map[*classdef.Class]*names.Index[*classdef.Property]{},
+		objects: map[uint32]*level.Element{}, bearers: map[string]*level.Element{}, names: map[*level.Element]string{},
+		builtin: map[string]bool{}, lookalikes: map[string]bool{}, users: map[string][]*kind{},
+		declared:      map[*classdef.Class]*names.Index[*classdef.Property]{},
+		templateHints: map[string]string{}, templateKeys: map[*templates.Template]map[string]bool{},
 	}
+}
+
+func decode(src *level.Source) (*level.Document, error) {
+	r := newReader(src)
 	doc := new(level.Document)
 	n := r.parse(r.main, kindOfFile(src.Name))
 	if n != nil {
@@ -72,6 +89,11 @@ func decode(src *level.Source) (*level.Document, error) {
 		r.link(doc.Root)
 		r.declare(doc)
 	}
+	return r.conclude(doc)
+}
+
+// conclude gives a document its warnings, or returns the errors.
+func (r *reader) conclude(doc *level.Document) (*level.Document, error) {
 	doc.Warnings = r.problems.List()
 	if err := doc.Warnings.Err(); err != nil {
 		return nil, err
@@ -145,10 +167,20 @@ func rebase(folder, name string) string {
 }
 
 func (r *reader) warn(pos diag.Position, code diag.Code, format string, args ...any) {
-	// A shared value is looked at again for each class that inherits it.
+	r.reportOnce(pos, diag.Warning, code, format, args...)
+}
+
+// note is for what must not fail a strict load.
+func (r *reader) note(pos diag.Position, code diag.Code, format string, args ...any) {
+	r.reportOnce(pos, diag.Note, code, format, args...)
+}
+
+// reportOnce leaves out repeats, since a shared value is looked at again for each class
+// that inherits it.
+func (r *reader) reportOnce(pos diag.Position, severity diag.Severity, code diag.Code, format string, args ...any) {
 	if d := (diag.Diagnostic{Pos: pos, Code: code, Message: format}); !r.warned[d] {
 		r.warned[d] = true
-		r.problems.Addf(pos, diag.Warning, code, format, args...)
+		r.problems.Addf(pos, severity, code, format, args...)
 	}
 }
 
@@ -178,5 +210,13 @@ func (r *reader) leaveOut(parts []*node, known ...string) {
 		r.warn(n.pos, diag.Dropped, "%s is nothing that Tiled has here, and is left out%s", report.Quote(n.tag), suggest(n.tag, known...))
 	}
 }
+
+// lateSuggestion looks for a likely name only if its message is kept.
+type lateSuggestion struct {
+	name  string
+	known iter.Seq[string]
+}
+
+func (s lateSuggestion) String() string { return diag.DidYouMean(s.name, s.known) }
 
 func suggest(name string, known ...string) string { return diag.DidYouMean(name, slices.Values(known)) }

@@ -2,6 +2,7 @@ package tiled
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/propbag/propbag/bag"
@@ -47,11 +48,25 @@ type reference struct {
 func (r *reader) identify(n *node, e *level.Element) {
 	a, _ := n.find("id")
 	id, _ := parseID(a.Text)
+	if id != 0 {
+		r.giveID(e, "object", id)
+	}
 	if first := r.objects[id]; first != nil {
 		r.warn(a.Pos, diag.Repeated, "object id %d is repeated; references lead to the first, on line %d", id, first.Pos.Line)
 	} else if id != 0 {
 		r.objects[id] = e
 	}
+}
+
+// giveID sets an element's ID. Tiled numbers each sort of thing apart. A number that two
+// have, as after a merge, identifies neither.
+func (r *reader) giveID(e *level.Element, sort string, number uint32) {
+	id := sort + " " + strconv.FormatUint(uint64(number), 10)
+	if first := r.bearers[id]; first != nil {
+		first.ID = ""
+		return
+	}
+	e.ID, r.bearers[id] = id, e
 }
 
 // link checks references, and respells those that the game follows by name.

@@ -9,6 +9,7 @@ import (
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
+	"github.com/propbag/propbag/templates"
 )
 
 // sheet is the values of one class, tile, template or object.
@@ -22,7 +23,11 @@ type sheet struct {
 	compound []string
 	// attributes are the names of Tiled's own values, up to the first dot.
 	attributes []string
-	views      map[viewKey]view
+	// zeroLengths are the lengths of its empty lists.
+	zeroLengths []value
+	// choice is its custom property "template", or nil.
+	choice *templateChoice
+	views  map[viewKey]view
 }
 
 func (s *sheet) add(values ...value) {
@@ -57,6 +62,8 @@ type subject struct {
 	game *classdef.Class
 	// further are the thing's attributes beyond the reserved, sorted.
 	further []string
+	// template is the game's template that the thing has picked, or nil.
+	template *templates.Template
 }
 
 // view is a sheet as a subject inherits it. Equal subjects get the very same
@@ -66,10 +73,12 @@ type view struct{ filled, given []level.Property }
 type viewKey struct {
 	kind              *kind
 	game              *classdef.Class
+	template          *templates.Template
 	further, replaced string
 }
 
-// replaced returns, sorted, the properties of several values that higher sheets have too.
+// replaced returns, sorted, the properties of several values that higher sheets have too,
+// and the lengths of empty lists that they have.
 func (r *reader) replaced(s *sheet, higher []*sheet, pos diag.Position) []string {
 	var roots []string
 	for _, h := range higher {
@@ -83,13 +92,21 @@ func (r *reader) replaced(s *sheet, higher []*sheet, pos diag.Position) []string
 				}
 			}
 		}
+		if !r.spend(pos, len(s.zeroLengths)) {
+			return nil
+		}
+		for _, length := range s.zeroLengths {
+			if _, both := h.roots[length.root]; both {
+				roots = append(roots, length.Name)
+			}
+		}
 	}
 	slices.Sort(roots)
 	return slices.Compact(roots)
 }
 
 func (r *reader) sharedView(s *sheet, to subject, replaced []string) view {
-	key := viewKey{to.kind, to.game, strings.Join(to.further, "\x00"), strings.Join(replaced, "\x00")}
+	key := viewKey{to.kind, to.game, to.template, strings.Join(to.further, "\x00"), strings.Join(replaced, "\x00")}
 	w, known := s.views[key]
 	if !known {
 		if s.views == nil {
@@ -116,13 +133,19 @@ func (r *reader) view(s *sheet, to subject, replaced []string) view {
 			w.given = append(w.given, v.Property)
 			continue
 		}
+		if _, gone := slices.BinarySearch(replaced, v.Name); gone && v.zeroLength {
+			continue
+		}
 		v.Name = to.kind.nameOf(v, to.further)
 		declared := r.declaration(to.game, v.Name)
 		isDefault := v.filled || s.layer == bag.Default
 		switch v = r.adapt(v, declared); {
+		case v.zeroLength && declared != nil && isDefault:
+		case v.zeroLength && declared == nil && r.declaration(to.game, strings.TrimSuffix(v.Name, lengthSuffix)) != nil:
 		case declared != nil && isDefault:
 			r.compareDefaults(v, to.game, declared)
-		case v.filled && s.layer != bag.Default:
+		case isDefault && r.gives(to, v.Name): // or it would lie above the template
+		case (v.filled || v.zeroLength && declared == nil) && s.layer != bag.Default:
 			w.filled = append(w.filled, v.Property)
 		default:
 			if v.kind == "object" {

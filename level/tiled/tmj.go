@@ -15,6 +15,9 @@ import (
 func jsonRoot(v jsonValue, wanted string) *node {
 	fields := v.fields()
 	tag := names.Fold(fields["type"].text())
+	if tag == "" && wanted == "" {
+		tag = kindOfJSON(v.in.Text, rootKeys(v.in.Text))
+	}
 	n := jsonNode(cmp.Or(tag, wanted, "map"), v, fields)
 	for _, span := range v.in.comments {
 		text := v.in.Text[span.Start:span.End]

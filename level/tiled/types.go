@@ -1,6 +1,7 @@
 package tiled
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path"
@@ -17,7 +18,8 @@ import (
 
 // types is a project's custom types.
 type types struct {
-	classes names.Index[*class]
+	// classes has those of each name. Tiled allows several, for different uses.
+	classes names.Index[[]*class]
 	ordered []*class
 	enums   map[string]*enum
 }
@@ -25,14 +27,17 @@ type types struct {
 type class struct {
 	name    string
 	members []property
-	// useAs is nil if the class may be used for anything.
+	// useAs is nil for an object type, which may be used for anything.
 	useAs []string
-	pos   diag.Position
+	// predatesUseAs is true of a class whose file doesn't say what it is for.
+	predatesUseAs bool
+	pos           diag.Position
 
 	defaults *sheet
-	// users are the kinds of thing in this map that have the class.
-	users []*kind
 }
+
+// valueUse is the use of a class whose values are properties.
+const valueUse = "property"
 
 type enum struct {
 	values []string
@@ -40,22 +45,42 @@ type enum struct {
 	flags  bool
 }
 
-func (c *class) serves(k *kind) bool { return c.useAs == nil || slices.Contains(c.useAs, k.use) }
+func (c *class) serves(use string) bool { return c.useAs == nil || slices.Contains(c.useAs, use) }
 
-func (t *types) class(name string) *class {
-	c, _ := t.classes.Exact(name)
-	return c
+// classFor returns the first class of exactly that name that serves a use, or nil.
+func (t *types) classFor(name, use string) *class {
+	namesakes, _ := t.classes.Exact(name)
+	for _, c := range namesakes {
+		if c.serves(use) {
+			return c
+		}
+	}
+	return nil
 }
 
-// add keeps the first class of a name.
-func (t *types) add(c *class) {
-	if strings.TrimSpace(c.name) != "" && t.class(c.name) == nil {
-		for i := range c.members {
-			c.members[i].leaveEmpty() // as Tiled does where there is no default
-		}
-		t.classes.Put(c.name, c)
-		t.ordered = append(t.ordered, c)
+// class returns the class of a property's value, or nil. A value outlives a change to
+// its class's uses, so any class of the name is better than none.
+func (t *types) class(name string) *class {
+	namesakes, _ := t.classes.Exact(name)
+	if len(namesakes) == 0 {
+		return nil
 	}
+	return cmp.Or(t.classFor(name, valueUse), namesakes[0])
+}
+
+// add keeps a class, unless earlier ones of its name serve all that it does.
+func (t *types) add(c *class) {
+	namesakes, _ := t.classes.Exact(c.name)
+	isFirstFor := func(use string) bool { return c.serves(use) && t.classFor(c.name, use) == nil }
+	uses := []string{valueUse, mapKind.use, layerKinds["layer"].use, objectKind.use, tilesetKind.use, tileKind.use}
+	if strings.TrimSpace(c.name) == "" || len(namesakes) > 0 && !slices.ContainsFunc(uses, isFirstFor) {
+		return
+	}
+	for i := range c.members {
+		c.members[i].leaveEmpty() // as Tiled does where there is no default
+	}
+	t.classes.Put(c.name, append(namesakes, c))
+	t.ordered = append(t.ordered, c)
 }
 
 // readTypes reads the nearest project, and then the files that other versions of
@@ -135,11 +160,14 @@ func (r *reader) readType(v jsonValue) {
 	for _, key := range []string{"members", "properties"} { // the latter in objecttypes.json
 		c.members = append(c.members, jsonProperties(fields[key], jsonValue{})...)
 	}
+	_, hasMembers := fields["members"]
 	if uses, limited := fields["useas"]; limited {
 		c.useAs = []string{}
 		for use := range uses.items() {
 			c.useAs = append(c.useAs, strings.ToLower(use.text()))
 		}
+	} else if hasMembers { // in Tiled 1.8 a class could only be a property's type
+		c.useAs, c.predatesUseAs = []string{valueUse}, true
 	}
 	r.types.add(c)
 }

@@ -32,10 +32,14 @@ type value struct {
 	filled bool
 	// item is true inside a list, whose length differs from object to object.
 	item bool
+	// zeroLength is true of the length of an empty list, which the file doesn't state.
+	zeroLength bool
 }
 
 // overhead is what a value costs the budget beyond its name and text.
 const overhead = 128
+
+const lengthSuffix = ".length"
 
 // flattener turns custom properties into a sheet's values.
 type flattener struct {
@@ -49,6 +53,7 @@ func (r *reader) flatten(s *sheet, custom []property) {
 	for _, p := range custom {
 		f.add(p, value{Property: level.Property{Name: p.name}, root: p.name}, 0)
 	}
+	s.choice = r.choiceOf(s)
 }
 
 func (f *flattener) add(p property, v value, depth int) {
@@ -84,7 +89,8 @@ func (f *flattener) members(p property, v value, depth int) {
 		f.add(m, part, depth)
 		delete(given, m.name)
 	}
-	if c := f.types.class(p.typeName); c != nil {
+	c := f.types.class(p.typeName)
+	if c != nil {
 		for _, declared := range c.members {
 			if m, ok := given[declared.name]; ok {
 				m.kind, m.typeName = cmp.Or(m.kind, declared.kind), cmp.Or(m.typeName, declared.typeName)
@@ -97,8 +103,22 @@ func (f *flattener) members(p property, v value, depth int) {
 		f.unknownType(p)
 	}
 	for _, m := range p.parts {
-		if last, ok := given[m.name]; ok {
-			add(last, false)
+		last, ok := given[m.name]
+		if !ok {
+			continue
+		}
+		if c != nil {
+			f.note(last.pos, diag.UnknownProperty, "%s: the project's class %s has no member %s%v",
+				diag.Printable(v.Name), report.Quote(c.name), report.Quote(m.name), lateSuggestion{m.name, c.memberNames})
+		}
+		add(last, false)
+	}
+}
+
+func (c *class) memberNames(yield func(string) bool) {
+	for _, m := range c.members {
+		if !yield(m.name) {
+			return
 		}
 	}
 }
@@ -109,7 +129,7 @@ func (f *flattener) list(p property, v value, depth int) {
 		f.sheet.markCompound(v.root)
 		v.item = true
 		part := v
-		part.Name, part.Text, part.kind = v.Name+".length", strconv.Itoa(len(p.parts)), "int"
+		part.Name, part.Text, part.kind = v.Name+lengthSuffix, strconv.Itoa(len(p.parts)), "int"
 		f.sheet.add(part)
 		for i, item := range p.parts {
 			part.Name = v.Name + "." + strconv.Itoa(i)
@@ -129,6 +149,12 @@ func (f *flattener) list(p property, v value, depth int) {
 	}
 	v.Text = joinList(items)
 	f.sheet.add(v)
+	if len(items) == 0 { // nothing tells which sort of list it is, so it reads as both
+		v.Name, v.Text, v.kind = v.Name+lengthSuffix, "0", "int"
+		v.item, v.zeroLength = true, true
+		f.sheet.add(v)
+		f.sheet.zeroLengths = append(f.sheet.zeroLengths, v)
+	}
 }
 
 func joinList(items []string) string {

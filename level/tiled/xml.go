@@ -28,6 +28,9 @@ func (r *reader) parseXML(f file) *node {
 
 func (r *reader) xmlNode(x *xmlsrc.Element, folder string) *node {
 	n := &node{tag: strings.ToLower(x.Name), text: x.Text, comments: x.Before, endComments: x.After, pos: x.Pos()}
+	if n.tag == "text" && len(x.Children) == 0 {
+		n.text = x.WholeText()
+	}
 	for _, s := range x.Settings(&r.problems) {
 		n.attrs = append(n.attrs, level.Property{Name: strings.ToLower(s.Name), Text: s.Value, Pos: s.Pos})
 	}

@@ -64,7 +64,7 @@ func (c *checker) checkLevel(f game.File) outcome {
 	if o.broken = err != nil; o.broken {
 		o.problems = game.Problems(f.Path, err)
 	} else if o.foreign = !f.Named && isForeign(lvl, o.setup); !o.foreign {
-		o.problems, o.prefabs = lvl.Check(), game.Prefabs(lvl)
+		o.problems, o.prefabs = raiseUnknownNames(lvl.Check()), game.Prefabs(lvl)
 		o.verdicts, o.objects = c.scripts.try(lvl)
 		if c.Redundant {
 			o.problems = append(o.problems, redundant(lvl)...)
@@ -77,6 +77,17 @@ func (c *checker) checkLevel(f game.File) outcome {
 		o.problems = slices.DeleteFunc(o.problems, func(d diag.Diagnostic) bool { return d.Code == diag.UnknownTemplate })
 	}
 	return o
+}
+
+// raiseUnknownNames makes a warning of each note about an unknown name. A load keeps those
+// to notes only so that files which once loaded strictly still do.
+func raiseUnknownNames(list diag.List) diag.List {
+	for i, d := range list {
+		if d.Severity == diag.Note && (d.Code == diag.UnknownProperty || d.Code == diag.UnknownTemplate) {
+			list[i].Severity = diag.Warning
+		}
+	}
+	return list
 }
 
 // isForeign reports whether a file has nothing like the game's classes, and so
