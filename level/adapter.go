@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/source"
 	"github.com/propbag/propbag/internal/xmlsrc"
@@ -23,6 +24,17 @@ type adapter struct {
 	omitted diag.List
 	entries []adapted
 	layers  map[inheritedKey]*source.Layer
+
+	builtinClasses, builtinProperties []string
+}
+
+// adapterOf returns the document of a file that a [Format] has decoded, and otherwise nil.
+func adapterOf(f *fileset.File) *adapter {
+	if f == nil {
+		return nil
+	}
+	a, _ := f.Document().(*adapter)
+	return a
 }
 
 // adapted is an element. Its properties have the handles that follow its own.
@@ -43,6 +55,7 @@ type inheritedKey struct {
 // adapt refuses a document that exceeds the limits, or has a text that a level can't hold.
 func adapt(doc *Document, format Format, src func() *Source) (*adapter, error) {
 	a := &adapter{format: format, source: src, name: src().Name, omitted: doc.Omitted, layers: map[inheritedKey]*source.Layer{}}
+	a.builtinClasses, a.builtinProperties = doc.BuiltinClasses, doc.BuiltinProperties
 	if doc.Root == nil {
 		return nil, report.Errorf(diag.Position{File: a.name, Line: 1, Column: 1}, diag.Syntax, "the file holds no object")
 	}

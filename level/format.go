@@ -68,6 +68,9 @@ type Element struct {
 	// ID is set by a format that gives its objects ids of their own. It tells the object
 	// from all others of its file, and stays the same when the file is edited.
 	ID string
+	// Native is what a format keeps for functions of its own, which find it in [Info].
+	// It must be comparable, as a pointer is.
+	Native any
 }
 
 // Property is a name and its text in a file.

@@ -93,7 +93,8 @@ func (l *Level) Revert() error {
 // It isn't if values must be checked, or for a [Format], which may look at templates.
 func (l *Level) needsOnlyTemplates(stale []*fileset.File) bool {
 	holdsMore := func(f *fileset.File) bool { return !l.loader.HoldsOnlyTemplates(f) }
-	return !l.options.Strict && l.Format() == XML() && !slices.ContainsFunc(stale, holdsMore)
+	isDecoded := func(f *fileset.File) bool { return adapterOf(f) != nil && holdsMore(f) }
+	return !l.options.Strict && !slices.ContainsFunc(stale, holdsMore) && !slices.ContainsFunc(l.loader.Files().All(), isDecoded)
 }
 
 // reloadTemplates changes shapes in place, and so costs little however large the level is.

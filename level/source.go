@@ -84,6 +84,16 @@ func (s *Source) Nearest(pattern string) (*Source, error) {
 	return nil, fs.ErrNotExist
 }
 
+// Beside returns, sorted, the names of the files in this one's folder that fit a
+// [path.Match] pattern in any letter case, and that accept takes. A reload notices when
+// such a file comes or goes, and so accept must give the same answers later.
+func (s *Source) Beside(pattern string, accept func(name string) bool) []string {
+	if s.formats == nil {
+		return nil
+	}
+	return s.formats.loader.Files().Beside(s.file.Path, pattern, accept)
+}
+
 func (s *Source) read(path string) (*Source, error) {
 	f, err := s.formats.loader.Files().Read(path)
 	if err != nil {

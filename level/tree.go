@@ -2,6 +2,7 @@ package level
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/store"
@@ -71,6 +72,8 @@ type Info struct {
 	InPrefab bool
 	// Spawned is true if play added it, so that it is not in the blueprint.
 	Spawned bool
+	// Native is the [Element.Native] of its element, or nil.
+	Native any
 }
 
 // Info describes an object. It is zero for one that is not in the level.
@@ -79,7 +82,26 @@ func (l *Level) Info(o Object) Info {
 	if n == nil {
 		return Info{}
 	}
-	return Info{Pos: l.loader.ElementOf(n).Start(), Open: n.Rec.Table().Open, InPrefab: n.Is(store.Inner), Spawned: tree.FromPlay(n)}
+	place := l.loader.ElementOf(n)
+	info := Info{Pos: place.Start(), Open: n.Rec.Table().Open, InPrefab: n.Is(store.Inner), Spawned: tree.FromPlay(n)}
+	if a := adapterOf(place.File); a != nil {
+		info.Native = a.entries[a.index(place.Tags[0])].Native
+	}
+	return info
+}
+
+// Builtins returns the names that the format of an object's file supplies by itself, and
+// that a game therefore need not declare. See [Document].
+func (l *Level) Builtins(o Object) (classes, properties []string) {
+	n := l.member(o)
+	if n == nil {
+		return nil, nil
+	}
+	a := adapterOf(l.loader.ElementOf(n).File)
+	if a == nil {
+		return nil, nil
+	}
+	return slices.Clone(a.builtinClasses), slices.Clone(a.builtinProperties)
 }
 
 // Text returns the text inside an object's element. Around child elements it is

@@ -40,6 +40,7 @@ type Set struct {
 	// missing has the references that led nowhere, by the path where a file was expected.
 	missing  map[string]reference
 	searches map[searchKey]search
+	listings map[searchKey]listing
 }
 
 type reference struct{ from, text string }
@@ -51,12 +52,17 @@ type search struct {
 	repeat func() string
 }
 
+type listing struct {
+	names  []string
+	accept func(name string) bool
+}
+
 // New returns a set that has read nothing yet. It reports doubts about a file's
 // encoding to warnings.
 func New(config Config, warnings *report.Collector) *Set {
 	return &Set{
 		config: config, warnings: warnings,
-		files: map[string]*File{}, missing: map[string]reference{}, searches: map[searchKey]search{},
+		files: map[string]*File{}, missing: map[string]reference{}, searches: map[searchKey]search{}, listings: map[searchKey]listing{},
 	}
 }
 
@@ -132,6 +138,15 @@ func (s *Set) Search(from, pattern string, find func() string) string {
 	return s.searches[key].found
 }
 
+// Beside is [gamefs.FS.Beside]. If it would later give other names, the set is [Set.Outdated].
+func (s *Set) Beside(from, pattern string, accept func(name string) bool) []string {
+	names := s.config.FS.Beside(from, pattern, accept)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.listings[searchKey{from, pattern}] = listing{slices.Clone(names), accept}
+	return names
+}
+
 // Outdated reports whether a load would now read other files than this one has.
 func (s *Set) Outdated() bool {
 	for _, r := range s.missing {
@@ -141,6 +156,11 @@ func (s *Set) Outdated() bool {
 	}
 	for _, earlier := range s.searches {
 		if earlier.repeat() != earlier.found {
+			return true
+		}
+	}
+	for key, earlier := range s.listings {
+		if !slices.Equal(s.config.FS.Beside(key.from, key.pattern, earlier.accept), earlier.names) {
 			return true
 		}
 	}
@@ -192,6 +212,9 @@ func (s *Set) Sought() Sought {
 		for _, folder := range s.config.FS.Searched(key.from, done.found) {
 			sought.Searches = append(sought.Searches, Search{folder, key.pattern})
 		}
+	}
+	for key := range s.listings {
+		sought.Searches = append(sought.Searches, Search{s.config.FS.Folder(key.from), key.pattern})
 	}
 	return sought
 }

@@ -51,6 +51,18 @@ func (g *FS) Nearest(from, pattern string) string {
 	return ""
 }
 
+// Folder returns the folder that a file is in.
+func (g *FS) Folder(file string) string { return g.dir(file) }
+
+// Beside returns the sorted names of the files in a file's folder that [Fits] a pattern,
+// and that accept takes.
+func (g *FS) Beside(file, pattern string, accept func(name string) bool) []string {
+	folder := g.dir(file)
+	return slices.DeleteFunc(g.list(folder), func(name string) bool {
+		return !Fits(pattern, name) || !accept(name) || !g.isFile(g.join(folder, name))
+	})
+}
+
 // Companion is like [FS.Nearest] for a file such as templates.xml, which has a
 // stem, one of some extensions, and perhaps a disguise. Within a folder the earlier
 // extension wins. It passes over files that accept refuses.
