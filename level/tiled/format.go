@@ -14,6 +14,7 @@ import (
 func init() {
 	level.RegisterFormat(tmx{})
 	level.RegisterFormat(tmj{})
+	level.RegisterFormat(world{})
 }
 
 type tmx struct{}
@@ -56,6 +57,32 @@ func (tmj) Detect(src *level.Source) bool {
 	return named || kindOfJSON(src.Text, has) != ""
 }
 
+type world struct{}
+
+const worldExtension = ".world"
+
+func (world) Name() string         { return "world" }
+func (world) Extensions() []string { return []string{worldExtension} }
+
+func (world) Decode(src *level.Source) (*level.Document, error) { return decodeWorld(src) }
+
+// Detect asks for the type too where the file's name doesn't promise a world.
+func (world) Detect(src *level.Source) bool {
+	listsMaps, typed := false, false
+	for key, kind := range datatree.FirstKeys(src.Text, "{") {
+		switch strings.ToLower(key) {
+		case "class", "children", "layers":
+			return false
+		case "maps", "patterns":
+			listsMaps = listsMaps || kind == datatree.List
+		case "type":
+			typed = true
+		}
+	}
+	named := gamefs.Extension(src.Name) == worldExtension
+	return named && listsMaps || typed && (named || listsMaps) && worldType.MatchString(src.Text)
+}
+
 // rootKeys returns the keys of a JSON file's root, in lower case.
 func rootKeys(text string) map[string]bool {
 	has := map[string]bool{}
@@ -65,7 +92,10 @@ func rootKeys(text string) map[string]bool {
 	return has
 }
 
-var templateType = regexp.MustCompile(`(?i)"type"\s*:\s*"template"`)
+var (
+	templateType = regexp.MustCompile(`(?i)"type"\s*:\s*"template"`)
+	worldType    = regexp.MustCompile(`(?i)"type"\s*:\s*"world"`)
+)
 
 // kindOfJSON returns the root element that a file's keys show, or "". Before Tiled 1.0
 // a file didn't state its type.

@@ -22,6 +22,19 @@ type jsonFile struct {
 	comments []datatree.Span
 }
 
+// commentTexts returns the file's comments without their marks.
+func (f *jsonFile) commentTexts() []string {
+	var texts []string
+	for _, span := range f.comments {
+		text := f.Text[span.Start:span.End]
+		if strings.HasPrefix(text, "/*") {
+			text = strings.TrimSuffix(text, "*/")
+		}
+		texts = append(texts, text[2:])
+	}
+	return texts
+}
+
 // parseJSON returns an absent value if the file is malformed.
 func (r *reader) parseJSON(f file) jsonValue {
 	parsed, err := datatree.ParseJSON(f.Text, r.jsonLimits(f))

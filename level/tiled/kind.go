@@ -51,7 +51,9 @@ var (
 	chunkKind   = newKind("chunk", "", "x=0 y=0 width height")
 	tilesetKind = newKind("tileset", "tileset", "version tiledversion tilewidth tileheight tilecount columns margin=0 spacing=0")
 	tileKind    = newKind("tile", "tile", "id probability=1")
-	frameKind   = newKind("frame", "", "tileid duration")
+	// bareTileKind is a tile as a cell has it, with no attributes beside its custom properties.
+	bareTileKind = newKind("tile", "tile", "")
+	frameKind    = newKind("frame", "", "tileid duration")
 	// holderKind is the root of a template that is loaded by itself.
 	holderKind = newKind("level", "", "")
 	// textStyle lends its defaults to objects that are text.

@@ -19,9 +19,10 @@ func (r *reader) root(n *node) *level.Element {
 		r.ranges = r.readRanges(n, r.main)
 		r.infinite, _ = classdef.Parse[bool](n.attr("infinite"))
 		r.statesOpacity = hasObjectOpacity(n.attr("tiledversion"))
+		r.cellPalette = r.newLazyPalette()
 		children := r.layers(n, "tileset", "editorsettings")
 		e := r.mapElement(n) // after the layers, whose templates may add tilesets
-		e.Children = children
+		e.Children, e.Native = children, r.cellPalette
 		return e
 	case "tileset":
 		return r.tilesetElement(n)
@@ -80,7 +81,10 @@ func (r *reader) layer(n *node, ofMap bool) *level.Element {
 	e := r.element(t)
 	e.Text, e.Children = text, children
 	if id, _ := parseID(n.attr("id")); ofMap && id != 0 {
-		r.giveID(e, "layer", id)
+		r.giveID(e, numberedID("layer", id))
+	}
+	if ofMap {
+		e.Native = r.cellPalette
 	}
 	return e
 }
@@ -151,7 +155,7 @@ func (r *reader) tilesetElement(n *node) *level.Element {
 		}
 		e := r.element(r.plain(tile, tileKind))
 		if id, ok := parseID(tile.attr("id")); ok { // tiles count from 0
-			r.giveID(e, "tile", id)
+			r.giveID(e, numberedID("tile", id))
 		}
 		if animation := tile.child("animation"); animation != nil {
 			for _, frame := range animation.children {

@@ -34,8 +34,10 @@ type reader struct {
 	ranges    []tileRange
 	added     []tileRange
 	firstGIDs map[*tileset]uint32
-	tiles     map[cell]tileValues
-	templates map[string]*template
+	// cellPalette is nil outside a map.
+	cellPalette *lazyPalette
+	tiles       map[cell]tileValues
+	templates   map[string]*template
 	// opened has each file by its path from the map, and nil for a missing one.
 	opened map[string]*level.Source
 

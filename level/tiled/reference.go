@@ -49,7 +49,7 @@ func (r *reader) identify(n *node, e *level.Element) {
 	a, _ := n.find("id")
 	id, _ := parseID(a.Text)
 	if id != 0 {
-		r.giveID(e, "object", id)
+		r.giveID(e, numberedID("object", id))
 	}
 	if first := r.objects[id]; first != nil {
 		r.warn(a.Pos, diag.Repeated, "object id %d is repeated; references lead to the first, on line %d", id, first.Pos.Line)
@@ -58,10 +58,13 @@ func (r *reader) identify(n *node, e *level.Element) {
 	}
 }
 
-// giveID sets an element's ID. Tiled numbers each sort of thing apart. A number that two
-// have, as after a merge, identifies neither.
-func (r *reader) giveID(e *level.Element, sort string, number uint32) {
-	id := sort + " " + strconv.FormatUint(uint64(number), 10)
+// numberedID names the sort of thing too, since Tiled numbers each sort apart.
+func numberedID(sort string, number uint32) string {
+	return sort + " " + strconv.FormatUint(uint64(number), 10)
+}
+
+// giveID sets an element's ID. One that two have, as after a merge, identifies neither.
+func (r *reader) giveID(e *level.Element, id string) {
 	if first := r.bearers[id]; first != nil {
 		first.ID = ""
 		return

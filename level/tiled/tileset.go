@@ -42,6 +42,9 @@ var flipNames = [...]string{"gid.flipx", "gid.flipy", "gid.flipdiagonal", "gid.r
 
 const idBits = 1<<28 - 1
 
+// hasFlip reports whether a gid has the bit of an index into flipNames.
+func hasFlip(gid uint32, flip int) bool { return gid<<flip>>31 == 1 }
+
 // readRanges returns the tilesets of a map or template, by rising first id.
 func (r *reader) readRanges(root *node, in file) []tileRange {
 	var ranges []tileRange
@@ -165,7 +168,7 @@ func (r *reader) tileSheet(c cell, tile *node) *sheet {
 	s.add(builtin("gid.tileset", set.attr("name"), pos), builtin("gid.tile", strconv.FormatUint(uint64(c.id), 10), pos))
 	s.add(builtin("gid.image", rebase(c.set.folder, slashed(cmp.Or(described.attr("image"), set.attr("image")))), pos))
 	for i, name := range flipNames {
-		s.add(builtin(name, strconv.FormatBool(c.flips<<i>>31 == 1), diag.Position{}))
+		s.add(builtin(name, strconv.FormatBool(hasFlip(c.flips, i)), diag.Position{}))
 	}
 	r.flatten(s, tile.custom)
 	return s

@@ -19,13 +19,7 @@ func jsonRoot(v jsonValue, wanted string) *node {
 		tag = kindOfJSON(v.in.Text, rootKeys(v.in.Text))
 	}
 	n := jsonNode(cmp.Or(tag, wanted, "map"), v, fields)
-	for _, span := range v.in.comments {
-		text := v.in.Text[span.Start:span.End]
-		if strings.HasPrefix(text, "/*") {
-			text = strings.TrimSuffix(text, "*/")
-		}
-		n.comments = append(n.comments, text[2:])
-	}
+	n.comments = v.in.commentTexts()
 	return n
 }
 

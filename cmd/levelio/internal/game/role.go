@@ -43,7 +43,8 @@ func splitName(path string) (base, extension string) {
 }
 
 // roleByName is all that can be said of a file with no readable content. YAML and CSV
-// files that are empty or unreadable are too common to be taken for lost levels unasked.
+// files that are empty or unreadable are too common to be taken for lost levels unasked,
+// and many programs call a file of theirs .world.
 func roleByName(path string) Role {
 	base, extension := splitName(path)
 	switch format := level.FormatFor(extension); {
@@ -51,7 +52,7 @@ func roleByName(path string) Role {
 		return Script
 	case format == nil:
 		return Unrelated
-	case format.Name() == "yaml", format.Name() == "csv":
+	case format.Name() == "yaml", format.Name() == "csv", format.Name() == "world":
 		return doubtful
 	case base == "templates":
 		return Templates
