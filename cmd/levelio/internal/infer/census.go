@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/names"
@@ -21,9 +22,11 @@ type census struct {
 	names map[string]int
 	// nested has the folded names of each class and one that stands in it.
 	nested map[[2]string]bool
-	setups []*game.Setup
-	seen   map[sighting]bool
-	ids    game.Identities
+	// brought has the classes that formats have declared, by their folded names.
+	brought map[string]*classdef.Class
+	setups  []*game.Setup
+	seen    map[sighting]bool
+	ids     game.Identities
 }
 
 type sighting struct {
@@ -45,6 +48,8 @@ type class struct {
 	order      []*property
 	// twofold has the folded names that some element has in two spellings.
 	twofold map[string]bool
+	// needed is true if some object's class is unknown to a load unless the game declares it.
+	needed bool
 }
 
 type property struct {
@@ -82,6 +87,11 @@ func (c *census) add(s survey) {
 	if s.loaded && !slices.Contains(c.setups, s.setup) {
 		c.setups = append(c.setups, s.setup)
 	}
+	for _, class := range s.brought {
+		if c.brought[names.Fold(class.Name())] == nil {
+			c.brought[names.Fold(class.Name())] = class
+		}
+	}
 	for _, o := range s.objects {
 		c.nested[[2]string{names.Fold(o.parent), names.Fold(o.class)}] = true
 		k := c.classes[o.class]
@@ -92,6 +102,7 @@ func (c *census) add(s survey) {
 		if c.first(o.pos, o.class, "") {
 			k.add(o.pos)
 		}
+		k.needed = k.needed || !o.builtin && !o.brought
 		c.count(k, o)
 	}
 }
@@ -168,6 +179,7 @@ func (c *class) property(name string) *property {
 // absorb takes in the objects of a class that a load will take for this one.
 func (c *class) absorb(other *class) {
 	c.join(other.uses)
+	c.needed = c.needed || other.needed
 	maps.Copy(c.twofold, other.twofold)
 	for _, from := range other.order {
 		c.property(from.name).absorb(from)

@@ -28,7 +28,10 @@ type Result struct {
 func Run(p *game.Project, paths []string) Result {
 	p.Options.ClassFile, p.Options.Classes = "", []*classdef.Class{}
 	files, problems := p.Scan(paths...)
-	c := census{classes: map[string]*class{}, names: map[string]int{}, nested: map[[2]string]bool{}, seen: map[sighting]bool{}, ids: game.Identities{}}
+	c := census{
+		classes: map[string]*class{}, names: map[string]int{}, nested: map[[2]string]bool{}, brought: map[string]*classdef.Class{},
+		seen: map[sighting]bool{}, ids: game.Identities{},
+	}
 	var r Result
 	game.Each(p, game.Having(game.Level, files), func(f game.File) survey { return surveyOf(p, f) }, func(_ game.File, s survey) {
 		if problems = append(problems, s.problems...); s.loaded {
@@ -36,11 +39,14 @@ func Run(p *game.Project, paths []string) Result {
 		}
 		c.add(s)
 	})
+	c.leaveToFormats()
 	c.addUnusedTemplates()
 	l := learner{census: &c, pooled: c.pool()}
 	l.joinClasses()
 	for name, class := range c.classes {
-		l.classNames.add(name, class.count())
+		if class.needed { // "player" is no slip for a format's "layer"
+			l.classNames.add(name, class.count())
+		}
 	}
 	l.classNames.rank()
 	for _, name := range slices.Sorted(maps.Keys(c.classes)) {
@@ -74,14 +80,18 @@ func (l *learner) class(c *class) *classdef.Class {
 	// <materials> is no slip for the <material> in it.
 	twin := l.classNames.twin(c.name)
 	outer, inner := names.Fold(c.name), names.Fold(twin)
-	if holds := l.nested[[2]string{outer, inner}] && strings.HasPrefix(outer, inner); twin != "" && !holds {
+	if holds := l.nested[[2]string{outer, inner}] && strings.HasPrefix(outer, inner); c.needed && twin != "" && !holds {
 		l.suspect(c.uses, diag.Diagnostic{Code: diag.UnknownClass, Class: c.name}, "class", c.name, twin, &l.classNames)
 		return nil
 	}
 	l.joinProperties(c)
 	siblings := l.propertyNames(c)
 	learned, err := classdef.New(nil, c.name, func(b *classdef.Builder) {
+		members := l.addBroughtMembers(b, c)
 		for _, p := range c.order {
+			if members[names.Fold(p.name)] {
+				continue
+			}
 			if twin := siblings.twin(p.name); twin != "" && !p.alwaysBeside(twin) {
 				l.suspect(p.uses, diag.Diagnostic{Code: diag.UnknownProperty, Class: c.name, Property: p.name}, "property", p.name, twin, siblings)
 				continue

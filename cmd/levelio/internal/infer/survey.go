@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/level"
@@ -12,9 +13,11 @@ import (
 
 // survey is what one level shows.
 type survey struct {
-	loaded   bool
-	setup    *game.Setup
-	objects  []object
+	loaded  bool
+	setup   *game.Setup
+	objects []object
+	// brought are the classes that the formats of its files have declared.
+	brought  []*classdef.Class
 	problems diag.List
 }
 
@@ -23,6 +26,9 @@ type object struct {
 	class, parent string
 	pos           diag.Position
 	values        []value
+	// builtin is true if its format has given it the class, for want of another, and
+	// brought if its format has declared the class.
+	builtin, brought bool
 }
 
 type value struct {
@@ -46,22 +52,24 @@ func surveyOf(p *game.Project, f game.File) survey {
 	if err != nil {
 		return s
 	}
-	// A class that the file's format declares keeps that declaration.
+	s.brought = lvl.Classes()
 	declared, bearers := map[string]bool{}, map[string]int{}
-	for _, c := range lvl.Classes() {
+	for _, c := range s.brought {
 		declared[c.Name()] = true
 	}
 	for o := range lvl.All() {
 		bearers[o.Properties().String("name")]++
 	}
+	builtins := builtinsByFile{}
 	for o := range lvl.All() {
-		if class := o.Properties().Class().Name(); !declared[class] {
-			one := object{class: class, pos: lvl.Info(o).Pos, values: valuesOf(lvl, o, bearers)}
-			if parent := lvl.Parent(o); parent != nil {
-				one.parent = parent.Properties().Class().Name()
-			}
-			s.objects = append(s.objects, one)
+		class, pos := o.Properties().Class().Name(), lvl.Info(o).Pos
+		supplied := builtins.of(lvl, o, pos.File)
+		one := object{class: class, pos: pos, builtin: supplied.classes[class], brought: declared[class]}
+		one.values = slices.DeleteFunc(valuesOf(lvl, o, bearers), func(v value) bool { return supplied.properties[v.name] })
+		if parent := lvl.Parent(o); parent != nil {
+			one.parent = parent.Properties().Class().Name()
 		}
+		s.objects = append(s.objects, one)
 	}
 	return s
 }

@@ -1,0 +1,76 @@
+package infer
+
+import (
+	"maps"
+
+	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/level"
+)
+
+// A format's own names are not the game's. A declaration of one would give its default to
+// objects that the format leaves without, and would win over the editor's class.
+
+// builtins are the names that the format of one file supplies.
+type builtins struct{ classes, properties map[string]bool }
+
+type builtinsByFile map[string]builtins
+
+func (known builtinsByFile) of(lvl *level.Level, o level.Object, file string) builtins {
+	if _, asked := known[file]; !asked {
+		classes, properties := lvl.Builtins(o)
+		known[file] = builtins{setOf(classes), setOf(properties)}
+	}
+	return known[file]
+}
+
+func setOf(list []string) map[string]bool {
+	set := make(map[string]bool, len(list))
+	for _, name := range list {
+		set[name] = true
+	}
+	return set
+}
+
+// leaveToFormats forgets the classes that loads know without the game. It keeps a builtin
+// one that designers have given properties, unless that would displace a format's class.
+func (c *census) leaveToFormats() {
+	needed := map[string]bool{}
+	for name, k := range c.classes {
+		needed[names.Fold(name)] = needed[names.Fold(name)] || k.needed
+	}
+	maps.DeleteFunc(c.classes, func(name string, k *class) bool {
+		if c.brought[names.Fold(name)] != nil {
+			return !needed[names.Fold(name)]
+		}
+		return !k.needed && !k.hasOwnProperties()
+	})
+}
+
+func (c *class) hasOwnProperties() bool {
+	for name := range c.properties {
+		if !names.Alike(name, "name") && !names.Alike(name, "template") {
+			return true
+		}
+	}
+	return false
+}
+
+// addBroughtMembers repeats a format's declarations in the class that will displace them,
+// and returns their folded names.
+func (l *learner) addBroughtMembers(b *classdef.Builder, c *class) map[string]bool {
+	brought := l.brought[names.Fold(c.name)]
+	if brought == nil {
+		return nil
+	}
+	added := map[string]bool{}
+	for p := range brought.Properties() {
+		var kind classdef.Option = p.Kind()
+		if p.Kind() == classdef.Enum {
+			kind = classdef.Choices(p.Choices()...)
+		}
+		b.Add(p.Name(), p.Default(), kind)
+		added[names.Fold(p.Name())] = true
+	}
+	return added
+}
