@@ -10,7 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/level"
+	"github.com/propbag/propbag/level/tiled"
 )
 
 // nearly allows for TMX's six digits, where JSON has fifteen.
@@ -39,6 +41,14 @@ func TestRealMapsLoadConvertAndAgreeWithTheirTwins(t *testing.T) {
 		}
 		lvl := load(name)
 		maps++
+		for o := range lvl.All() {
+			if sort, _ := bag.Read[string](o, "layertype"); sort != "tilelayer" {
+				continue
+			}
+			if _, err := tiled.Cells(o); err != nil {
+				t.Error(err)
+			}
+		}
 		wantSame(t, lvl, files{"m.xml": toXML(t, lvl)}.load(t, "m.xml"))
 		if base, ok := strings.CutSuffix(name, ".tmj"); ok {
 			pairs++

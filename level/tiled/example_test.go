@@ -39,6 +39,28 @@ func ExampleByID() {
 	// Output: /level/group[1]/objectgroup[1]/chest[3]
 }
 
+func ExampleCells() {
+	lvl, err := level.Load(os.DirFS("testdata"), "maps/cave.tmx", level.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	ground, _ := lvl.Find("ground")
+
+	cells, err := tiled.Cells(ground)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for cell := range cells {
+		fmt.Println(cell.X, cell.Y, cell.Tileset, cell.Tile, cell.FlipX)
+	}
+	// Output:
+	// 0 0 rock 0 false
+	// 1 0 rock 1 false
+	// 0 1 rock 2 false
+	// 1 1 rock 3 true
+	// 2 1 rock 0 false
+}
+
 type Switch struct{ bag.Bag }
 
 func NewSwitch() *Switch {

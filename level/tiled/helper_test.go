@@ -74,6 +74,17 @@ func (f files) clean(t *testing.T, name string) *level.Level {
 	return lvl
 }
 
+func (f files) strict(t *testing.T, name string) *level.Level {
+	t.Helper()
+	options := quiet()
+	options.Strict = true
+	lvl, err := level.Load(f.fs(), name, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return lvl
+}
+
 func (f files) refusal(t *testing.T, name string) diag.List {
 	t.Helper()
 	_, err := f.try(name)

@@ -18,7 +18,6 @@ func (r *reader) root(n *node) *level.Element {
 	case "map":
 		r.ranges = r.readRanges(n, r.main)
 		r.infinite, _ = classdef.Parse[bool](n.attr("infinite"))
-		r.statesOpacity = hasObjectOpacity(n.attr("tiledversion"))
 		r.cellPalette = r.newLazyPalette()
 		children := r.layers(n, "tileset", "editorsettings")
 		e := r.mapElement(n) // after the layers, whose templates may add tilesets

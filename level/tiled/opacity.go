@@ -1,9 +1,6 @@
 package tiled
 
-import (
-	"fmt"
-	"slices"
-)
+import "slices"
 
 // Since Tiled 1.12 an object has an opacity. JSON states it for every object, and TMX
 // only where it isn't 1. Many games had a property of that name before.
@@ -12,23 +9,12 @@ const opacity = "opacity"
 // opaque lends its default to objects that have no other opacity.
 var opaque = newKind("", "", opacity+"=1")
 
-// hasObjectOpacity reports whether objects have an opacity in a version of Tiled.
-func hasObjectOpacity(version string) bool {
-	var major, minor int
-	_, err := fmt.Sscanf(version, "%d.%d", &major, &minor)
-	return err == nil && (major > 1 || major == 1 && minor >= 12)
-}
-
 // impliesOpacity takes an opacity of 1 out of an object's own values, so that it neither
 // overrides a default nor collides with a custom property. It reports whether the object
 // is left with no opacity from anywhere, and so needs Tiled's default.
 func (r *reader) impliesOpacity(t thing, to subject, sheets []*sheet) bool {
-	stated := slices.Contains(t.own.attributes, opacity)
-	if !stated && !r.statesOpacity {
-		return false
-	}
 	hasAttribute := func(s *sheet) bool { return slices.Contains(s.attributes, opacity) }
-	if stated && t.node.number(opacity) != 1 || slices.ContainsFunc(t.below, hasAttribute) {
+	if t.node.number(opacity) != 1 || slices.ContainsFunc(t.below, hasAttribute) {
 		return false
 	}
 	if r.declaration(to.game, customPrefix+opacity) != nil { // the game counts on the collision

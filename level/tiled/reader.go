@@ -52,8 +52,6 @@ type reader struct {
 	// users has the kinds of thing in this file that have each of the project's classes.
 	users    map[string][]*kind
 	declared map[*classdef.Class]*names.Index[*classdef.Property]
-	// statesOpacity is true of a map from a Tiled whose objects have an opacity.
-	statesOpacity bool
 
 	// templateHints has the suggestion, or "", for each text that names none of the game's templates.
 	templateHints map[string]string

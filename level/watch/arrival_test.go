@@ -17,6 +17,7 @@ func TestAFileThatIsFoundByItsNameIsNoticedWhenItArrives(t *testing.T) {
 		{"game/maps/g.csv", "1,2\n2,2\n", "game/legend.csv", "1,Wall\n", "/level/Wall.col", "0"},
 		{"game/maps/g.csv", "1,2\n2,2\n", "game/maps/G.Legend.csv", "1,Wall\n", "/level/Wall.col", "0"},
 		{"game/maps/m.tmx", tmx, "game.tiled-project", project, "a.shut", "true"},
+		{"game/w.world", `{"patterns": [{"regexp": "m(\\d)_(\\d)", "multiplierX": 8}]}`, "game/m2_0.tmx", tmx, "m2_0.x", "16"},
 		{"game/maps/l.xml", `<level><crate name="a" template="t"/></level>`, "templates.yaml",
 			"class: templates\nchildren:\n- {class: template, properties: {name: t, color: red}}\n", "a.color", "red"},
 	} {

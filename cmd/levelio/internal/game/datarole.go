@@ -62,6 +62,9 @@ func isMalformedJSON(text string) bool {
 
 var levelKey = regexp.MustCompile(`"(class|class_id|parameters_data|tiledversion)"\s*:`)
 
+// worldKey finds what is left of one of Tiled's worlds.
+var worldKey = regexp.MustCompile(`"(fileName|regexp|multiplierX|onlyShowAdjacentMaps)"\s*:`)
+
 // dataRole judges JSON or YAML that no format claims.
 func dataRole(text string, isJSON bool) Role {
 	switch {

@@ -50,9 +50,9 @@ func roleByName(path string) Role {
 	switch format := level.FormatFor(extension); {
 	case extension == ".lua":
 		return Script
-	case format == nil:
+	case format == nil, format.Name() == "world":
 		return Unrelated
-	case format.Name() == "yaml", format.Name() == "csv", format.Name() == "world":
+	case format.Name() == "yaml", format.Name() == "csv":
 		return doubtful
 	case base == "templates":
 		return Templates
@@ -124,7 +124,9 @@ func unclaimedRole(path, text string, s *Setup) Role {
 	switch {
 	case extension == ".xml":
 		return Level
-	case named == nil:
+	case extension == ".world" && worldKey.MatchString(sampleOf(text)):
+		return Level
+	case named == nil, extension == ".world":
 		return rootRole(lastEndTag(text), s)
 	case named.Name() == "csv":
 		return gridRole(base, text, named)

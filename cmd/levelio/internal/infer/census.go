@@ -50,6 +50,8 @@ type class struct {
 	twofold map[string]bool
 	// needed is true if some object's class is unknown to a load unless the game declares it.
 	needed bool
+	// supplied has the properties that its objects have from formats, by their folded names.
+	supplied map[string]string
 }
 
 type property struct {
@@ -96,13 +98,16 @@ func (c *census) add(s survey) {
 		c.nested[[2]string{names.Fold(o.parent), names.Fold(o.class)}] = true
 		k := c.classes[o.class]
 		if k == nil {
-			k = &class{name: o.class, properties: map[string]*property{}, twofold: map[string]bool{}}
+			k = &class{name: o.class, properties: map[string]*property{}, twofold: map[string]bool{}, supplied: map[string]string{}}
 			c.classes[o.class] = k
 		}
 		if c.first(o.pos, o.class, "") {
 			k.add(o.pos)
 		}
 		k.needed = k.needed || !o.builtin && !o.brought
+		for _, name := range o.supplied {
+			k.supplied[names.Fold(name)] = name
+		}
 		c.count(k, o)
 	}
 }
@@ -181,6 +186,7 @@ func (c *class) absorb(other *class) {
 	c.join(other.uses)
 	c.needed = c.needed || other.needed
 	maps.Copy(c.twofold, other.twofold)
+	maps.Copy(c.supplied, other.supplied)
 	for _, from := range other.order {
 		c.property(from.name).absorb(from)
 	}

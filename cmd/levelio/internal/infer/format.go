@@ -3,6 +3,7 @@ package infer
 import (
 	"maps"
 
+	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/level"
@@ -22,6 +23,21 @@ func (known builtinsByFile) of(lvl *level.Level, o level.Object, file string) bu
 		known[file] = builtins{setOf(classes), setOf(properties)}
 	}
 	return known[file]
+}
+
+// namesOn returns the properties that an object has from its format: its attributes, and
+// the defaults of those that the file leaves out.
+func (b builtins) namesOn(o level.Object) []string {
+	if len(b.properties) == 0 {
+		return nil
+	}
+	var list []string
+	for v := range bag.List(o) {
+		if b.properties[v.Name] || v.Layer == bag.Default && v.Property == nil {
+			list = append(list, v.Name)
+		}
+	}
+	return list
 }
 
 func setOf(list []string) map[string]bool {
@@ -54,6 +70,15 @@ func (c *class) hasOwnProperties() bool {
 		}
 	}
 	return false
+}
+
+// keepApart declares a format's name that a load would otherwise take for another
+// spelling of a property, as it would Tiled's "rotation" for a game's "Rotation".
+func (c *class) keepApart(b *classdef.Builder, property string) {
+	if name, has := c.supplied[names.Fold(property)]; has && c.properties[name] == nil {
+		b.Add(name, "")
+		delete(c.supplied, names.Fold(property))
+	}
 }
 
 // addBroughtMembers repeats a format's declarations in the class that will displace them,

@@ -98,6 +98,7 @@ func (l *learner) class(c *class) *classdef.Class {
 			}
 			text, options := l.declare(c, p)
 			b.Add(p.name, text, options...)
+			c.keepApart(b, p.name)
 		}
 	})
 	if err != nil {

@@ -29,6 +29,8 @@ type object struct {
 	// builtin is true if its format has given it the class, for want of another, and
 	// brought if its format has declared the class.
 	builtin, brought bool
+	// supplied names the properties that it has from its format.
+	supplied []string
 }
 
 type value struct {
@@ -66,6 +68,7 @@ func surveyOf(p *game.Project, f game.File) survey {
 		supplied := builtins.of(lvl, o, pos.File)
 		one := object{class: class, pos: pos, builtin: supplied.classes[class], brought: declared[class]}
 		one.values = slices.DeleteFunc(valuesOf(lvl, o, bearers), func(v value) bool { return supplied.properties[v.name] })
+		one.supplied = supplied.namesOn(o)
 		if parent := lvl.Parent(o); parent != nil {
 			one.parent = parent.Properties().Class().Name()
 		}
