@@ -57,6 +57,17 @@ func TestInferLeavesAFormatItsOwnNames(t *testing.T) {
 	}
 }
 
+func TestAnEditorsOwnAttributesAreNotRedundant(t *testing.T) {
+	project(t, map[string]string{
+		"classes.xml": `<classes><class name="foe"><property name="hp" default="1"/></class></classes>`,
+		"m.tmx":       tiledMap(`<object type="foe" x="0" rotation="0"><properties><property name="hp" value="1"/></properties></object>`),
+	})
+	r := levelio(t, "check", "--redundant", ".")
+	if text := r.out + r.err; strings.Count(text, "only repeats") != 1 || !strings.Contains(text, "foe.hp only repeats") {
+		t.Errorf("got %+v, want only foe.hp", r)
+	}
+}
+
 func TestTiledTypesOffersTheTemplates(t *testing.T) {
 	project(t, map[string]string{
 		"classes.xml": `<classes><class name="foe"/></classes>`, "templates.xml": `<templates><template name="goblin"/></templates>`,

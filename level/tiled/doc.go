@@ -1,7 +1,7 @@
 // Package tiled reads the files of the Tiled map editor, and exports a game's
 // classes for designers to place there.
 //
-// Importing it registers the formats "tmx" and "tmj". A map, its layers and its
+// Importing it registers the formats "tmx", "tmj" and "world". A map, its layers and its
 // objects become a level's tree, and a value resolves as in Tiled: the object's
 // own, then its template's, its tile's and its class's. Classes and enums come
 // from the nearest .tiled-project, propertytypes.json and objecttypes.xml; the
@@ -11,6 +11,9 @@
 // one is custom.NAME. Members of a nested class are dotted. Colours are
 // #RRGGBBAA. A reference to an object is its id, for [ByID], unless the game
 // declares the property as a [classdef.Ref], which [level.Ref] follows.
+//
+// A custom property "template" picks one of the game's templates. [Cells] decodes
+// a tile layer. A world is a level with an instance of each of its maps.
 //
 // The formats are only read. [level.Level.Export] writes a map in another one, and
 // [WriteTypes] writes classes for Tiled's Custom Types Editor.

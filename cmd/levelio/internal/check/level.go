@@ -111,9 +111,11 @@ func isForeign(lvl *level.Level, s *game.Setup) bool {
 	return true
 }
 
-// redundant finds the overrides that could go without changing a value.
+// redundant finds the overrides that could go without changing a value. It leaves out a
+// format's own attributes, which its editor writes whatever they are.
 func redundant(lvl *level.Level) diag.List {
 	var out report.Collector
+	builtins := game.BuiltinsByFile{}
 	for o := range lvl.All() {
 		// Explaining is slow, and needless where nothing but a default lies below.
 		layered := lvl.Format() != level.XML() || o.Properties().String("template") != "" || lvl.Info(o).InPrefab
@@ -122,7 +124,7 @@ func redundant(lvl *level.Level) diag.List {
 				continue
 			}
 			origins, _ := bag.Explain(o, v.Name)
-			if len(origins) < 2 {
+			if len(origins) < 2 || builtins.Of(lvl, o).Properties[v.Name] {
 				continue
 			}
 			own, below := origins[len(origins)-1], origins[:len(origins)-1]

@@ -5,6 +5,7 @@ import (
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/level"
 )
@@ -12,40 +13,19 @@ import (
 // A format's own names are not the game's. A declaration of one would give its default to
 // objects that the format leaves without, and would win over the editor's class.
 
-// builtins are the names that the format of one file supplies.
-type builtins struct{ classes, properties map[string]bool }
-
-type builtinsByFile map[string]builtins
-
-func (known builtinsByFile) of(lvl *level.Level, o level.Object, file string) builtins {
-	if _, asked := known[file]; !asked {
-		classes, properties := lvl.Builtins(o)
-		known[file] = builtins{setOf(classes), setOf(properties)}
-	}
-	return known[file]
-}
-
-// namesOn returns the properties that an object has from its format: its attributes, and
+// suppliedNames returns the properties that an object has from its format: its attributes, and
 // the defaults of those that the file leaves out.
-func (b builtins) namesOn(o level.Object) []string {
-	if len(b.properties) == 0 {
+func suppliedNames(o level.Object, b game.Builtins) []string {
+	if len(b.Properties) == 0 {
 		return nil
 	}
 	var list []string
 	for v := range bag.List(o) {
-		if b.properties[v.Name] || v.Layer == bag.Default && v.Property == nil {
+		if b.Properties[v.Name] || v.Layer == bag.Default && v.Property == nil {
 			list = append(list, v.Name)
 		}
 	}
 	return list
-}
-
-func setOf(list []string) map[string]bool {
-	set := make(map[string]bool, len(list))
-	for _, name := range list {
-		set[name] = true
-	}
-	return set
 }
 
 // leaveToFormats forgets the classes that loads know without the game. It keeps a builtin

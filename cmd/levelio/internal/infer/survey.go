@@ -62,13 +62,13 @@ func surveyOf(p *game.Project, f game.File) survey {
 	for o := range lvl.All() {
 		bearers[o.Properties().String("name")]++
 	}
-	builtins := builtinsByFile{}
+	builtins := game.BuiltinsByFile{}
 	for o := range lvl.All() {
 		class, pos := o.Properties().Class().Name(), lvl.Info(o).Pos
-		supplied := builtins.of(lvl, o, pos.File)
-		one := object{class: class, pos: pos, builtin: supplied.classes[class], brought: declared[class]}
-		one.values = slices.DeleteFunc(valuesOf(lvl, o, bearers), func(v value) bool { return supplied.properties[v.name] })
-		one.supplied = supplied.namesOn(o)
+		supplied := builtins.Of(lvl, o)
+		one := object{class: class, pos: pos, builtin: supplied.Classes[class], brought: declared[class]}
+		one.values = slices.DeleteFunc(valuesOf(lvl, o, bearers), func(v value) bool { return supplied.Properties[v.name] })
+		one.supplied = suppliedNames(o, supplied)
 		if parent := lvl.Parent(o); parent != nil {
 			one.parent = parent.Properties().Class().Name()
 		}
