@@ -103,6 +103,13 @@ func TestCommandsTakeAWorld(t *testing.T) {
 	}
 }
 
+func TestAWorldDoesNotBlockARenameInItsMaps(t *testing.T) {
+	project(t, map[string]string{"a.world": `{"maps": [{"fileName": "l.xml"}]}`, "l.xml": `<level><foe name="o" hp="3"/></level>`})
+	if r := levelio(t, "rename", "property", "foe.hp", "health", "."); r.code != 0 || !strings.Contains(readFile(t, "l.xml"), `health="3"`) {
+		t.Errorf("%+v", r)
+	}
+}
+
 func TestCheckPassesOverOtherProgramsWorlds(t *testing.T) {
 	project(t, map[string]string{
 		"l.xml": "<level/>", "save.world": "\x00\x01\xfe\x80\x81\x00\x02", "notes.world": "hello", "config.world": `{"seed": 4}`,

@@ -40,6 +40,9 @@ func readLevel(p *game.Project, path string, s *game.Setup) *levelDocument {
 func outline(lvl *level.Level, s *game.Setup) *level.Element {
 	var root *level.Element
 	for o := range lvl.All() {
+		if lvl.Info(o).InPrefab { // its own file answers for it
+			continue
+		}
 		e := &level.Element{Class: o.Properties().Class().Name(), Pos: lvl.Info(o).Pos}
 		for v := range bag.List(o) {
 			origins, _ := bag.Explain(o, v.Name)
