@@ -24,6 +24,9 @@ type adapter struct {
 	omitted diag.List
 	entries []adapted
 	layers  map[inheritedKey]*source.Layer
+	// vet and complete are the [Document]'s, and may be nil.
+	vet      func(root *Element) error
+	complete func(added, parent *Element) error
 
 	builtinClasses, builtinProperties []string
 }
@@ -55,6 +58,7 @@ type inheritedKey struct {
 // adapt refuses a document that exceeds the limits, or has a text that a level can't hold.
 func adapt(doc *Document, format Format, src func() *Source) (*adapter, error) {
 	a := &adapter{format: format, source: src, name: src().Name, omitted: doc.Omitted, layers: map[inheritedKey]*source.Layer{}}
+	a.vet, a.complete = doc.Vet, doc.Complete
 	a.builtinClasses, a.builtinProperties = doc.BuiltinClasses, doc.BuiltinProperties
 	if doc.Root == nil {
 		return nil, report.Errorf(diag.Position{File: a.name, Line: 1, Column: 1}, diag.Syntax, "the file holds no object")
@@ -127,8 +131,12 @@ func (a *adapter) addLayer(from Inherited) {
 		return
 	}
 	if key := (inheritedKey{&from.Properties[0], len(from.Properties)}); a.layers[key] == nil {
-		a.layers[key] = &source.Layer{Kind: uint8(from.Layer), Label: from.Source, Values: valuesOf(from.Properties)}
+		a.layers[key] = from.layer()
 	}
+}
+
+func (i Inherited) layer() *source.Layer {
+	return &source.Layer{Kind: uint8(i.Layer), Label: i.Source, Values: valuesOf(i.Properties)}
 }
 
 func valuesOf(properties []Property) []source.Value {
