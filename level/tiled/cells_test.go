@@ -213,3 +213,24 @@ func TestChunksShareTheLimit(t *testing.T) {
 		t.Errorf("got %v, want a limit", list)
 	}
 }
+
+func FuzzCells(f *testing.F) {
+	f.Add(`<data encoding="csv">1,2,3,4</data>`)
+	f.Add(base64Data("zstd", `<chunk width="2" height="2">KLUv/SAQgQAAAQAAAAIAAAAAAAAAAwAAgA==</chunk>`))
+	f.Fuzz(func(t *testing.T, data string) {
+		lvl, err := files{"m.tmx": groundOf(data)}.try("m.tmx")
+		if err != nil {
+			return
+		}
+		ground, _ := lvl.Find("ground")
+		cells, err := tiled.Cells(ground)
+		if err != nil {
+			return
+		}
+		for cell := range cells {
+			if cell.GID <= 0 || cell.Tile < 0 {
+				t.Fatalf("got %+v", cell)
+			}
+		}
+	})
+}

@@ -1,6 +1,7 @@
 package tiled
 
 import (
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/gamefs"
+	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
@@ -47,12 +49,18 @@ func decodeWorld(src *level.Source) (*level.Document, error) {
 	}
 	doc.BuiltinClasses = []string{worldKind.class, prefab.InstanceClass}
 	doc.BuiltinProperties = append(slices.Sorted(maps.Keys(w.builtin)), prefab.FileAttr, "x", "y", "width", "height")
+	doc.Vet = func(root *level.Element) error {
+		if root == doc.Root {
+			return nil
+		}
+		return fmt.Errorf("%s: a world holds no changes to its maps, and is never written; open a map's own file to edit it", diag.Printable(src.Name))
+	}
 	return w.conclude(doc)
 }
 
 func (w worldReader) world(v jsonValue) *level.Element {
 	fields := w.knownFields(v, "maps", "patterns", "properties", "type", "onlyShowAdjacentMaps", "gridWidth", "gridHeight")
-	if sort := fields["type"]; sort.value != nil && !strings.EqualFold(sort.text(), "world") {
+	if sort := fields["type"]; sort.value != nil && !names.Alike(sort.text(), "world") {
 		w.fail(sort.pos(), diag.Syntax, "the file is used as a world, but holds a %s", report.Quote(sort.text()))
 	}
 	n := &node{pos: v.pos(), custom: jsonProperties(fields["properties"], jsonValue{}), comments: v.in.commentTexts()}

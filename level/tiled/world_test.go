@@ -1,6 +1,7 @@
 package tiled_test
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -140,6 +141,28 @@ func TestAWorldsMapsCountTogetherAgainstTheLimit(t *testing.T) {
 			t.Errorf("with a limit of %d: %v", limit, err)
 		}
 	}
+}
+
+func TestAWorldTakesPlayAndRefusesEdits(t *testing.T) {
+	lvl := samples(t, files{"w.world": `{"maps": [{"fileName": "maps/cave.tmx"}]}`}).clean(t, "w.world")
+	err := lvl.Blueprint().Edit("", func(e *level.Edit) error { return e.Set(find(t, lvl, "hoard"), "coins", 1) })
+	if err == nil || !strings.Contains(err.Error(), "open a map's own file") {
+		t.Errorf("an edit gave %v", err)
+	}
+	wantValues(t, lvl, map[string]string{"hoard.coins": "500"})
+	if err := lvl.Set("hoard.coins", 2); err != nil {
+		t.Errorf("play gave %v", err)
+	}
+}
+
+func FuzzWorld(f *testing.F) {
+	f.Add(patterned)
+	f.Fuzz(func(t *testing.T, text string) {
+		_, err := files{"w.world": text, "m_1_2.tmx": objects("")}.try("w.world")
+		if _, placed := errors.AsType[diag.List](err); err != nil && !placed {
+			t.Fatalf("%v has no place", err)
+		}
+	})
 }
 
 func TestALevelNamedAsAWorldStaysWhatItIs(t *testing.T) {

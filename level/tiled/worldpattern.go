@@ -63,8 +63,8 @@ func (w worldReader) filesFitting(patterns []worldPattern) []string {
 		return slices.ContainsFunc(patterns, func(p worldPattern) bool { return p.names.MatchString(name) })
 	}
 	var files []string
-	for _, names := range mapNames {
-		files = append(files, w.main.Beside(names, fits)...)
+	for _, glob := range mapNames {
+		files = append(files, w.main.Beside(glob, fits)...)
 	}
 	slices.Sort(files)
 	return files
