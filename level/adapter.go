@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/source"
 	"github.com/propbag/propbag/internal/xmlsrc"
@@ -26,6 +27,17 @@ type adapter struct {
 	// vet and complete are the [Document]'s, and may be nil.
 	vet      func(root *Element) error
 	complete func(added, parent *Element) error
+
+	builtinClasses, builtinProperties []string
+}
+
+// adapterOf returns the document of a file that a [Format] has decoded, and otherwise nil.
+func adapterOf(f *fileset.File) *adapter {
+	if f == nil {
+		return nil
+	}
+	a, _ := f.Document().(*adapter)
+	return a
 }
 
 // adapted is an element. Its properties have the handles that follow its own.
@@ -47,6 +59,7 @@ type inheritedKey struct {
 func adapt(doc *Document, format Format, src func() *Source) (*adapter, error) {
 	a := &adapter{format: format, source: src, name: src().Name, omitted: doc.Omitted, layers: map[inheritedKey]*source.Layer{}}
 	a.vet, a.complete = doc.Vet, doc.Complete
+	a.builtinClasses, a.builtinProperties = doc.BuiltinClasses, doc.BuiltinProperties
 	if doc.Root == nil {
 		return nil, report.Errorf(diag.Position{File: a.name, Line: 1, Column: 1}, diag.Syntax, "the file holds no object")
 	}

@@ -2,6 +2,7 @@ package level
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/store"
@@ -73,6 +74,8 @@ type Info struct {
 	Spawned bool
 	// ID is the [Element.ID] that its format gave it, if any.
 	ID string
+	// Native is the [Element.Native] of its element, or nil.
+	Native any
 }
 
 // Info describes an object. It is zero for one that is not in the level.
@@ -81,12 +84,27 @@ func (l *Level) Info(o Object) Info {
 	if n == nil {
 		return Info{}
 	}
-	element := l.loader.ElementOf(n)
-	info := Info{Pos: element.Start(), Open: n.Rec.Table().Open, InPrefab: n.Is(store.Inner), Spawned: tree.FromPlay(n)}
-	if element.File != nil {
-		info.ID = element.File.Document().Reader().ID(element.Tags[0])
+	place := l.loader.ElementOf(n)
+	info := Info{Pos: place.Start(), Open: n.Rec.Table().Open, InPrefab: n.Is(store.Inner), Spawned: tree.FromPlay(n)}
+	if a := adapterOf(place.File); a != nil {
+		e := a.entries[a.index(place.Tags[0])]
+		info.ID, info.Native = e.ID, e.Native
 	}
 	return info
+}
+
+// Builtins returns the names that the format of an object's file supplies by itself, and
+// that a game therefore need not declare. See [Document].
+func (l *Level) Builtins(o Object) (classes, properties []string) {
+	n := l.member(o)
+	if n == nil {
+		return nil, nil
+	}
+	a := adapterOf(l.loader.ElementOf(n).File)
+	if a == nil {
+		return nil, nil
+	}
+	return slices.Clone(a.builtinClasses), slices.Clone(a.builtinProperties)
 }
 
 // Text returns the text inside an object's element. Around child elements it is

@@ -15,14 +15,11 @@ import (
 func jsonRoot(v jsonValue, wanted string) *node {
 	fields := v.fields()
 	tag := names.Fold(fields["type"].text())
-	n := jsonNode(cmp.Or(tag, wanted, "map"), v, fields)
-	for _, span := range v.in.comments {
-		text := v.in.Text[span.Start:span.End]
-		if strings.HasPrefix(text, "/*") {
-			text = strings.TrimSuffix(text, "*/")
-		}
-		n.comments = append(n.comments, text[2:])
+	if tag == "" && wanted == "" {
+		tag = kindOfJSON(v.in.Text, rootKeys(v.in.Text))
 	}
+	n := jsonNode(cmp.Or(tag, wanted, "map"), v, fields)
+	n.comments = v.in.commentTexts()
 	return n
 }
 

@@ -43,13 +43,14 @@ func splitName(path string) (base, extension string) {
 }
 
 // roleByName is all that can be said of a file with no readable content. YAML and CSV
-// files that are empty or unreadable are too common to be taken for lost levels unasked.
+// files that are empty or unreadable are too common to be taken for lost levels unasked,
+// and many programs call a file of theirs .world.
 func roleByName(path string) Role {
 	base, extension := splitName(path)
 	switch format := level.FormatFor(extension); {
 	case extension == ".lua":
 		return Script
-	case format == nil:
+	case format == nil, format.Name() == "world":
 		return Unrelated
 	case format.Name() == "yaml", format.Name() == "csv":
 		return doubtful
@@ -123,7 +124,9 @@ func unclaimedRole(path, text string, s *Setup) Role {
 	switch {
 	case extension == ".xml":
 		return Level
-	case named == nil:
+	case extension == ".world" && worldKey.MatchString(sampleOf(text)):
+		return Level
+	case named == nil, extension == ".world":
 		return rootRole(lastEndTag(text), s)
 	case named.Name() == "csv":
 		return gridRole(base, text, named)
