@@ -179,7 +179,7 @@ func (f *File) likeness(old *traits, candidate *Object) float64 {
 	for i := range old.values {
 		t := &old.values[i]
 		if t.numbers != nil {
-			c.compareNumbers(&values, t, now.find(t.key))
+			c.compareNumbers(&values, t, now.find(t.key), func(a, b float64) bool { return becomes(old, now, b, a) })
 		} else {
 			c.compareText(&values, t, now)
 		}
@@ -222,17 +222,29 @@ func sameByKind(old, now *trait) bool {
 	return now != nil && (old.mark == now.mark || old.text != "" && now.property != nil && now.property.Same(old.text, now.text))
 }
 
-func (c *census) compareNumbers(sum *tally, old, now *trait) {
+// becomes reports whether an object has one number where it had another.
+func becomes(old, now *traits, from, to float64) bool {
+	return slices.ContainsFunc(old.values, func(was trait) bool {
+		i, counterpart := slices.Index(was.numbers, from), now.find(was.key)
+		return i >= 0 && counterpart != nil && i < len(counterpart.numbers) && counterpart.numbers[i] == to
+	})
+}
+
+// compareNumbers adds each component of a value. Two numbers that have traded places
+// describe another spot, however near each is to the other.
+func (c *census) compareNumbers(sum *tally, old, now *trait, traded func(from, to float64) bool) {
 	same := sameByKind(old, now)
 	for i, n := range old.numbers {
 		at := component{old.key, i}
 		holders, weight := c.within(at, n, 0), 1.0
-		if n == 0 && len(old.numbers) > 1 {
+		if n == 0 && len(old.numbers) > 1 && 16*holders > len(c.members) {
 			weight = 0.1 // an axis that isn't used
 		}
 		switch {
 		case same, now != nil && i < len(now.numbers) && now.numbers[i] == n:
 			c.addEqual(sum, holders, weight)
+		case now != nil && i < len(now.numbers) && traded(n, now.numbers[i]):
+			sum.add(weight*c.bits(holders+1), 0)
 		case now != nil && i < len(now.numbers):
 			bits := c.bits(holders + 1)
 			sum.add(weight*bits, min(c.nearness(at, n, now.numbers[i])/bits, 0.75))
