@@ -26,6 +26,10 @@ import (
 // folders that start with a dot. A prefab is checked as a part of the levels that
 // include it. Skip has [path.Match] patterns for other files and folders, by path
 // or by base name.
+//
+// What it finds in a Tiled world or an LDtk file is logged and fails no test, since
+// a game may keep such files without loading them. Set Options.Format to hold them
+// to the same standard.
 func CheckLevels(t T, fsys fs.FS, options level.Options, skip ...string) {
 	t.Helper()
 	if options.Logger == nil {
@@ -39,6 +43,9 @@ func CheckLevels(t T, fsys fs.FS, options level.Options, skip ...string) {
 	} else if len(files) == 0 {
 		t.Errorf("found no level")
 	}
+	isAdvisory := func(name string) bool {
+		return options.Format == nil && slices.Contains(advisoryExtensions, strings.ToLower(path.Ext(name)))
+	}
 	problems, included := map[string]diag.List{}, map[string]bool{}
 	for _, name := range files {
 		lvl, err := level.Load(fsys, name, options)
@@ -50,19 +57,25 @@ func CheckLevels(t T, fsys fs.FS, options level.Options, skip ...string) {
 		}
 		problems[name] = slices.Concat(lvl.Diagnostics(), lvl.Check())
 		for _, part := range lvl.Files() {
-			included[part] = included[part] || part != name
+			included[part] = included[part] || part != name && !isAdvisory(name)
 		}
 	}
 	said := map[string]bool{}
 	for _, name := range files {
 		for _, d := range problems[name] {
-			if text := d.String(); d.Severity >= diag.Warning && !included[name] && !said[text] {
+			switch text := d.String(); {
+			case d.Severity < diag.Warning || included[name] || said[text]:
+			case isAdvisory(name):
+				t.Logf("%s", text)
+			default:
 				said[text] = true
 				t.Errorf("%s", text)
 			}
 		}
 	}
 }
+
+var advisoryExtensions = []string{".world", ".ldtk", ".ldtkl"}
 
 func levelFiles(fsys fs.FS, skip []string) (files []string, err error) {
 	for _, pattern := range skip {

@@ -14,11 +14,16 @@ import (
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/level"
 	"github.com/propbag/propbag/level/leveltest"
+	_ "github.com/propbag/propbag/level/tiled"
 )
 
 type recorder struct {
 	printer
-	failures []string
+	failures, logged []string
+}
+
+func (r *recorder) Logf(format string, args ...any) {
+	r.logged = append(r.logged, fmt.Sprintf(format, args...))
 }
 
 func (r *recorder) Errorf(format string, args ...any) {
@@ -220,4 +225,17 @@ func TestEveryProblemOfEveryLevelIsReportedOnce(t *testing.T) {
 
 func TestTheSampleGameIsClean(t *testing.T) {
 	leveltest.CheckLevels(t, os.DirFS("../../testdata"), level.Options{})
+}
+
+func TestAWorldFailsATestOnlyWhenItsFormatIsAskedFor(t *testing.T) {
+	assets := fstest.MapFS{"a.xml": {Data: []byte("<level/>")}, "b.world": {Data: []byte("another tool's file")}}
+	var unasked, asked recorder
+	leveltest.CheckLevels(&unasked, assets, level.Options{})
+	if len(unasked.failures) != 0 || len(unasked.logged) != 1 {
+		t.Errorf("failed with %q, and logged %q", unasked.failures, unasked.logged)
+	}
+	leveltest.CheckLevels(&asked, assets, level.Options{Format: level.FormatFor("./b.world")}, "a.xml")
+	if len(asked.failures) != 1 {
+		t.Errorf("failed with %q", asked.failures)
+	}
 }
