@@ -6,6 +6,8 @@ import "iter"
 type fold struct {
 	text string
 	Span
+	// inner is set for a list of [Limits.Deferred], and has the folds that may be inside it.
+	inner map[int]listEnd
 }
 
 // Fold makes a list stand for the items in a span of a file's text, with no node
@@ -17,7 +19,7 @@ type fold struct {
 // them or dashes before them. Comments are JSON's or YAML's.
 func (n *Node) Fold(text string, items Span) {
 	n.Items = nil
-	n.folded = &fold{text, items}
+	n.folded = &fold{text: text, Span: items}
 }
 
 // Empty reports whether a node has no items, folded or not.
@@ -46,7 +48,26 @@ func (n *Node) All() iter.Seq2[int, Item] {
 	}
 }
 
+func (f *fold) deferredItems(yield func(int, Item) bool) {
+	b := jsonBuilder{File: &File{Text: f.text}, folds: f.inner}
+	b.token.End = f.Start
+	b.advance()
+	for index := 0; b.token.Start < f.End; index++ {
+		value := b.value()
+		if !yield(index, Item{Value: value, Start: value.Start}) {
+			return
+		}
+		if b.token.kind == ',' {
+			b.advance()
+		}
+	}
+}
+
 func (f *fold) items(yield func(int, Item) bool) {
+	if f.inner != nil {
+		f.deferredItems(yield)
+		return
+	}
 	text, index := f.text[:f.End], 0
 	for t := nextInFold(text, f.Start); t.kind != endToken; t = nextInFold(text, t.End) {
 		if t.kind == ',' || text[t.Start:t.End] == "-" {

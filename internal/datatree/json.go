@@ -14,7 +14,7 @@ func ParseJSON(text string, limits Limits) (*File, error) {
 	if c, found := conflict.First(text, jsonComments(text)); found {
 		return nil, Unmerged(c)
 	}
-	checker := jsonChecker{text: text, tally: Tally{Limits: limits}, folds: map[int]int{}}
+	checker := jsonChecker{text: text, tally: Tally{Limits: limits}, folds: map[int]listEnd{}}
 	if err := checker.file(); err != nil {
 		return nil, err
 	}
@@ -27,7 +27,7 @@ func ParseJSON(text string, limits Limits) (*File, error) {
 // jsonBuilder builds the nodes of a text that a [jsonChecker] has passed.
 type jsonBuilder struct {
 	*File
-	folds map[int]int
+	folds map[int]listEnd
 	token token
 	// pending has the items of the open collections, so that each gets a slice of its own size.
 	pending []Item
@@ -59,9 +59,13 @@ func (b *jsonBuilder) value() *Node {
 // collection stops at the closing bracket.
 func (b *jsonBuilder) collection(n *Node, kind Kind) {
 	n.Kind, n.Style = kind, Flow
-	if closing, folded := b.folds[n.Start]; folded {
-		n.Fold(b.Text, Span{n.Start + 1, closing})
-		for b.token.Start < closing {
+	if end, folded := b.folds[n.Start]; folded {
+		n.Fold(b.Text, Span{n.Start + 1, end.at})
+		if end.deferred {
+			n.folded.inner = b.folds
+			b.token = nextToken(b.Text, end.at)
+		}
+		for b.token.Start < end.at {
 			b.advance()
 		}
 		n.End = b.token.End

@@ -1,6 +1,7 @@
 package datatree
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/propbag/propbag/internal/report"
@@ -11,10 +12,16 @@ type jsonChecker struct {
 	text  string
 	token token
 	tally Tally
-	// folds has the offsets of the brackets of each list that is to be folded.
-	folds map[int]int
+	// folds has each list that is to be folded, by the offset of its opening bracket.
+	folds map[int]listEnd
 	// badEscape waits for the end, since a lost quote or bracket is the likelier cause.
 	badEscape error
+}
+
+// listEnd is the closing bracket of a list that is to be folded.
+type listEnd struct {
+	at       int
+	deferred bool
 }
 
 // extent says whether a value can be part of a folded list.
@@ -128,8 +135,9 @@ func (c *jsonChecker) collection(key string, kind Kind, closing byte) (extent, e
 		}
 	}
 	c.tally.Close()
-	if whole.height < tooHigh && c.tally.Folds(whole.values) {
-		c.folds[start] = c.token.Start
+	deferred := kind == List && whole.values > 0 && slices.Contains(c.tally.Deferred, key)
+	if deferred || whole.height < tooHigh && c.tally.Folds(whole.values) {
+		c.folds[start] = listEnd{c.token.Start, deferred}
 	}
 	whole.values++
 	return whole, nil

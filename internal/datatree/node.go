@@ -75,7 +75,7 @@ type File struct {
 	Text string
 	YAML bool
 	Root *Node
-	// Comments are in order, and include their markers.
+	// Comments are in order, and include their markers. Those in a deferred list are left out.
 	Comments []Span
 }
 

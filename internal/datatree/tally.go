@@ -22,6 +22,9 @@ type Limits struct {
 	// Unfolded, unless it is 0, is how many values a list may hold and not be folded.
 	// See [Node.Fold].
 	Unfolded int
+	// Deferred has the keys of JSON lists that are folded whatever they hold, so that
+	// a reader pays only for the items that it looks at, and for one at a time.
+	Deferred []string
 }
 
 // Folds reports whether a list of so many values, with those of the lists in it,
