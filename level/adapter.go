@@ -26,6 +26,8 @@ type adapter struct {
 	// vet and complete are the [Document]'s, and may be nil.
 	vet      func(root *Element) error
 	complete func(added, parent *Element) error
+	// rewriter is nil unless the document has a Rewrite.
+	rewriter *rewriter
 }
 
 // adapted is an element. Its properties have the handles that follow its own.
@@ -47,6 +49,9 @@ type inheritedKey struct {
 func adapt(doc *Document, format Format, src func() *Source) (*adapter, error) {
 	a := &adapter{format: format, source: src, name: src().Name, omitted: doc.Omitted, layers: map[inheritedKey]*source.Layer{}}
 	a.vet, a.complete = doc.Vet, doc.Complete
+	if doc.Rewrite != nil {
+		a.rewriter = &rewriter{rewrite: doc.Rewrite}
+	}
 	if doc.Root == nil {
 		return nil, report.Errorf(diag.Position{File: a.name, Line: 1, Column: 1}, diag.Syntax, "the file holds no object")
 	}
@@ -157,7 +162,7 @@ func (a *adapter) Position(at source.Handle) diag.Position {
 }
 
 func (a *adapter) Writable() error {
-	if _, ok := a.format.(Encoder); ok {
+	if _, ok := a.format.(Encoder); ok || a.rewriter != nil {
 		return nil
 	}
 	return fmt.Errorf("%s: a %s file is only read, never written; make one that can be edited with levelio convert or Level.Export",

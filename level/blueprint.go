@@ -103,6 +103,9 @@ func (b *Blueprint) Pending() ([]FileChange, error) {
 		if err != nil {
 			return nil, err
 		}
+		if f.IsPart() && encoded.String() == f.OnDisk() {
+			continue // a save leaves it alone, whoever has changed it
+		}
 		c := FileChange{Name: f.Name, Conflict: l.loader.Files().Stale(f), path: f.Path, raw: f.OnDisk()}
 		if c.Conflict {
 			c.raw, err = l.loader.Files().Peek(f.Path)

@@ -34,6 +34,11 @@ func (s *sceneFormats) Decode(f *fileset.File) (load.Decoded, error) {
 	if err != nil {
 		return load.Decoded{}, err
 	}
+	if f.Path == s.level.path {
+		for _, part := range doc.Parts {
+			part.file.MakePart()
+		}
+	}
 	decoded := load.Decoded{Classes: doc.Classes, BuiltinClasses: doc.BuiltinClasses, BuiltinProperties: doc.BuiltinProperties, Warnings: doc.Warnings}
 	decoded.Document, err = adapt(doc, format, func() *Source { return s.source(f) })
 	return decoded, err

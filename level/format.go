@@ -65,6 +65,15 @@ type Document struct {
 	// Parent is the element as it was decoded, or if it is new one without children.
 	// Complete is not called for what play spawns, which reaches the Encoder as it is.
 	Complete func(added, parent *Element) error
+
+	// Rewrite, unless it is nil, saves a file that can be edited but not made afresh,
+	// in place of an [Encoder]. It is given the tree on the terms of Vet, and returns
+	// the text of each file that would change, by its [Source.Name]. Several goroutines
+	// may call it at once.
+	Rewrite func(root *Element) (map[string]string, error)
+	// Parts are the files besides the decoded one that Rewrite may change. They come
+	// from [Source.Open] or [Source.Nearest].
+	Parts []*Source
 }
 
 // Element is an object, or a part of an instance, as it stands in a file.

@@ -80,7 +80,7 @@ func (e *Edit) PushToTemplate(o Object, property string) error {
 	}
 	place, err := e.level.loader.TemplatePlace(shape.Template.Name())
 	if err == nil {
-		err = place.File.Document().Writable()
+		err = pushable(place.File)
 	}
 	if err != nil {
 		return err
@@ -120,7 +120,7 @@ func (e *Edit) PushToPrefab(o Object, property string) error {
 	case layer.Get(slot).State == store.Masked:
 		return fmt.Errorf("%v unsets %s; change it in that file", place.Start(), report.Quote(property))
 	}
-	if err := place.File.Document().Writable(); err != nil {
+	if err := pushable(place.File); err != nil {
 		return err
 	}
 	if prefab.NamesPrefab(n, slot) {

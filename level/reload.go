@@ -57,10 +57,11 @@ func (l *Level) Reload() (bool, error) {
 		return false, errEditing
 	}
 	files := l.loader.Files()
+	isStale := l.staleFiles()
 	var stale, unchanged []*fileset.File
 	for _, f := range files.All() {
 		switch {
-		case !files.Stale(f):
+		case !isStale[f]:
 			unchanged = append(unchanged, f)
 		case l.unsaved(f):
 			return false, fmt.Errorf("%s: %w", diag.Printable(f.Name), ErrUnsaved)

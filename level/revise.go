@@ -134,6 +134,9 @@ func sameElements(a, b *Element) bool {
 }
 
 func (r *revisedElements) Encode() (splice.Text, error) {
+	if r.from.rewriter != nil {
+		return r.textOf(r.from.source().file).Encode()
+	}
 	encoder, ok := r.from.format.(Encoder)
 	if !ok {
 		return splice.Text{}, r.from.Writable()

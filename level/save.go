@@ -26,7 +26,8 @@ var ErrChanged = atomicfile.ErrChanged
 var errNoPath = errors.New("the level was not opened from a path on disk; use SaveAs or WriteTo")
 
 // WriteTo writes the current state as a level file, in the format, encoding and
-// compression that it was read in. What has not changed keeps its bytes.
+// compression that it was read in. What has not changed keeps its bytes. It
+// refuses a change that belongs in another of the level's files.
 func (l *Level) WriteTo(w io.Writer) (int64, error) {
 	revision, err := l.reviseCurrent()
 	if err != nil {
@@ -36,6 +37,9 @@ func (l *Level) WriteTo(w io.Writer) (int64, error) {
 }
 
 func (l *Level) writeTo(w io.Writer, revision source.Revision) (int64, error) {
+	if err := l.refuseChangedParts(revision); err != nil {
+		return 0, err
+	}
 	encoded, err := l.loader.Main().Encode(revision)
 	if err != nil {
 		return 0, err
@@ -61,7 +65,7 @@ func (l *Level) SaveAs(path string) error {
 		return l.Save()
 	}
 	for _, f := range l.writable() {
-		if f != l.loader.Main() && l.unsaved(f) {
+		if f != l.loader.Main() && !f.IsPart() && l.unsaved(f) {
 			return fmt.Errorf("save %s first: it has values that were pushed out of the level", diag.Printable(f.Name))
 		}
 	}
@@ -115,6 +119,9 @@ func (l *Level) blueprintOf(f *fileset.File) source.Revision {
 	if f == l.loader.Main() {
 		return l.revise(tree.Blueprint, nil)
 	}
+	if f.IsPart() {
+		return partOf(l.revise(tree.Blueprint, nil), f)
+	}
 	return f.Pushed()
 }
 
@@ -124,7 +131,7 @@ func (l *Level) unsaved(f *fileset.File) bool { return f.Unsaved(l.blueprintOf(f
 // relies on what was pushed into the others.
 func (l *Level) writable() []*fileset.File {
 	main := l.loader.Main()
-	others := slices.DeleteFunc(l.loader.Files().All(), func(f *fileset.File) bool { return f == main || !f.Touched() })
+	others := slices.DeleteFunc(l.loader.Files().All(), func(f *fileset.File) bool { return f == main || !f.Touched() && !f.IsPart() })
 	return append(others, main)
 }
 
@@ -140,13 +147,20 @@ func (l *Level) save(state tree.State, seen map[string]string) error {
 	for _, f := range l.writable() {
 		blueprint := l.blueprintOf(f)
 		w := fileset.Write{File: f, Revision: blueprint, Blueprint: blueprint, Replaces: f.OnDisk()}
-		if f == l.loader.Main() && state == tree.Current {
-			w.Revision = l.revise(state, nil)
-		}
 		if raw, shown := seen[f.Path]; shown {
 			w.Replaces = raw
 		}
 		writes = append(writes, w)
+	}
+	if state == tree.Current {
+		current := l.revise(state, nil)
+		for i, w := range writes {
+			if w.File == l.loader.Main() {
+				writes[i].Revision = current
+			} else if w.File.IsPart() {
+				writes[i].Revision = partOf(current, w.File)
+			}
+		}
 	}
 	if err := fileset.Save(writes); err != nil {
 		return err

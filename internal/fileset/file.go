@@ -24,6 +24,7 @@ type File struct {
 	// written is what the last save wrote, or nil if that was the text as loaded.
 	written source.Revision
 	pushes  []Push
+	part    bool
 }
 
 // Loaded returns the file's bytes as they were read.
@@ -42,6 +43,17 @@ func (f *File) SetDocument(doc source.Document) {
 	f.saved = f.unchanged
 }
 
+// MakePart says that the file holds a part of another's document, and is saved with
+// that. Its revisions are of type [source.Text].
+func (f *File) MakePart() {
+	f.part = true
+	f.unchanged = source.Text{Content: f.Text}
+	f.saved = f.unchanged
+}
+
+// IsPart reports whether [File.MakePart] was called.
+func (f *File) IsPart() bool { return f.part }
+
 // Locate returns the place of an element or an attribute.
 func (f *File) Locate(at source.Handle) diag.Position { return f.relocate(f.doc.Position(at)) }
 
@@ -54,18 +66,20 @@ func (f *File) relocate(pos diag.Position) diag.Position {
 }
 
 // Unsaved reports whether a revision differs from the blueprint as it was last
-// loaded or saved. A file without a document has the revision nil.
+// loaded or saved. A file that was read only as text has the revision nil.
 func (f *File) Unsaved(blueprint source.Revision) bool {
-	return f.doc != nil && (f.saved == nil || !blueprint.Equal(f.saved))
+	return f.unchanged != nil && (f.saved == nil || !blueprint.Equal(f.saved))
 }
 
 // Changes reports whether a revision differs from the file as it was loaded.
-func (f *File) Changes(r source.Revision) bool { return f.doc != nil && !r.Equal(f.unchanged) }
+func (f *File) Changes(r source.Revision) bool { return f.unchanged != nil && !r.Equal(f.unchanged) }
 
 // Encode returns the bytes that store a revision, in the file's encoding and compression.
 func (f *File) Encode(r source.Revision) (splice.Text, error) {
-	if err := f.doc.Writable(); err != nil {
-		return splice.Text{}, err
+	if !f.part {
+		if err := f.doc.Writable(); err != nil {
+			return splice.Text{}, err
+		}
 	}
 	if !f.Changes(r) {
 		return splice.Whole(f.loaded), nil

@@ -1,0 +1,95 @@
+package level
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/fileset"
+	"github.com/propbag/propbag/internal/source"
+)
+
+// rewriter calls a [Document.Rewrite]. It remembers the last answer, since a save asks
+// once for each file.
+type rewriter struct {
+	rewrite func(root *Element) (map[string]string, error)
+
+	mu    sync.Mutex
+	root  *Element
+	texts map[string]string
+	err   error
+}
+
+func (r *rewriter) textsOf(root *Element) (map[string]string, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.root == nil || !sameElements(r.root, root) {
+		r.root = root
+		r.texts, r.err = r.rewrite(root)
+	}
+	return r.texts, r.err
+}
+
+// textOf returns what the revision makes of the decoded file, or of one of its parts.
+func (r *revisedElements) textOf(f *fileset.File) source.Text {
+	if r.from.rewriter == nil {
+		return source.Text{Content: f.Text}
+	}
+	texts, err := r.from.rewriter.textsOf(r.root)
+	if text, changed := texts[f.Name]; changed {
+		return source.Text{Content: text}
+	}
+	return source.Text{Content: f.Text, Err: err}
+}
+
+// partOf returns a part as a revision of the level's own file has it.
+func partOf(revision source.Revision, part *fileset.File) source.Revision {
+	revised, _ := revision.(*revisedElements) // only a Format has parts
+	return revised.textOf(part)
+}
+
+// refuseChangedParts returns an error if writing only the level's own file would lose a change.
+func (l *Level) refuseChangedParts(revision source.Revision) error {
+	for _, f := range l.loader.Files().All() {
+		if !f.IsPart() {
+			continue
+		}
+		encoded, err := f.Encode(partOf(revision, f))
+		if err != nil {
+			return err
+		}
+		if encoded.String() != f.OnDisk() {
+			return fmt.Errorf("a change belongs in %s, which only Save writes", diag.Printable(f.Name))
+		}
+	}
+	return nil
+}
+
+// pushable returns an error unless a value can be pushed into a prefab or a templates
+// file. A [Document.Rewrite] may need its parts, and only the level's own file has those.
+func pushable(f *fileset.File) error {
+	if decoded, ok := f.Document().(*adapter); ok && decoded.rewriter != nil {
+		return fmt.Errorf("%s: a value can't be pushed into a %s file; open that file to edit it", diag.Printable(f.Name), decoded.format.Name())
+	}
+	return f.Document().Writable()
+}
+
+// staleFiles returns the files that a reload must read again. Play that was saved lies
+// in the level's own file and its parts together, so those then go together.
+func (l *Level) staleFiles() map[*fileset.File]bool {
+	files, stale := l.loader.Files(), map[*fileset.File]bool{}
+	var together []*fileset.File
+	for _, f := range files.All() {
+		stale[f] = files.Stale(f)
+		if l.savedPlay != nil && (f == l.loader.Main() || f.IsPart()) {
+			together = append(together, f)
+		}
+	}
+	if slices.ContainsFunc(together, func(f *fileset.File) bool { return stale[f] }) {
+		for _, f := range together {
+			stale[f] = true
+		}
+	}
+	return stale
+}
