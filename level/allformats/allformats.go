@@ -9,6 +9,7 @@ package allformats
 import (
 	_ "github.com/propbag/propbag/level/csvgrid"  // csv
 	_ "github.com/propbag/propbag/level/jsonfile" // json
+	_ "github.com/propbag/propbag/level/ldtk"     // LDtk's projects
 	_ "github.com/propbag/propbag/level/mapjson"  // mapjson
 	_ "github.com/propbag/propbag/level/tiled"    // Tiled's maps
 	_ "github.com/propbag/propbag/level/yamlfile" // yaml

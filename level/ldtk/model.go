@@ -1,0 +1,86 @@
+package ldtk
+
+import (
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/datatree"
+	"github.com/propbag/propbag/level"
+)
+
+// project is what an edit needs to know of the files that were read. It never changes
+// after the load.
+type project struct {
+	definitions
+	version version
+	limits  level.Limits
+	// readOnly says why the project can't be edited, and is empty if it can.
+	readOnly string
+	// partial is true if only one level was read.
+	partial bool
+	// header is the project file's root, which is absent for a level's file without a project.
+	header value
+	// listsOldToc is true if the table of contents has its entities under "instances" too.
+	listsOldToc bool
+
+	root   *container
+	layers []*layer
+	// entities goes by Element.Pos, which an edit keeps and which, unlike an iid, is never repeated.
+	entities map[diag.Position]*entity
+	byIID    map[string]*entity
+	// elsewhere has the entities that references know of, but that were not read.
+	elsewhere map[string]location
+}
+
+// container is the project, a world, a level or a layer.
+type container struct {
+	element  *level.Element
+	class    *class
+	children []*container
+	// objects hold its values. A level in a file of its own is in the project's file too.
+	objects []value
+	// layer is nil unless the container is one.
+	layer *layer
+}
+
+// world is one of a project's, or the only one, which has no object of its own.
+type world struct {
+	iid, name, layout string
+}
+
+// isLinear reports whether LDtk puts the levels in a row, and stores no positions.
+func (w *world) isLinear() bool {
+	return w.layout == "LinearHorizontal" || w.layout == "LinearVertical"
+}
+
+// room is a level of LDtk. The word "level" is taken by the whole tree.
+type room struct {
+	world     *world
+	iid, name string
+	x, y      int
+	// header is its object in the project's file.
+	header value
+}
+
+type layer struct {
+	room    *room
+	element *level.Element
+	iid     string
+	// holdsEntities is false for the layers of cells.
+	holdsEntities           bool
+	gridSize, columns, rows int
+	list                    value
+	entities                []*entity
+}
+
+type entity struct {
+	element *level.Element
+	class   *class
+	layer   *layer
+	// index is its place in the layer, and span its bytes in the layer's file.
+	index int
+	span  datatree.Span
+}
+
+// location is how a reference says where an entity is.
+type location struct{ layer, level, world string }
+
+func (l *layer) location() location { return location{l.iid, l.room.iid, l.room.world.iid} }
