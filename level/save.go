@@ -131,7 +131,7 @@ func (l *Level) unsaved(f *fileset.File) bool { return f.Unsaved(l.blueprintOf(f
 // relies on what was pushed into the others.
 func (l *Level) writable() []*fileset.File {
 	main := l.loader.Main()
-	others := slices.DeleteFunc(l.loader.Files().All(), func(f *fileset.File) bool { return f == main || !f.Touched() && !f.IsPart() })
+	others := slices.DeleteFunc(l.loader.Files().All(), func(f *fileset.File) bool { return f == main || !f.Touched() })
 	return append(others, main)
 }
 

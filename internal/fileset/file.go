@@ -137,8 +137,8 @@ func (f *File) Pushed() source.Revision {
 	return reader.Revise(changes)
 }
 
-// Touched reports whether values were ever pushed into the file, so that a save may
-// have to write it.
+// Touched reports whether the file is a part or has had values pushed into it, so that
+// a save may have to write it.
 func (f *File) Touched() bool {
-	return len(f.pushes) > 0 || f.saved == nil && f.doc != nil || f.Changes(f.saved)
+	return f.part || len(f.pushes) > 0 || f.saved == nil && f.doc != nil || f.Changes(f.saved)
 }
