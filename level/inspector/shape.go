@@ -29,6 +29,7 @@ const (
 	rotationRole
 	colorRole
 	tileRole
+	pivotRole
 	roleCount
 )
 
@@ -38,7 +39,7 @@ var roles = map[string]role{
 	"x": xRole, "y": yRole, "z": zRole, "col": columnRole, "column": columnRole, "row": rowRole,
 	"size": sizeRole, "width": widthRole, "height": heightRole, "depth": depthRole, "radius": radiusRole,
 	"rot": rotationRole, "rotation": rotationRole, "angle": rotationRole,
-	"color": colorRole, "colour": colorRole, "tint": colorRole, "gid": tileRole,
+	"color": colorRole, "colour": colorRole, "tint": colorRole, "gid": tileRole, "__pivot": pivotRole,
 }
 
 // look has an object's first property of each role.
@@ -143,6 +144,9 @@ func (l *look) measure(s *shape, placedBy role) {
 		s.Anchor = []float64{0, 0, 0}
 		if tile := l[tileRole].numbers(); len(tile) == 1 && tile[0] != 0 {
 			s.Anchor[2] = 1 // in Tiled's maps a tile stands on its position
+		}
+		if pivot := l[pivotRole].numbers(); len(pivot) == 2 { // as LDtk's entities have
+			s.Anchor = []float64{pivot[0], 0, pivot[1]}
 		}
 	}
 	switch len(size) {
