@@ -14,7 +14,7 @@ import (
 func (r *reader) readEntity(in *layer, v value) {
 	c := r.classOfEntity(v)
 	e := &level.Element{Class: c.name, Inherited: c.defaults, Pos: v.pos(), ID: v.get("iid").text()}
-	made := &entity{element: e, class: c, layer: in, index: len(in.entities), span: v.node.Span}
+	made := &entity{element: e, class: c, layer: in, span: v.node.Span}
 	in.entities = append(in.entities, made)
 	in.element.Children = append(in.element.Children, e)
 	r.entities[e.Pos] = made

@@ -75,9 +75,8 @@ type entity struct {
 	element *level.Element
 	class   *class
 	layer   *layer
-	// index is its place in the layer, and span its bytes in the layer's file.
-	index int
-	span  datatree.Span
+	// span is its bytes in the layer's file.
+	span datatree.Span
 }
 
 // location is how a reference says where an entity is.

@@ -12,7 +12,7 @@ import (
 )
 
 // linearGap is the space that LDtk leaves between the levels of a row or a column.
-const linearGap = 32
+const linearGap = 48
 
 func roomID(v value) string { return cmp.Or(v.get("iid").text(), v.get("uid").text()) }
 
@@ -88,7 +88,9 @@ func (r *reader) readRoom(listed *room, v value) *container {
 	c.set("width", v.need("pxWid"))
 	c.set("height", v.need("pxHei"))
 	c.set("bgColor", v.get("__bgColor"))
-	c.copyAttributes(v, "worldDepth", "bgRelPath")
+	depth := v.get("worldDepth")
+	e.Properties = append(e.Properties, depth.property("worldDepth", strconv.Itoa(depth.integer())))
+	c.copyAttributes(v, "bgRelPath")
 	r.readNeighbours(c, v.get("__neighbours"))
 	r.readFields(e, r.levelClass, v, listed)
 	for item := range v.get("layerInstances").objects() {
