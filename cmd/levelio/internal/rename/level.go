@@ -31,6 +31,7 @@ func readLevel(p *game.Project, path string, s *game.Setup) *levelDocument {
 		d.root = nil
 	} else if d.text != nil && !rewritable(d.format) {
 		d.root = outline(d.loaded, s)
+		d.root.Children = append(d.root.Children, definitions(p, path, s)...)
 	}
 	return d
 }
