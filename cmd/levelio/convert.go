@@ -72,7 +72,7 @@ func convertFormat(to, out string) (level.Format, error) {
 		}
 	}
 	if !slices.Contains(targets, format.Name()) {
-		return nil, usageError("%s files are only read; %s", format.Name(), choices)
+		return nil, usageError("%s files are only read or edited, never made afresh; %s", format.Name(), choices)
 	}
 	return format, nil
 }

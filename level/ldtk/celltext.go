@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/propbag/propbag/diag"
 )
 
 // A layer's cells are its element's text, so that they follow a reload and survive a
@@ -21,23 +19,16 @@ const (
 
 // readCells returns a layer's text. The tileset may be nil.
 func (r *reader) readCells(l *layer, v value, tiles *tileset) string {
-	if r.cellBytes > r.limits.Bytes {
-		return ""
-	}
-	text := appendGrid(nil, l, v, r.valueNames[v.get("layerDefUid").integer()])
-	text = appendTiles(text, v, tiles)
-	// Names and notes are repeated for each layer, so a small file can ask for a great deal.
-	r.cellBytes += int64(len(text))
-	if r.cellBytes > r.limits.Bytes {
-		v.report(diag.Error, diag.Limit, "the level expands to more than the limit of %d bytes", r.limits.Bytes)
-	}
+	text := r.appendGrid(nil, l, v)
+	text = r.appendTiles(text, v, tiles)
 	return strings.TrimPrefix(string(text), "\n")
 }
 
-func appendGrid(text []byte, l *layer, v value, names map[int]string) []byte {
+func (r *reader) appendGrid(text []byte, l *layer, v value) []byte {
 	if v.get("__type").text() != "IntGrid" {
 		return text
 	}
+	names := r.valueNames[v.get("layerDefUid").integer()]
 	list, used, count := v.need("intGridCsv"), map[int]bool{}, 0
 	for cell := range list.items() {
 		if count%max(l.columns, 1) == 0 {
@@ -56,12 +47,12 @@ func appendGrid(text []byte, l *layer, v value, names map[int]string) []byte {
 		list.fail("the layer has %d by %d cells, but this list has %d", l.columns, l.rows, count)
 	}
 	for _, n := range slices.Sorted(maps.Keys(used)) {
-		text = fmt.Appendf(text, "\n%s %d %s", nameWord, n, listText([]string{names[n]}))
+		text = r.appendNumbered(text, v, nameWord, n, []string{names[n]})
 	}
 	return text
 }
 
-func appendTiles(text []byte, v value, tiles *tileset) []byte {
+func (r *reader) appendTiles(text []byte, v value, tiles *tileset) []byte {
 	used := map[int]bool{}
 	for _, key := range []string{"autoLayerTiles", "gridTiles"} {
 		for tile := range v.get(key).objects() {
@@ -71,7 +62,11 @@ func appendTiles(text []byte, v value, tiles *tileset) []byte {
 			if a := tile.get("a"); !a.absent() {
 				alpha = a.number()
 			}
-			text = fmt.Appendf(text, "\n%s %d %d %d %d %d %d %g", tileWord, x, y, sourceX, sourceY, id, tile.get("f").integer(), alpha)
+			text = append(text, "\n"+tileWord+" "...)
+			for _, n := range [...]int{x, y, sourceX, sourceY, id, tile.get("f").integer()} {
+				text = append(strconv.AppendInt(text, int64(n), 10), ' ')
+			}
+			text = strconv.AppendFloat(text, alpha, 'g', -1, 64)
 			used[id] = true
 		}
 	}
@@ -79,9 +74,17 @@ func appendTiles(text []byte, v value, tiles *tileset) []byte {
 		return text
 	}
 	for _, id := range slices.Sorted(maps.Keys(used)) {
-		if notes, has := tiles.tiles[id]; has {
-			text = fmt.Appendf(text, "\n%s %d %s", notesWord, id, listText(append([]string{notes.data}, notes.tags...)))
+		if notes, has := tiles.tiles[id]; has && !r.overLimit() {
+			text = r.appendNumbered(text, v, notesWord, id, append([]string{notes.data}, notes.tags...))
 		}
 	}
 	return text
+}
+
+// appendNumbered adds a line that [numbered] reads.
+func (r *reader) appendNumbered(text []byte, layer value, word string, number int, texts []string) []byte {
+	if !r.expand(layer, sizeOf(texts)) {
+		return text
+	}
+	return fmt.Appendf(text, "\n%s %d %s", word, number, listText(texts))
 }

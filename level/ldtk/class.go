@@ -18,8 +18,12 @@ const customPrefix = "custom."
 
 // class is the properties of one sort of object.
 type class struct {
-	name       string
+	name string
+	// pos is an entity's definition.
+	pos        diag.Position
 	attributes []attribute
+	// reserved has the names that a field collides with.
+	reserved   []string
 	fields     []*field
 	byUID      map[int]*field
 	byProperty map[string]*field
@@ -42,8 +46,18 @@ func entityClassName(identifier string) string {
 	return identifier
 }
 
+// classWith returns a class without fields.
+func classWith(name string, attributes []attribute) *class {
+	c := &class{name: name, attributes: slices.Clone(attributes), byUID: map[int]*field{}, byProperty: map[string]*field{}}
+	for _, a := range attributes {
+		c.reserved = append(c.reserved, a.name)
+	}
+	return c
+}
+
 func (r *reader) newClass(name string, attributes []attribute, fieldDefs value) *class {
-	c := &class{name: name, attributes: attributes, byUID: map[int]*field{}, byProperty: map[string]*field{}, game: r.main.Class(name)}
+	c := classWith(name, attributes)
+	c.game = r.main.Class(name)
 	for v := range fieldDefs.objects() {
 		f := r.readFieldDefinition(v)
 		f.property = c.propertyFor(f.identifier)
@@ -56,7 +70,7 @@ func (r *reader) newClass(name string, attributes []attribute, fieldDefs value) 
 		if t := r.tilesets[f.tileset]; f.itemType == tileType && t != nil {
 			image := fixed(f.property+".image", classdef.String)
 			image.text, image.inherited = t.image, true
-			c.attributes = append(slices.Clip(c.attributes), image)
+			c.attributes = append(c.attributes, image)
 		}
 	}
 	r.resolveDefaults(c)
@@ -66,8 +80,7 @@ func (r *reader) newClass(name string, attributes []attribute, fieldDefs value) 
 
 // propertyFor returns the name of a field's property.
 func (c *class) propertyFor(identifier string) string {
-	collides := func(a attribute) bool { return a.name == identifier }
-	if folded := names.Fold(identifier); folded == "name" || folded == "template" || folded == "" || slices.ContainsFunc(c.attributes, collides) {
+	if folded := names.Fold(identifier); folded == "name" || folded == "template" || folded == "" || slices.Contains(c.reserved, identifier) {
 		return customPrefix + identifier
 	}
 	return identifier
@@ -137,7 +150,7 @@ func (r *reader) declare(doc *level.Document) {
 
 func (c *class) addProperties(b *classdef.Builder) {
 	for _, a := range c.attributes {
-		b.Add(a.name, a.text, append([]classdef.Option{classdef.At(diag.Position{})}, a.options...)...)
+		b.Add(a.name, a.text, append([]classdef.Option{classdef.At(c.pos)}, a.options...)...)
 	}
 	for _, f := range c.fields {
 		options := f.kind()

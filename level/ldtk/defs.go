@@ -138,7 +138,7 @@ func (r *reader) readEntityDefinition(v value) {
 		return
 	}
 	c := r.newClass(name, d.attributes(v), v.get("fieldDefs"))
-	c.entity = d
+	c.entity, c.pos = d, v.pos()
 	r.entityByUID[d.uid] = c
 	r.entityByName.Put(name, c)
 }

@@ -50,7 +50,7 @@ func (r *reader) classOfEntity(v value) *class {
 		return c
 	}
 	if r.lost[identifier] == nil {
-		r.lost[identifier] = &class{name: entityClassName(identifier), attributes: new(entityDefinition).attributes(v.child(nil))}
+		r.lost[identifier] = classWith(entityClassName(identifier), new(entityDefinition).attributes(v.child(nil)))
 		if !r.header.absent() {
 			v.get("defUid").warn(diag.UnknownClass, "the project has no definition for this %s, so LDtk will drop it", report.Quote(identifier))
 		}
@@ -67,7 +67,7 @@ func (r *reader) readFields(e *level.Element, c *class, object value, in *room) 
 			v.report(diag.Error, diag.Repeated, "the field %s is given twice", report.Quote(f.identifier))
 		}
 		seen[f.property] = true
-		items, given := readItems(f, v)
+		items, given := r.readItems(f, v)
 		if !given && defined {
 			continue
 		}
@@ -95,9 +95,12 @@ func (r *reader) fieldOf(c *class, v value) (f *field, defined bool) {
 
 // readItems returns a field instance's items, and whether a designer has given them.
 // They are those of __value, unless the file leaves that out.
-func readItems(f *field, v value) (items []string, given bool) {
+func (r *reader) readItems(f *field, v value) (items []string, given bool) {
 	own, given := editorItems(f, v.get("realEditorValues"))
 	exported := v.get("__value")
+	if !r.expand(v, int64(len(own))*int64(len(f.usual))) {
+		return []string{""}, false
+	}
 	if exported.node == nil {
 		return own, given
 	}
@@ -201,7 +204,7 @@ func (r *reader) skips(levelIID string) bool {
 
 func (r *reader) checkReferences() {
 	for _, ref := range r.references {
-		if r.byIID[ref.iid] == nil && r.objects <= r.limits.Objects {
+		if r.byIID[ref.iid] == nil && !r.overLimit() {
 			r.problems.Addf(ref.pos, diag.Warning, diag.UnknownObject, "%s refers to %s, which no entity has as its iid",
 				diag.Printable(ref.field.identifier), report.Quote(ref.iid))
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/report"
 )
 
 // fieldType is the type of a field, or of an array's items.
@@ -80,7 +81,7 @@ func (r *reader) newField(v value, identifier string) *field {
 	item, isArray := strings.CutPrefix(f.typeName, "Array<")
 	family, enumName, _ := strings.Cut(strings.TrimSuffix(item, ">"), ".")
 	f.itemType, f.isArray, f.enum = fieldTypes[family], isArray, r.enums[enumName]
-	if f.enum == nil {
+	if f.enum == nil || r.overLimit() || !r.expand(v, sizeOf(f.enum.members)) {
 		f.enum = new(enum)
 	}
 	return f
@@ -100,7 +101,7 @@ func (r *reader) readFieldDefinition(v value) *field {
 		f.low, f.high = math.Round(f.low), math.Round(f.high)
 	}
 	if f.itemType == unknownType {
-		v.get("__type").warn(diag.BadDeclaration, "the type %s is unknown, so the field is read as text and can't be edited", v.get("__type").spelling())
+		v.get("__type").warn(diag.BadDeclaration, "the type %s is unknown, so the field is read as text and can't be edited", report.Quote(f.typeName))
 	}
 	f.readDefault(v)
 	return f

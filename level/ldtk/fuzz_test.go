@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/propbag/propbag/diag"
@@ -19,6 +20,7 @@ func FuzzProject(f *testing.F) {
 	for i, text := range []string{"", "null", "0", "[]", "{}", `""`, "-1", "1e99", ",", "x"} {
 		f.Add(uint16(i*1361), uint8(i), text, uint8(i))
 	}
+	f.Add(uint16(strings.Index(projects[0], `"__type"`)+1), uint8(1), "", uint8(0))
 	f.Fuzz(func(t *testing.T, at uint16, length uint8, text string, choice uint8) {
 		project := projects[choice%2]
 		from := int(at) % len(project)

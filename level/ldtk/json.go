@@ -4,6 +4,7 @@ import (
 	"errors"
 	"iter"
 	"slices"
+	"strconv"
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
@@ -72,7 +73,10 @@ var bulkKeys = []string{"layerInstances", "entityInstances", "intGridCsv", "intG
 
 func jsonLimits(limits level.Limits) datatree.Limits {
 	const ownDepth = 16 // of the deepest value in a sound project
-	return datatree.Limits{Depth: limits.Depth + ownDepth, Unfolded: 1 << 12, Deferred: bulkKeys}
+	return datatree.Limits{
+		Depth: limits.Depth + ownDepth, Unfolded: 1 << 12, Deferred: bulkKeys,
+		Objects: limits.Objects, ObjectKeys: []string{"worlds", "levels", "layerInstances", "entityInstances"},
+	}
 }
 
 // parse returns a file's root, which is absent after an error.
@@ -80,7 +84,11 @@ func (r *reader) parse(src *level.Source) value {
 	f := &file{Source: src, layout: layoutOf(src.Text)}
 	r.files = append(r.files, f)
 	root := value{file: f, problems: &r.problems}
-	parsed, err := datatree.ParseJSON(src.Text, jsonLimits(r.limits))
+	limits := r.limits
+	if r.format.alone || r.partial { // a game's lower limit is not meant for the levels that are left out
+		limits.Objects = max(limits.Objects, new(level.Source).Limits().Objects)
+	}
+	parsed, err := datatree.ParseJSON(src.Text, jsonLimits(limits))
 	if fault, placed := errors.AsType[*datatree.Error](err); placed {
 		r.problems.Addf(src.Position(fault.Offset), diag.Error, fault.Code, "%s", fault.Message)
 	} else if err != nil {
@@ -143,7 +151,15 @@ func (v value) text() string {
 
 func (v value) isTrue() bool { return scalarAs[bool](v, "true or false") }
 
-func (v value) integer() int { return int(scalarAs[int32](v, "a whole number")) }
+func (v value) integer() int {
+	if is(v.node, datatree.Scalar) {
+		// Most of a project is plain whole numbers, and this way is several times as fast.
+		if n, err := strconv.ParseInt(v.node.Text, 10, 32); err == nil {
+			return int(n)
+		}
+	}
+	return int(scalarAs[int32](v, "a whole number"))
+}
 
 func (v value) number() float64 { return scalarAs[float64](v, "a number") }
 

@@ -116,11 +116,34 @@ func (p *patcher) relist(list *node, old []datatree.Span, items []string) {
 	} else if head == "" {
 		between += p.space
 	}
-	inside := ""
-	if len(items) > 0 {
-		inside = head + strings.Join(items, between) + foot
+	first, last := p.keptAtEnds(old, items)
+	middle := strings.Join(items[first:len(items)-last], between)
+	patch := splice.Replace(list.Start+1, list.End-1, "")
+	switch {
+	case first > 0:
+		patch.From, patch.To = old[first-1].End, old[len(old)-last-1].End
+		head, foot = between, ""
+	case last > 0:
+		patch.From, patch.To = old[0].Start, old[len(old)-last].Start
+		head, foot = "", between
 	}
-	p.patches = append(p.patches, splice.Replace(list.Start+1, list.End-1, inside))
+	if middle != "" {
+		patch.Text = head + middle + foot
+	}
+	p.patches = append(p.patches, patch)
+}
+
+// keptAtEnds counts the items at a list's start, and then at its end, that stay as they are.
+func (p *patcher) keptAtEnds(old []datatree.Span, items []string) (first, last int) {
+	stays := func(was, now int) bool { return p.text[old[was].Start:old[was].End] == items[now] }
+	most := min(len(old), len(items))
+	for first < most && stays(first, first) {
+		first++
+	}
+	for first+last < most && stays(len(old)-last-1, len(items)-last-1) {
+		last++
+	}
+	return first, last
 }
 
 // extend adds new items to the end of a list.

@@ -220,7 +220,7 @@ func TestDoubtsAreWarningsAndLoseNoValue(t *testing.T) {
 		{`"__value": 3`, `"__value": 4`, `life is "4" here, but LDtk will show and save "3"`, "recruit.life", "4"},
 		{`"defUid": 11`, `"defUid": 99`, `no definition for this field "life"`, "captain.life", "7"},
 		{`"defUid": 30`, `"defUid": 99`, `no definition for this "Lever"`, "lever.opens", "gate hatch"},
-		{`"__type": "Float"`, `"__type": "Curve"`, `the type "\"Curve\"" is unknown`, "captain.speed", "1.5"},
+		{`"__type": "Float"`, `"__type": "Curve"`, `the type "Curve" is unknown`, "captain.speed", "1.5"},
 		{`"iid": "gate"`, `"iid": "portal"`, `opens refers to "gate", which no entity has`, "lever.opens", "gate hatch"},
 		{`"iid": "recruit"`, `"iid": "lever"`, "has this iid too", "Hall/Things/Guard[2].x", "40"},
 	} {
@@ -259,6 +259,7 @@ func TestLimitsHold(t *testing.T) {
 		want   string
 	}{
 		{samples(), split, level.Limits{Objects: 14}, "limit of 14 objects"},
+		{samples(), keep, level.Limits{Objects: 14}, "limit of 14 objects"},
 		{samples(), keep, level.Limits{Depth: 3}, "deeper than the limit of 3"},
 		{samples(), split, level.Limits{Bytes: int64(len(samples()[split]))}, "Hall.ldtkl"},
 		{notes, keep, level.Limits{Bytes: 60_000}, "expands to more than the limit of 60000 bytes"},
@@ -272,7 +273,7 @@ func TestLimitsHold(t *testing.T) {
 			t.Errorf("the error is no limit's: %v", err)
 		}
 	}
-	options := quiet()
-	options.Limits.Objects = 15
-	wantError(t, duplicate("gate").try(must(samples().tryLoad(keep, options))), "limit of 15 objects")
+	options := only("Cellar")
+	options.Limits.Objects = 4
+	wantError(t, duplicate("hatch").try(must(samples().tryLoad(keep, options))), "limit of 4 objects")
 }

@@ -28,9 +28,9 @@ type reader struct {
 	lost       map[string]*class
 	references []reference
 	builtin    map[string]bool
-	// objects and cellBytes count towards the limits.
+	// objects and expansion count towards the limits.
 	objects   int
-	cellBytes int64
+	expansion int64
 }
 
 func newReader(src *level.Source, f format) *reader {
@@ -163,6 +163,33 @@ func (r *reader) admit(v value) bool {
 		v.report(diag.Error, diag.Limit, "the level has more than the limit of %d objects", r.limits.Objects)
 	}
 	return r.objects <= r.limits.Objects
+}
+
+// expand counts bytes that repeat a definition, by which a small file can ask for a great
+// deal. It reports whether the level still keeps to its limit.
+func (r *reader) expand(v value, bytes int64) bool {
+	if r.overLimit() {
+		return false
+	}
+	r.expansion += bytes
+	if r.overLimit() {
+		v.report(diag.Error, diag.Limit, "the level expands to more than the limit of %d bytes", r.limits.Bytes)
+	}
+	return !r.overLimit()
+}
+
+// overLimit reports whether reading on is of no use.
+func (r *reader) overLimit() bool {
+	return r.objects > r.limits.Objects || r.expansion > r.limits.Bytes
+}
+
+// sizeOf returns the bytes of some texts and of the list that holds them.
+func sizeOf(texts []string) (bytes int64) {
+	const header = 16
+	for _, text := range texts {
+		bytes += header + int64(len(text))
+	}
+	return bytes
 }
 
 func (r *reader) newContainer(c *class, v value) *container {

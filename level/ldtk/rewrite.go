@@ -2,7 +2,6 @@ package ldtk
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/propbag/propbag/diag"
@@ -150,7 +149,7 @@ func (r *revision) writeContainer(c editedContainer) error {
 	}
 	for _, object := range c.objects {
 		p := r.patcherOf(object.file)
-		r.writeFields(p, object.node, changes)
+		r.writeFields(p, object.node, c.class, changes)
 		if slices.ContainsFunc(changes, func(c fieldValue) bool { return c.givesColor }) {
 			color := cmp.Or(r.lookOf(&s).color, s.before["bgColor"])
 			p.refresh(object.node, "__smartColor", newString(paler(color)))
@@ -161,5 +160,5 @@ func (r *revision) writeContainer(c editedContainer) error {
 
 // refuse returns an error at an element's place.
 func refuse(e *level.Element, format string, args ...any) error {
-	return report.Errorf(e.Pos, diag.Dropped, "%s", fmt.Sprintf(format, args...))
+	return report.Errorf(e.Pos, diag.Dropped, format, args...)
 }

@@ -39,7 +39,7 @@ func (r *reader) listRooms(w *world, list value) {
 // openRoom returns the object that holds a level's layers, or else its header.
 func (r *reader) openRoom(listed *room) value {
 	reference := listed.header.get("externalRelPath")
-	if !listed.header.get("layerInstances").absent() || r.objects > r.limits.Objects {
+	if !listed.header.get("layerInstances").absent() || r.overLimit() {
 		return listed.header
 	}
 	if reference.absent() {
@@ -94,7 +94,7 @@ func (r *reader) readRoom(listed *room, v value) *container {
 	r.readNeighbours(c, v.get("__neighbours"))
 	r.readFields(e, r.levelClass, v, listed)
 	for item := range v.get("layerInstances").objects() {
-		if r.objects > r.limits.Objects {
+		if r.overLimit() {
 			break
 		}
 		c.add(r.readLayer(listed, item))
@@ -110,7 +110,7 @@ func (r *reader) readNeighbours(c *container, list value) {
 	neighbours := map[string][]string{}
 	for v := range list.objects() {
 		other := r.roomByID[cmp.Or(v.get("levelIid").text(), v.get("levelUid").text())]
-		if other == nil {
+		if other == nil || !r.expand(v, int64(len(other.name))) {
 			continue
 		}
 		direction := v.get("dir").text()

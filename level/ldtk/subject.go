@@ -41,13 +41,17 @@ func (c *class) valuesOf(e *level.Element) map[string]string {
 		}
 	}
 	for _, p := range e.Properties {
-		name := p.Name
-		if c.byProperty[name] == nil {
-			name = cmp.Or(c.respelled[name], name)
-		}
-		values[name] = p.Text
+		values[c.ownName(p.Name)] = p.Text
 	}
 	return values
+}
+
+// ownName returns the class's name for a property that the game may spell otherwise.
+func (c *class) ownName(name string) string {
+	if c.byProperty[name] != nil {
+		return name
+	}
+	return cmp.Or(c.respelled[name], name)
 }
 
 func (s *subject) differs(name string) bool {

@@ -160,6 +160,13 @@ func TestAMissingFieldInstanceIsAdded(t *testing.T) {
 	wantSameText(t, texts[1], texts[0])
 }
 
+func TestAnEditMendsAFieldWhoseDefinitionWasMadeAgain(t *testing.T) {
+	f := samples().with(keep, `"defUid": 12`, `"defUid": 99`)
+	lvl := f.load(t, keep)
+	set("captain", "speed", "2.5").apply(t, lvl)
+	wantSameText(t, f.saved(t, lvl)[keep], strings.ReplaceAll(strings.Replace(samples()[keep], "[1.5]", "[2.5]", 1), ": 1.5,", ": 2.5,"))
+}
+
 func TestWhatLDtkCannotHoldIsRefusedAtOnce(t *testing.T) {
 	for _, c := range []struct {
 		change change

@@ -9,6 +9,7 @@ import (
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/internal/datatree"
 	"github.com/propbag/propbag/internal/splice"
+	"github.com/propbag/propbag/level"
 )
 
 // box is an entity's position and size, in the order of boxNames.
@@ -59,7 +60,7 @@ func (e *entity) text() string { return e.layer.list.file.Text[e.span.Start:e.sp
 
 // entityText returns an entity's JSON, for a line that has an indentation.
 func (r *revision) entityText(e *placed, style layout, indent string) (string, error) {
-	if e.isUntouched() && !r.anyMoved {
+	if e.isUntouched() && !r.mayFollowMove(e) {
 		return e.old.text(), nil
 	}
 	w, err := r.checkEntity(e)
@@ -78,6 +79,15 @@ func (r *revision) entityText(e *placed, style layout, indent string) (string, e
 		return style.print(r.newEntity(e), indent), nil
 	}
 	return r.patchEntity(e, changes, style, indent)
+}
+
+// mayFollowMove is a quick test for [revision.followsMove], which most entities fail.
+func (r *revision) mayFollowMove(e *placed) bool {
+	isReference := func(p level.Property) bool {
+		f := e.class.byProperty[e.class.ownName(p.Name)]
+		return f != nil && f.itemType == refType
+	}
+	return r.anyMoved && slices.ContainsFunc(e.element.Properties, isReference)
 }
 
 // checkEntity checks all of an entity but its fields.
@@ -167,7 +177,7 @@ func (r *revision) patchEntity(e *placed, changes []fieldValue, style layout, in
 			p.put(object, key, newInt(w.box[i]))
 		}
 	}
-	r.writeFields(p, object, changes)
+	r.writeFields(p, object, e.class, changes)
 	if slices.ContainsFunc(changes, func(c fieldValue) bool { return c.givesTile }) {
 		p.refresh(object, "__tile", cmp.Or(r.lookOf(&w.subject).tile, d.look.tile).node())
 	}

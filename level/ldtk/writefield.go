@@ -62,23 +62,28 @@ func (r *revision) followsMove(s *subject, f *field) bool {
 }
 
 // writeFields changes an object's field instances, and adds those that it lacks.
-func (r *revision) writeFields(p *patcher, object *node, changes []fieldValue) {
+func (r *revision) writeFields(p *patcher, object *node, c *class, changes []fieldValue) {
 	list := member(object, "fieldInstances")
-	instances := map[int]*node{}
+	byUID, byIdentifier := map[int]*node{}, map[string]*node{}
 	for _, instance := range itemsOf(list) {
 		uid, _ := classdef.Parse[int](textOf(member(instance, "defUid"))) // the reader has checked it
-		instances[uid] = instance
+		byUID[uid] = instance
+		if c.byUID[uid] == nil {
+			byIdentifier[textOf(member(instance, "__identifier"))] = instance
+		}
 	}
 	var added []*node
 	for _, v := range changes {
-		instance := instances[v.uid]
-		if instance == nil {
+		switch instance, stray := byUID[v.uid], byIdentifier[v.identifier]; {
+		case instance != nil:
+			p.put(instance, "__value", r.exported(v))
+			p.refresh(instance, "__tile", v.look().tile.node())
+			p.put(instance, "realEditorValues", v.editorValues(instance))
+		case stray != nil: // of an earlier definition with the same name
+			p.replace(stray, r.newFieldInstance(v))
+		default:
 			added = append(added, r.newFieldInstance(v))
-			continue
 		}
-		p.put(instance, "__value", r.exported(v))
-		p.refresh(instance, "__tile", v.look().tile.node())
-		p.put(instance, "realEditorValues", v.editorValues(instance))
 	}
 	switch {
 	case len(added) == 0:
