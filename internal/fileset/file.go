@@ -137,6 +137,9 @@ func (f *File) Pushed() source.Revision {
 	return reader.Revise(changes)
 }
 
+// HasPushes reports whether any pushed value is in force.
+func (f *File) HasPushes() bool { return len(f.pushes) > 0 }
+
 // Touched reports whether the file is a part or has had values pushed into it, so that
 // a save may have to write it.
 func (f *File) Touched() bool {
