@@ -44,9 +44,7 @@ func TestRealProjectsEqualAPlainReadingAndConvert(t *testing.T) {
 		wantSound(t, lvl)
 		t.Logf("%d entities, %d fields", len(p.entities), p.wantAsRead(t, lvl))
 		p.wantInStep(t)
-		var xml strings.Builder
-		must(lvl.Export(&xml, level.XML()))
-		wantSameObjects(t, files{"p.xml": xml.String()}.load(t, "p.xml"), lvl)
+		wantSameObjects(t, converted(t, lvl).load(t, "level.xml"), lvl)
 	})
 }
 

@@ -148,6 +148,15 @@ func duplicate(at string) change {
 	}
 }
 
+func converted(t *testing.T, lvl *level.Level) files {
+	t.Helper()
+	var xml strings.Builder
+	if dropped, err := lvl.Export(&xml, level.XML()); err != nil || len(dropped) > 0 {
+		t.Fatalf("the conversion gives %v, %v", dropped, err)
+	}
+	return files{"level.xml": xml.String()}
+}
+
 func wantValues(t *testing.T, lvl *level.Level, want map[string]string) {
 	t.Helper()
 	for at, text := range want {

@@ -89,14 +89,15 @@ func (r *reader) parse(src *level.Source) value {
 		limits.Objects = max(limits.Objects, new(level.Source).Limits().Objects)
 	}
 	parsed, err := datatree.ParseJSON(src.Text, jsonLimits(limits))
-	if fault, placed := errors.AsType[*datatree.Error](err); placed {
+	switch fault, placed := errors.AsType[*datatree.Error](err); {
+	case placed:
 		r.problems.Addf(src.Position(fault.Offset), diag.Error, fault.Code, "%s", fault.Message)
-	} else if err != nil {
+	case err != nil:
 		r.problems.AddError(src.Name, err)
-	} else if parsed.Root.Kind != datatree.Map {
+	case parsed.Root.Kind != datatree.Map:
 		root.child(parsed.Root).fail("an LDtk file holds an object, not %v", parsed.Root.Kind)
-	} else {
-		root = root.child(parsed.Root)
+	default:
+		return root.child(parsed.Root)
 	}
 	return root
 }

@@ -58,9 +58,9 @@ func TestOneStreamCannotTakeAnEditOfALevelsFile(t *testing.T) {
 	wantError(t, err, "Hall.ldtkl, which only Save writes")
 	wantError(t, lvl.SaveAs(filepath.Join(folder, "copy.ldtk")), "which only Save writes")
 
-	converted := filepath.Join(folder, "copy.xml")
-	must(0, lvl.SaveAs(converted))
-	wantValues(t, must(level.Open(converted, quiet())), map[string]string{"captain.speed": "2"})
+	exported := filepath.Join(folder, "copy.xml")
+	must(0, lvl.SaveAs(exported))
+	wantValues(t, must(level.Open(exported, quiet())), map[string]string{"captain.speed": "2"})
 }
 
 func TestSomeoneElsesChangeToALevelsFileIsKept(t *testing.T) {
@@ -111,7 +111,7 @@ func TestAProjectIsAPrefabThatTakesNoPush(t *testing.T) {
 	lvl := f.load(t, "game.xml")
 	set("captain", "life", "2").apply(t, lvl)
 	push := change(func(e *level.Edit, lvl *level.Level) error { return e.PushToPrefab(must(lvl.Find("captain")), "life") })
-	wantError(t, push.try(lvl), "can't be pushed into a ldtk file")
+	wantError(t, push.try(lvl), "can't be pushed into a file of the format ldtk")
 	if changed := f.changedIn(f.saved(t, lvl)); !slices.Equal(changed, []string{"game.xml"}) {
 		t.Errorf("the changed files are %v, want only the level's", changed)
 	}

@@ -155,6 +155,6 @@ func (p *project) complete(added, parent *level.Element) error {
 		}
 	}
 	isID := func(p level.Property) bool { return p.Name == "name" || p.Name == "iid" }
-	added.Properties = append(properties, slices.DeleteFunc(added.Properties, isID)...)
+	added.Properties = slices.Concat(properties, slices.DeleteFunc(added.Properties, isID))
 	return nil
 }

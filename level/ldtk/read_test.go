@@ -126,9 +126,8 @@ func TestWorldsHoldTheirLevels(t *testing.T) {
 
 func TestCellsAreDecodedAndSurviveAConversion(t *testing.T) {
 	lvl := samples().load(t, keep)
-	var xml strings.Builder
-	must(lvl.Export(&xml, level.XML()))
-	for _, lvl := range []*level.Level{lvl, files{"keep.xml": xml.String()}.load(t, "keep.xml")} {
+	xml := converted(t, lvl)
+	for _, lvl := range []*level.Level{lvl, xml.load(t, "level.xml")} {
 		ground := must(lvl.Find("Hall/Ground"))
 		grid := must(ldtk.IntGrid(ground))
 		want := ldtk.Grid{Columns: 4, Rows: 2, Values: []int{1, 0, 0, 2, 1, 1, 1, 1}, Names: map[int]string{1: "wall", 2: "deep water"}}
@@ -148,7 +147,7 @@ func TestCellsAreDecodedAndSurviveAConversion(t *testing.T) {
 		_, err := ldtk.Tiles(must(lvl.Find("captain")))
 		wantError(t, err, "is no layer")
 	}
-	damaged := files{"keep.xml": strings.Replace(xml.String(), "row 1,1,1,1", "row 1,1", 1)}.load(t, "keep.xml")
+	damaged := xml.with("level.xml", "row 1,1,1,1", "row 1,1").load(t, "level.xml")
 	_, err := ldtk.IntGrid(must(damaged.Find("Hall/Ground")))
 	wantError(t, err, `the line "row 1,1" has 2 cells, and the rows above have 4`)
 }

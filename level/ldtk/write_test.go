@@ -197,7 +197,7 @@ func TestWhatLDtkCannotHoldIsRefusedAtOnce(t *testing.T) {
 		{move("Hall/Things", "Hall"), "only in LDtk"},
 		{remove("Attic"), "only in LDtk"},
 		{duplicate("Attic"), "only in LDtk"},
-		{spawn("Hall/Things", "Gaurd", nil), `defines no entity "Gaurd"; did you mean "Guard"?`},
+		{spawn("Hall/Things", "Guards", nil), `defines no entity "Guards"; did you mean "Guard"?`},
 		{spawn("Hall/Things", "Guard", level.Values{"name": "boss"}), "has no name but its iid"},
 		{spawn("gate", "Guard", nil), "belongs in a layer of entities"},
 	} {
