@@ -74,10 +74,12 @@ func (r *reviser) properties(index int) []Property {
 func (r *reviser) children(index int) []*Element {
 	var list, appended []*Element
 	for _, c := range r.changes[index] {
-		if c.Op == source.Insert {
+		switch c.Op {
+		case source.Insert:
 			list = append(list, r.drafts(c.Drafts)...)
-		} else if c.Op == source.Append {
+		case source.Append:
 			appended = append(appended, r.drafts(c.Drafts)...)
+		default:
 		}
 	}
 	for i := index + 1; i < r.entries[index].end; i = r.entries[i].end {

@@ -22,7 +22,9 @@ func (p *planner) arrange(n *tree.Node, containers []source.Handle, have []sourc
 		pending  []*tree.Node
 		lastKept source.Handle
 	)
-	for _, child := range p.ownChildren(n) {
+	children := p.ownChildren(n)
+	p.changes = slices.Grow(p.changes, max(len(have)-len(children), 0))
+	for _, child := range children {
 		i, stays := slices.BinarySearchFunc(have, handleOf(child), func(e source.Child, at source.Handle) int { return cmp.Compare(e.At, at) })
 		if !stays || !child.Is(store.InFile) || p.Tree.Moved(child) {
 			pending = append(pending, child)

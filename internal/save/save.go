@@ -3,6 +3,8 @@
 package save
 
 import (
+	"slices"
+
 	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/source"
 	"github.com/propbag/propbag/internal/store"
@@ -47,7 +49,8 @@ func Revise(l Level) source.Revision {
 			instances[outermostInstance(n)] = true
 		}
 	}
-	for n := range l.Tree.Changed(l.State) {
+	inFileOrder := func(a, b *tree.Node) int { return a.Start() - b.Start() } // so that the patches come sorted
+	for _, n := range slices.SortedFunc(l.Tree.Changed(l.State), inFileOrder) {
 		values(n)
 	}
 	for n := range l.StandIns {

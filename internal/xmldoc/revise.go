@@ -1,6 +1,7 @@
 package xmldoc
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +16,10 @@ func (r *reader) Revise(changes []source.Change) source.Revision {
 		reader: r, patches: make([]splice.Patch, 0, len(changes)),
 		style: sync.OnceValue(func() xmlsrc.Style { return xmlsrc.FileStyle(r.file) }),
 	}
+	for _, parent := range slices.Sorted(maps.Keys(r.whole)) {
+		w.listed = append(w.listed, r.whole[parent].Children...)
+	}
+	slices.SortFunc(w.listed, func(a, b *xmlsrc.Element) int { return a.Start - b.Start })
 	// Attributes come first, since a child may be inserted right where one is added.
 	for i := range changes {
 		w.changeAttr(&changes[i])
@@ -32,6 +37,17 @@ type writer struct {
 	patches []splice.Patch
 	// tag is the one whose attributes were changed last.
 	tag xmlsrc.Element
+	// listed has the children of the elements that the reader has read whole, in order.
+	listed []*xmlsrc.Element
+}
+
+// element is the reader's, but doesn't scan again what was read as a child.
+func (w *writer) element(at source.Handle) *xmlsrc.Element {
+	i, found := slices.BinarySearchFunc(w.listed, int(at), func(e *xmlsrc.Element, start int) int { return e.Start - start })
+	if found {
+		return w.listed[i]
+	}
+	return w.reader.element(at)
 }
 
 func (w *writer) add(p splice.Patch) { w.patches = append(w.patches, p) }

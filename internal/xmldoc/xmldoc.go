@@ -86,9 +86,8 @@ type reader struct {
 	file    *textfile.File
 	scanner *xmlsrc.Scanner
 	attrs   []source.Attr
-	// whole has the elements that were read with their children, and listed those
-	// that were read as one of the children.
-	whole, listed map[source.Handle]*xmlsrc.Element
+	// whole has the elements that were read with their children.
+	whole map[source.Handle]*xmlsrc.Element
 }
 
 func (r *reader) Attrs(element source.Handle) []source.Attr {
@@ -122,9 +121,6 @@ func (r *reader) element(at source.Handle) *xmlsrc.Element {
 	if e := r.whole[at]; e != nil {
 		return e
 	}
-	if e := r.listed[at]; e != nil {
-		return e
-	}
 	return xmlsrc.ElementAt(r.file, int(at), 0)
 }
 
@@ -134,11 +130,8 @@ func (r *reader) withChildren(at source.Handle) *xmlsrc.Element {
 	}
 	e := xmlsrc.ElementAt(r.file, int(at), 1)
 	if r.whole == nil {
-		r.whole, r.listed = map[source.Handle]*xmlsrc.Element{}, make(map[source.Handle]*xmlsrc.Element, len(e.Children))
+		r.whole = map[source.Handle]*xmlsrc.Element{}
 	}
 	r.whole[at] = e
-	for _, child := range e.Children {
-		r.listed[source.Handle(child.Start)] = child
-	}
 	return e
 }

@@ -1,9 +1,11 @@
 package xmlsrc
 
 import (
+	"encoding/binary"
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"math/bits"
 	"regexp"
 	"strconv"
 	"strings"
@@ -40,6 +42,33 @@ var classes = func() (t [256]uint8) {
 	return t
 }()
 
+// skipOrdinary returns the place of the next special character, or the end.
+func skipOrdinary(src string, i int) int {
+	for ; i+8 <= len(src); i += 8 {
+		if found := maybeSpecial(src[i : i+8]); found != 0 {
+			i += bits.TrailingZeros64(found) / 8
+			break
+		}
+	}
+	for i < len(src) && classes[src[i]]&special == 0 {
+		i++
+	}
+	return i
+}
+
+// maybeSpecial tests eight bytes at once. The lowest bit of its result lies in the first
+// that is special or not ASCII.
+func maybeSpecial(eight string) uint64 {
+	const each = 0x0101010101010101
+	word := binary.LittleEndian.Uint64([]byte(eight))
+	// A byte that is less than what is taken from it gets its high bit set.
+	controls := word - each*' '
+	quotes := (word ^ each*'"') - each
+	ampersandsAndApostrophes := (word ^ each*'&') - each*2
+	brackets := (word ^ each*'<') - each
+	return (word | controls | quotes | ampersandsAndApostrophes | brackets) & (each * 0x80)
+}
+
 func skipSpace(src string, i int) int {
 	for i < len(src) && classes[src[i]]&space != 0 {
 		i++
@@ -57,7 +86,8 @@ func scanName(src string, i int) (end int, seen uint8) {
 	if i >= len(src) || classes[src[i]]&nameStart == 0 {
 		return i, 0
 	}
-	for ; i < len(src) && classes[src[i]]&namePart != 0; i++ {
+	// Comparing as uint spares each character a bounds check.
+	for ; uint(i) < uint(len(src)) && classes[src[i]]&namePart != 0; i++ {
 		seen |= classes[src[i]]
 	}
 	return i, seen

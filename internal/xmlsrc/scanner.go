@@ -196,31 +196,37 @@ func (s *Scanner) attribute(start int) int {
 		}
 	}
 	quote := src[i]
-	i++
-	a := Attr{Start: start, NameEnd: nameEnd, ValueStart: i, Plain: true}
-	for ; ; i++ {
-		for i < len(src) && classes[src[i]]&special == 0 {
-			i++
-		}
-		if i < len(src) && src[i] == quote {
-			break
-		}
-		if i >= len(src) || src[i] == '<' {
-			s.fail(a.ValueStart-1, "the value of %s lacks its closing quote, or holds a \"<\" that should be \"&lt;\"", report.Quote(src[start:nameEnd]))
-			return -1
-		}
-		if !s.character(i) {
-			return -1
-		}
-		a.Plain = a.Plain && src[i] != '&' && src[i] != '\r'
+	valueStart := i + 1
+	end, plain := skipOrdinary(src, valueStart), true
+	if end >= len(src) || src[end] != quote {
+		end, plain = s.restOfValue(src[start:nameEnd], valueStart, end)
+	}
+	if end < 0 {
+		return -1
 	}
 	if len(s.Attrs) == MaxAttrs {
 		s.failAs(diag.Limit, start, fmt.Sprintf("%s has more than the limit of %d attributes", tag(s.Name), MaxAttrs))
 		return -1
 	}
-	a.ValueEnd = i
-	s.Attrs = append(s.Attrs, a)
-	return i + 1
+	s.Attrs = append(s.Attrs, Attr{start, nameEnd, valueStart, end, plain})
+	return end + 1
+}
+
+// restOfValue scans a value from its first special character, and returns the place of
+// its closing quote or -1.
+func (s *Scanner) restOfValue(name string, valueStart, i int) (end int, plain bool) {
+	src, plain := s.src, true
+	for ; i < len(src) && src[i] != '<'; i = skipOrdinary(src, i+1) {
+		if src[i] == src[valueStart-1] {
+			return i, plain
+		}
+		if !s.character(i) {
+			return -1, false
+		}
+		plain = plain && src[i] != '&' && src[i] != '\r'
+	}
+	s.fail(valueStart-1, "the value of %s lacks its closing quote, or holds a \"<\" that should be \"&lt;\"", report.Quote(name))
+	return -1, false
 }
 
 // findQuote returns the place of a value's opening quote, or -1.
