@@ -167,8 +167,9 @@ func TestSaveGameSurvivesOrdinaryPatches(t *testing.T) {
 		"10 5 0; 0 0 1":          {`<coin x="1" y="2" pos="0 0 2"/>`, "", "<level>", `<level><coin x="2" y="1" pos="0 0 9"/>`},
 	} {
 		patched := game(strings.NewReplacer(patch...).Replace(text)).load(t, quiet())
-		restore(t, patched, slot)
+		skipped := restore(t, patched, slot)
 		equal(t, holders(patched, "state"), want)
+		equal(t, len(skipped), 2-strings.Count(want, ";"))
 	}
 }
 
@@ -365,7 +366,7 @@ func TestPropertyInAStampedLevelNoStateIsLostOrLandsOnAWrongObject(t *testing.T)
 		"save game": func(t tester, before, after string, mark func(*level.Level)) *level.Level {
 			old, fresh := game(before).load(t, quiet()), game(after).load(t, quiet())
 			mark(old)
-			restore(t, fresh, saveGame(t, old))
+			_ = restore(t, fresh, saveGame(t, old)) // the patch may have removed objects
 			return fresh
 		},
 		"reload": func(t tester, before, after string, mark func(*level.Level)) *level.Level {

@@ -136,8 +136,9 @@ func (f *File) sameAs(s *Sketch, parent *Object) []*Object {
 		return nil // there always were such objects elsewhere, or it says nothing to be known by
 	}
 	// Marks are short, so that in a large level some are equal by chance.
-	if len(same) > 0 && !(same[0].Class == s.Class && f.hasAll(same[0], s.traits.values)) || len(same) == 2 && same[0].deep != same[1].deep {
-		return slices.DeleteFunc(slices.Clone(same), func(o *Object) bool { return o.Class != s.Class || !f.hasAll(o, s.traits.values) })
+	isByChance := func(o *Object) bool { return o.Class != s.Class || !f.hasAll(o, s.traits.values) }
+	if len(same) > 0 && isByChance(same[0]) || len(same) == 2 && same[0].deep != same[1].deep {
+		return slices.DeleteFunc(slices.Clone(same), isByChance)
 	}
 	return same
 }

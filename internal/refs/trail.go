@@ -197,10 +197,10 @@ func (r *Resolver) appendPlayed(list []Respelling, ref Ref, a address.Address, p
 	}
 	found, _ := played.file.Follow(trail)
 	aim, there := Aim{Ref: ref, Target: r.FindByTrail(a)}, played.Node(found.Object)
-	switch {
-	case aim.Target == there:
+	switch aim.Target {
+	case there:
 		return list
-	case aim.Target == nil:
+	case nil:
 		return append(list, Respelling{aim, ""})
 	}
 	text := r.shortest(ref, aim.Target)
