@@ -86,18 +86,10 @@ func (w *writer) appendTo(container *xmlsrc.Element, drafts []source.Draft) {
 	}
 	w.insert(at, drafts, inner)
 	if container.SelfClosing() {
-		w.add(splice.Replace(at, container.End, lineBreak(outer)+"</"+container.Spelling()+">"))
+		w.add(splice.Replace(at, container.End, outer.LineBreak()+"</"+container.Spelling()+">"))
 	} else if container.OpenEnd == container.CloseStart {
-		w.add(splice.Insert(at, lineBreak(outer)))
+		w.add(splice.Insert(at, outer.LineBreak()))
 	}
-}
-
-// lineBreak returns the line end and indentation of a style, or "" if its elements share a line.
-func lineBreak(s xmlsrc.Style) string {
-	if strings.ContainsAny(s.Break, "\r\n") {
-		return s.Break
-	}
-	return ""
 }
 
 func (w *writer) insert(at int, drafts []source.Draft, style xmlsrc.Style) {
@@ -112,7 +104,7 @@ func (w *writer) insert(at int, drafts []source.Draft, style xmlsrc.Style) {
 
 func (w *writer) insertCopy(at int, e *xmlsrc.Element, style xmlsrc.Style) {
 	copied := &splice.Copy{From: e.Start, To: e.End}
-	if there, here := lineBreak(style.Beside(e)), lineBreak(style); there != "" && here != "" && there != here {
+	if there, here := style.Beside(e).LineBreak(), style.LineBreak(); there != "" && here != "" && there != here {
 		copied.Adapt = func(text string) string { return xmlsrc.Reindent(text, there, here) }
 	}
 	w.add(splice.Patch{From: at, To: at, Text: style.Break, Copy: copied})
@@ -129,7 +121,7 @@ func (w *writer) insertNew(at int, d source.Draft, style xmlsrc.Style) {
 	case len(d.Children) > 0:
 		w.add(splice.Insert(at, tag.String()+">"+text))
 		w.insert(at, d.Children, style.Deeper())
-		w.add(splice.Insert(at, lineBreak(style)+"</"+name+">"))
+		w.add(splice.Insert(at, style.LineBreak()+"</"+name+">"))
 	case text != "":
 		w.add(splice.Insert(at, tag.String()+">"+text+"</"+name+">"))
 	default:

@@ -28,6 +28,14 @@ func (s Style) Deeper() Style {
 	return s
 }
 
+// LineBreak returns the line end and indentation, or "" if elements share a line.
+func (s Style) LineBreak() string {
+	if strings.ContainsAny(s.Break, "\r\n") {
+		return s.Break
+	}
+	return ""
+}
+
 // Attr spells an attribute for a file, with the space before it.
 func (s Style) Attr(f *textfile.File, name, text string) string {
 	q := string(s.Quote)
