@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/source"
 	"github.com/propbag/propbag/internal/xmlsrc"
@@ -28,6 +29,17 @@ type adapter struct {
 	complete func(added, parent *Element) error
 	// rewriter is nil unless the document has a Rewrite.
 	rewriter *rewriter
+
+	builtinClasses, builtinProperties []string
+}
+
+// adapterOf returns the document of a file that a [Format] has decoded, and otherwise nil.
+func adapterOf(f *fileset.File) *adapter {
+	if f == nil {
+		return nil
+	}
+	a, _ := f.Document().(*adapter)
+	return a
 }
 
 // adapted is an element. Its properties have the handles that follow its own.
@@ -52,6 +64,7 @@ func adapt(doc *Document, format Format, src func() *Source) (*adapter, error) {
 	if doc.Rewrite != nil {
 		a.rewriter = &rewriter{rewrite: doc.Rewrite}
 	}
+	a.builtinClasses, a.builtinProperties = doc.BuiltinClasses, doc.BuiltinProperties
 	if doc.Root == nil {
 		return nil, report.Errorf(diag.Position{File: a.name, Line: 1, Column: 1}, diag.Syntax, "the file holds no object")
 	}

@@ -94,6 +94,9 @@ type Element struct {
 	// Original is the decoded element that a new one is a duplicate of, or nil. From it
 	// an [Encoder] can take what the file says beyond properties. It must not be changed.
 	Original *Element
+	// Native is what a format keeps for functions of its own, which find it in [Info].
+	// It must be comparable, as a pointer is.
+	Native any
 }
 
 // Property is a name and its text in a file.
