@@ -24,11 +24,14 @@ type adapter struct {
 	omitted diag.List
 	entries []adapted
 	layers  map[inheritedKey]*source.Layer
-	// vet and complete are the [Document]'s, and may be nil.
+	// These are the [Document]'s, and may be nil.
 	vet      func(root *Element) error
 	complete func(added, parent *Element) error
+	push     func(object *Element, value Property, template *Source) (string, error)
+	rereads  []string
 	// rewriter is nil unless the document has a Rewrite.
 	rewriter *rewriter
+	hasParts bool
 
 	builtinClasses, builtinProperties []string
 }
@@ -53,16 +56,27 @@ type adapted struct {
 
 // inheritedKey is equal for elements that inherit the very same list.
 type inheritedKey struct {
-	first *Property
-	count int
+	first    *Property
+	count    int
+	template *Source
+}
+
+// key returns the zero value for a layer that has nothing, and can't be given anything.
+func (i Inherited) key() inheritedKey {
+	key := inheritedKey{count: len(i.Properties), template: i.Template}
+	if key.count > 0 {
+		key.first = &i.Properties[0]
+	}
+	return key
 }
 
 // adapt refuses a document that exceeds the limits, or has a text that a level can't hold.
 func adapt(doc *Document, format Format, src func() *Source) (*adapter, error) {
 	a := &adapter{format: format, source: src, name: src().Name, omitted: doc.Omitted, layers: map[inheritedKey]*source.Layer{}}
-	a.vet, a.complete = doc.Vet, doc.Complete
+	a.vet, a.complete, a.push, a.rereads = doc.Vet, doc.Complete, doc.Push, doc.Rereads
 	if doc.Rewrite != nil {
 		a.rewriter = &rewriter{rewrite: doc.Rewrite}
+		a.hasParts = len(doc.Parts) > 0
 	}
 	a.builtinClasses, a.builtinProperties = doc.BuiltinClasses, doc.BuiltinProperties
 	if doc.Root == nil {
@@ -132,16 +146,18 @@ func (n *numbering) checkText(what, name, text string, pos diag.Position) error 
 }
 
 func (a *adapter) addLayer(from Inherited) {
-	if len(from.Properties) == 0 {
-		return
-	}
-	if key := (inheritedKey{&from.Properties[0], len(from.Properties)}); a.layers[key] == nil {
+	if key := from.key(); key != (inheritedKey{}) && a.layers[key] == nil {
 		a.layers[key] = from.layer()
 	}
 }
 
 func (i Inherited) layer() *source.Layer {
-	return &source.Layer{Kind: uint8(i.Layer), Label: i.Source, Values: valuesOf(i.Properties)}
+	layer := &source.Layer{Kind: uint8(i.Layer), Label: i.Source, Values: valuesOf(i.Properties)}
+	if i.Template != nil && i.Template.file != nil {
+		i.Template.file.AllowRewrites()
+		layer.Template = i.Template.file.Path
+	}
+	return layer
 }
 
 func valuesOf(properties []Property) []source.Value {
@@ -199,8 +215,8 @@ func (s *adaptedStream) Next() *source.Tag {
 	s.next++
 	s.tag = source.Tag{Class: e.Class, At: e.at, ClassAt: e.at, Depth: e.depth, Attrs: e.appendAttrs(s.tag.Attrs[:0]), Inherited: s.tag.Inherited[:0]}
 	for _, from := range e.Inherited {
-		if len(from.Properties) > 0 {
-			s.tag.Inherited = append(s.tag.Inherited, s.adapter.layers[inheritedKey{&from.Properties[0], len(from.Properties)}])
+		if layer := s.adapter.layers[from.key()]; layer != nil {
+			s.tag.Inherited = append(s.tag.Inherited, layer)
 		}
 	}
 	return &s.tag

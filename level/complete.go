@@ -16,12 +16,12 @@ type completion struct {
 
 // complete lets the level's format give values to a subtree that an edit is about to add.
 func (l *Level) complete(top, parent *node) error {
-	decoded, ok := l.loader.Main().Document().(*adapter)
-	if !ok || decoded.complete == nil || tree.FromPlay(parent) {
+	decoded := adapterOf(l.loader.Main())
+	if decoded == nil || decoded.complete == nil || tree.FromPlay(parent) {
 		return nil
 	}
 	c := completion{level: l, decoded: decoded, elements: map[*node]*Element{}}
-	if err := decoded.complete(c.subtree(top), c.parent(parent)); err != nil {
+	if err := decoded.complete(c.subtree(top), l.elementOf(decoded, parent)); err != nil {
 		for n := range top.Walk(0) {
 			delete(l.copies, n)
 		}
@@ -38,11 +38,12 @@ func (c *completion) element(n *node, r *store.Record) *Element {
 	return c.decoded.newElement(c.level.copies[n].Draft(r))
 }
 
-func (c *completion) parent(n *node) *Element {
+// elementOf returns an object's element as it was decoded, or a new one without children.
+func (l *Level) elementOf(decoded *adapter, n *node) *Element {
 	if n.Is(store.InFile) {
-		return c.decoded.entries[c.decoded.index(source.Handle(n.Start()))].Element
+		return decoded.entries[decoded.index(source.Handle(n.Start()))].Element
 	}
-	return c.element(n, c.level.tree.Record(n, tree.Blueprint))
+	return decoded.newElement(l.copies[n].Draft(l.tree.Record(n, tree.Blueprint)))
 }
 
 func (c *completion) subtree(n *node) *Element {
@@ -54,13 +55,13 @@ func (c *completion) subtree(n *node) *Element {
 	return e
 }
 
-// takeProperties makes a node's own values those of its element.
+// takeProperties makes a node's own values and text those of its element.
 func (c *completion) takeProperties(n *node) {
 	t, copied := n.Rec.Table(), c.level.copies[n]
 	for _, before := range c.element(n, n.Rec).Properties {
 		n.Rec.Put(t.Intern(before.Name), store.Override{})
 	}
-	copied.Fixed = nil
+	copied.Text, copied.Fixed = c.elements[n].Text, nil
 	for _, p := range c.elements[n].Properties {
 		slot := t.Intern(p.Name)
 		n.Rec.Put(slot, store.Given(p.Text))

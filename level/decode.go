@@ -19,6 +19,9 @@ type sceneFormats struct {
 }
 
 func (s *sceneFormats) source(f *fileset.File) *Source {
+	if text := f.Rewritten(); text != "" {
+		return &Source{Name: f.Name, Text: text, file: f, formats: s}
+	}
 	return &Source{Name: f.Name, Text: f.Text, lines: f.File, file: f, formats: s}
 }
 

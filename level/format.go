@@ -58,8 +58,8 @@ type Document struct {
 	// is the very one that was decoded.
 	Vet func(root *Element) error
 	// Complete, unless it is nil, is called for each object that an edit spawns or
-	// duplicates, before that joins the level. It may change the Properties of added
-	// and of the elements below it, to give them fresh ids for example, and the
+	// duplicates, before that joins the level. It may change the Properties and Text of
+	// added and of the elements below it, to give them fresh ids for example, and the
 	// Inherited of those that have no Original. An error refuses the object.
 	//
 	// Parent is the element as it was decoded, or if it is new one without children.
@@ -74,6 +74,14 @@ type Document struct {
 	// Parts are the files besides the decoded one that Rewrite may change. They come
 	// from [Source.Open] or [Source.Nearest].
 	Parts []*Source
+
+	// Push returns the text of an [Inherited.Template] with one of an object's values in
+	// it, for [Edit.PushToTemplate]. The object is as Complete's parent is, and the
+	// template's Text, like that from [Source.Open], is as earlier pushes have left it.
+	Push func(object *Element, value Property, template *Source) (string, error)
+	// Rereads are the properties that decide what an object inherits. After an edit of
+	// one, [Level.Reload] reads the level again though no file has changed.
+	Rereads []string
 }
 
 // Element is an object, or a part of an instance, as it stands in a file.
@@ -111,6 +119,8 @@ type Inherited struct {
 	// Source names the layer in an explanation.
 	Source     string
 	Properties []Property
+	// Template is the file that has the values, if [Document.Push] can add to them.
+	Template *Source
 }
 
 var formats struct {

@@ -69,7 +69,7 @@ func (l *Level) refuseChangedParts(revision source.Revision) error {
 // pushable returns an error unless a value can be pushed into a prefab or a templates
 // file. A [Document.Rewrite] may need its parts, and only the level's own file has those.
 func pushable(f *fileset.File) error {
-	if decoded, ok := f.Document().(*adapter); ok && decoded.rewriter != nil {
+	if decoded, ok := f.Document().(*adapter); ok && decoded.hasParts {
 		return fmt.Errorf("%s: a value can't be pushed into a %s file; open that file to edit it", diag.Printable(f.Name), decoded.format.Name())
 	}
 	return f.Document().Writable()

@@ -41,7 +41,7 @@ func (l *Level) create(parent Object, class string, values Values) (n, p *node, 
 		return nil, nil, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		if name == prefab.FileAttr && prefab.IsInstance(n.Class()) { // its class need not declare it
+		if name == prefab.FileAttr && prefab.IsInstance(n.Class()) || l.loader.IsBuiltin(name) { // its class need not declare it
 			n.Rec.Put(n.Rec.Table().Intern(name), store.Given(""))
 		}
 		slot, text, err := n.Rec.Prepare(name, values[name])

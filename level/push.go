@@ -66,12 +66,18 @@ func (e *Edit) pushable(o Object, property string) (n *node, slot store.Slot, te
 // PushToTemplate moves an object's effective value into its template, where it
 // reaches every object that has that template. A save then changes that value's
 // bytes in the templates file.
+//
+// A template of the format's own, such as Tiled's, takes the value if it has that
+// property already, or if the object has no other.
 func (e *Edit) PushToTemplate(o Object, property string) error {
 	n, slot, text, err := e.pushable(o, property)
 	if err != nil {
 		return err
 	}
 	shape := n.Rec.Shape()
+	if path := formatTemplate(n, slot); path != "" {
+		return e.pushToFormatTemplate(n, slot, text, path)
+	}
 	if shape.Template == nil {
 		return errors.New("the object has no template to push into")
 	}
@@ -89,8 +95,12 @@ func (e *Edit) PushToTemplate(o Object, property string) error {
 	if p.Tag == place.Tags[0] && p.Name == templatefile.ExtendsAttr {
 		return errors.New(`give the template a <properties> element first, to hold the key "extends"`)
 	}
+	_, shadowed := shape.BaseText(slot)
+	if shadowed && !n.Is(store.Inner) { // only an override of a prefab can hide a value
+		return n.Rec.Blame(property, errors.New("the object inherits it from its file's format, which would hide the template's"))
+	}
 	e.do(pushStep{loader: e.level.loader, file: place.File, push: p})
-	if _, shadowed := shape.BaseText(slot); shadowed {
+	if shadowed {
 		e.change(n, slot, store.Override{State: store.Masked})
 	} else {
 		e.change(n, slot, store.Override{})

@@ -2,6 +2,7 @@ package level
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/delta"
@@ -26,7 +27,8 @@ type scene struct {
 	identities *match.Identities
 	// copies has what duplicates took from their originals' elements.
 	copies map[*node]save.Copied
-	// rewired is true once an edit has given an instance another file than it brought in.
+	// rewired is true once an edit has given an instance another file than it brought in, or
+	// has changed what an object inherits in its format.
 	rewired bool
 }
 
@@ -69,10 +71,16 @@ func (l *Level) observer(s *scene) func(tree.Event) {
 		if e.Kind == tree.Stored {
 			l.warnOfChildText(e.Node, e.Slot)
 		}
-		if e.Kind == tree.Edited && prefab.NamesPrefab(e.Node, e.Slot) {
+		if e.Kind == tree.Edited && (prefab.NamesPrefab(e.Node, e.Slot) || s.rereads(e.Node, e.Slot)) {
 			s.rewired = true
 		}
 	}
+}
+
+// rereads reports whether a slot is one of the [Document.Rereads] of the level's file.
+func (s *scene) rereads(n *node, slot store.Slot) bool {
+	decoded := adapterOf(s.loader.Main())
+	return decoded != nil && slices.Contains(decoded.rereads, n.Rec.Table().Name(slot))
 }
 
 // forDeltas returns the level as save games and updates see it.

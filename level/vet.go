@@ -27,8 +27,8 @@ func (e *Edit) vet() error {
 
 // vet calls the [Document.Vet] of one of the level's files, if it has one.
 func (l *Level) vet(f *fileset.File) error {
-	decoded, ok := f.Document().(*adapter)
-	if !ok || decoded.vet == nil {
+	decoded := adapterOf(f)
+	if decoded == nil || decoded.vet == nil {
 		return nil
 	}
 	revised, _ := l.blueprintOf(f).(*revisedElements) // which is what an adapter makes

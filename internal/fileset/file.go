@@ -51,6 +51,22 @@ func (f *File) MakePart() {
 	f.saved = f.unchanged
 }
 
+// AllowRewrites lets a file without a document take a [Push] that has its whole text.
+func (f *File) AllowRewrites() {
+	if f.unchanged == nil {
+		f.unchanged = source.Text{Content: f.Text}
+		f.saved = f.unchanged
+	}
+}
+
+// Rewritten returns the whole text that the last push has given the file, or "".
+func (f *File) Rewritten() string {
+	if len(f.pushes) == 0 {
+		return ""
+	}
+	return f.pushes[len(f.pushes)-1].Rewritten
+}
+
 // IsPart reports whether [File.MakePart] was called.
 func (f *File) IsPart() bool { return f.part }
 
@@ -76,7 +92,7 @@ func (f *File) Changes(r source.Revision) bool { return f.unchanged != nil && !r
 
 // Encode returns the bytes that store a revision, in the file's encoding and compression.
 func (f *File) Encode(r source.Revision) (splice.Text, error) {
-	if !f.part {
+	if f.doc != nil && !f.part {
 		if err := f.doc.Writable(); err != nil {
 			return splice.Text{}, err
 		}
@@ -105,6 +121,8 @@ func (f *File) Succeed(old *File, unsaved bool) {
 type Push struct {
 	Tag        source.Handle
 	Name, Text string
+	// Rewritten, for a file without a document, is its whole text with the value in it.
+	Rewritten string
 }
 
 // Push adds a pushed value.
@@ -117,6 +135,8 @@ func (f *File) Unpush() { f.pushes = f.pushes[:len(f.pushes)-1] }
 func (f *File) Pushed() source.Revision {
 	if len(f.pushes) == 0 {
 		return f.unchanged
+	} else if text := f.Rewritten(); text != "" {
+		return source.Text{Content: text}
 	}
 	last := make(map[Push]int, len(f.pushes))
 	for i, p := range f.pushes {
@@ -140,5 +160,5 @@ func (f *File) Pushed() source.Revision {
 // Touched reports whether values were ever pushed into the file, so that a save may
 // have to write it.
 func (f *File) Touched() bool {
-	return len(f.pushes) > 0 || f.saved == nil && f.doc != nil || f.Changes(f.saved)
+	return len(f.pushes) > 0 || f.saved == nil && f.unchanged != nil || f.Changes(f.saved)
 }

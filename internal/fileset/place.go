@@ -51,7 +51,7 @@ func (p Place) Locate(t *store.Table, slot store.Slot) diag.Position {
 // already, or else on the last.
 func (p Place) PushOf(t *store.Table, slot store.Slot, text string) Push {
 	if tag, a, ok := p.find(t, slot); ok {
-		return Push{tag, a.Name, text}
+		return Push{Tag: tag, Name: a.Name, Text: text}
 	}
-	return Push{p.Tags[len(p.Tags)-1], t.Name(slot), text}
+	return Push{Tag: p.Tags[len(p.Tags)-1], Name: t.Name(slot), Text: text}
 }

@@ -147,7 +147,7 @@ func (b *builder) inheritedShape(k *kind) *store.Shape {
 }
 
 func newLayer(t *store.Table, from *source.Layer, below *store.Layer) *store.Layer {
-	layer := &store.Layer{Source: store.Source(from.Kind), Label: from.Label, Below: below, Place: valuePlaces(from.Values)}
+	layer := &store.Layer{Source: store.Source(from.Kind), Label: from.Label, Below: below, Place: resolvedPlace{from}}
 	for _, v := range from.Values {
 		slot := t.Intern(v.Name)
 		// A default that the class has anyway must not get above the template.
@@ -158,11 +158,19 @@ func newLayer(t *store.Table, from *source.Layer, below *store.Layer) *store.Lay
 	return layer
 }
 
-// valuePlaces is the place of a layer that a format has resolved.
-type valuePlaces []source.Value
+// resolvedPlace is the place of a layer that a format has resolved.
+type resolvedPlace struct{ *source.Layer }
 
-func (p valuePlaces) Locate(t *store.Table, slot store.Slot) diag.Position {
-	for _, v := range slices.Backward(p) {
+// TemplateOf returns the path of the format's own template that a layer comes from, or "".
+func TemplateOf(layer *store.Layer) string {
+	if p, ok := layer.Place.(resolvedPlace); ok {
+		return p.Template
+	}
+	return ""
+}
+
+func (p resolvedPlace) Locate(t *store.Table, slot store.Slot) diag.Position {
+	for _, v := range slices.Backward(p.Values) {
 		if s, ok := t.Lookup(v.Name); ok && s == slot {
 			return v.Pos
 		}

@@ -30,6 +30,9 @@ func (ld *Loader) NewObject(class string) (*tree.Node, error) {
 	return ld.newOfClass(class)
 }
 
+// IsBuiltin reports whether a format supplies a property by itself.
+func (ld *Loader) IsBuiltin(property string) bool { return ld.classes.builtinProperties[property] }
+
 func (ld *Loader) newOfClass(class string) (*tree.Node, error) {
 	k, err := ld.classes.kindFor(class)
 	if err != nil {

@@ -67,6 +67,8 @@ type Layer struct {
 	Kind   uint8
 	Label  string
 	Values []Value
+	// Template is the path of the file that has the values, if more can be pushed into it.
+	Template string
 }
 
 // Value is a name and its text, apart from any document.

@@ -251,7 +251,7 @@ func (r *Record) Detach(tables map[*Table]*Table) {
 		alone.shape = t.shape(shapeKey{own: Given(strings.Clone(name)), given: r.shape.Template})
 	}
 	for slot := range r.Slots() {
-		if text, _ := r.Stored(slot); slot != TemplateSlot && r.Source(slot) >= FromPrefab {
+		if text, _ := r.Stored(slot); slot != TemplateSlot && r.standsApart(slot) {
 			alone.Put(t.Intern(from.Name(slot)), Given(strings.Clone(text)))
 		}
 	}

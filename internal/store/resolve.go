@@ -227,6 +227,25 @@ func (r *Record) Source(slot Slot) Source {
 	return source
 }
 
+// standsApart reports whether a slot's value comes from the object or its layers, so that
+// another object of its class and template would not have it.
+func (r *Record) standsApart(slot Slot) bool {
+	source, layer := r.answer(slot)
+	return source >= FromPrefab || layer != nil
+}
+
+// inheritsAlike reports whether another record has a slot's value from a layer that its
+// format has resolved, and this one's layers give the same.
+func (r *Record) inheritsAlike(other *Record, slot Slot) bool {
+	own, known := r.Table().Lookup(other.Table().Name(slot))
+	if !known || other.Source(slot) >= FromPrefab {
+		return false
+	}
+	text, _ := other.Text(slot)
+	inherited, given := r.Shape().BaseText(own)
+	return given && inherited == text
+}
+
 // answer is [Record.Source] with the shape's layer, where one of those answers.
 func (r *Record) answer(slot Slot) (Source, *Layer) {
 	own := r.Own(slot)

@@ -227,7 +227,7 @@ func (r *Record) CopyFrom(src *Record) error {
 		want[slot] = Override{}
 	}
 	for slot := range src.Slots() {
-		if text, _ := src.Text(slot); src.Source(slot) >= FromPrefab {
+		if text, _ := src.Text(slot); src.standsApart(slot) && !r.inheritsAlike(src, slot) {
 			own := t.Intern(from.Name(slot))
 			if err := r.vet(own, text); err != nil {
 				return err

@@ -65,9 +65,13 @@ func (r *reader) element(t thing) *level.Element {
 		if len(w.filled) > 0 {
 			e.Inherited = append(e.Inherited, level.Inherited{Layer: bag.Default, Source: "of the member", Properties: w.filled})
 		}
-		if len(w.given) > 0 {
-			e.Inherited = append(e.Inherited, level.Inherited{Layer: s.layer, Source: s.source, Properties: w.given})
+		if len(w.given) > 0 || s.template != nil {
+			e.Inherited = append(e.Inherited, level.Inherited{Layer: s.layer, Source: s.source, Properties: w.given, Template: s.template})
 		}
+	}
+	r.addFallbacks(e, to, sheets)
+	if r.observe != nil {
+		r.observe(reading{Element: e, subject: to, sheets: sheets})
 	}
 	return e
 }

@@ -135,7 +135,7 @@ func (r *reader) template(object *node, in file, chain []string) *template {
 	root := r.parseAs(f, "template")
 	if n := r.objectOf(root); n != nil {
 		t.loading = true
-		base, s := r.template(n, f, append(chain, f.Name)), &sheet{layer: bag.Template, source: f.path}
+		base, s := r.template(n, f, append(chain, f.Name)), &sheet{layer: bag.Template, source: f.path, template: f.Source}
 		c := r.describe(s, n, f, r.readRanges(root, f), base)
 		r.flatten(s, n.custom)
 		r.spend(n.pos, overhead*len(base.sheets))

@@ -56,6 +56,9 @@ type reader struct {
 	// templateHints has the suggestion, or "", for each text that names none of the game's templates.
 	templateHints map[string]string
 	templateKeys  map[*templates.Template]map[string]bool
+
+	// observe, if not nil, is told of each thing that has been read.
+	observe func(reading)
 }
 
 // file is a source, with its path and folder as seen from the map.
@@ -88,6 +91,7 @@ func decode(src *level.Source) (*level.Document, error) {
 		doc.Root.EndComments = n.takeComments(doc.Root.EndComments)
 		r.link(doc.Root)
 		r.declare(doc)
+		makeWritable(doc, src)
 	}
 	return r.conclude(doc)
 }

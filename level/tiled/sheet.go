@@ -16,6 +16,10 @@ import (
 type sheet struct {
 	layer  bag.Layer
 	source string
+	// template is the file of a template's sheet.
+	template *level.Source
+	// custom has the custom properties as the file has them, and values all that it says, flattened.
+	custom []property
 	values []value
 	// roots has the custom properties, and is true of those in compound.
 	roots map[string]bool

@@ -49,6 +49,7 @@ type flattener struct {
 }
 
 func (r *reader) flatten(s *sheet, custom []property) {
+	s.custom = custom
 	f := flattener{reader: r, sheet: s}
 	for _, p := range custom {
 		f.add(p, value{Property: level.Property{Name: p.name}, root: p.name}, 0)

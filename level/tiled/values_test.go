@@ -2,7 +2,6 @@ package tiled_test
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -183,17 +182,6 @@ func TestCommentsSurviveAConversion(t *testing.T) {
 			}
 		}
 	}
-}
-
-func TestSavingIsRefusedAndPointsToConvert(t *testing.T) {
-	eachTwin(t, func(t *testing.T, lvl *level.Level) {
-		if err := lvl.Set("hoard.coins", 7); err != nil {
-			t.Fatal(err)
-		}
-		if _, err := lvl.WriteTo(io.Discard); err == nil || !strings.Contains(err.Error(), "levelio convert") {
-			t.Errorf("got %v", err)
-		}
-	})
 }
 
 func TestOnlyRealCollisionsArePrefixed(t *testing.T) {

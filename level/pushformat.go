@@ -1,0 +1,59 @@
+package level
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/fileset"
+	"github.com/propbag/propbag/internal/load"
+	"github.com/propbag/propbag/internal/store"
+)
+
+// formatTemplate returns the path of the [Inherited.Template] that an object's value would
+// be pushed into, or "". It lies above the game's template, which gets what it doesn't have.
+func formatTemplate(n *node, slot store.Slot) string {
+	shape, nearest := n.Rec.Shape(), ""
+	takes := shape.Template == nil
+	for layer := shape.Base; layer != nil && !n.Is(store.Inner); layer = layer.Below {
+		if nearest == "" {
+			nearest = load.TemplateOf(layer)
+		}
+		takes = takes || layer.Get(slot).State == store.Present
+	}
+	if !takes {
+		return ""
+	}
+	return nearest
+}
+
+// pushToFormatTemplate has the level's format put a value into a template of its own.
+func (e *Edit) pushToFormatTemplate(n *node, slot store.Slot, text, path string) error {
+	l := e.level
+	decoded, file := adapterOf(l.loader.Main()), l.loader.Files().Get(path)
+	switch {
+	case decoded == nil || decoded.push == nil:
+		return errors.New("the object's template can't be written")
+	case file.Document() != nil:
+		return fmt.Errorf("%s is a prefab too; change it in its own file", diag.Printable(file.Name))
+	}
+	value := Property{Name: n.Rec.Table().Name(slot), Text: text}
+	rewritten, err := decoded.push(l.elementOf(decoded, n), value, decoded.source().formats.source(file))
+	if err != nil {
+		return err
+	}
+	push := fileset.Push{Text: text, Rewritten: rewritten}
+	// Objects of each class, and over each tile, have a layer of their own for the template.
+	done := map[*store.Layer]bool{}
+	for user := range l.tree.Root().Walk(0) {
+		for layer := user.Rec.Shape().Base; layer != nil && !done[layer]; layer = layer.Below {
+			done[layer] = true
+			if load.TemplateOf(layer) == path {
+				itsSlot := user.Rec.Table().Intern(value.Name)
+				e.do(pushStep{file: file, push: push, layer: layer, slot: itsSlot, before: layer.Get(itsSlot)})
+			}
+		}
+	}
+	e.change(n, slot, store.Override{})
+	return nil
+}

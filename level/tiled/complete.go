@@ -1,0 +1,140 @@
+package tiled
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/level"
+)
+
+// spawnAttributes are those that a spawn may give, whatever the game declares and the file has so far.
+var spawnAttributes = strings.Fields("id x y width height rotation visible gid " + templateFile + " " + layerType)
+
+// completion gives the things of one spawn or duplicate their ids, and what they inherit.
+type completion struct {
+	*writer
+	// copies has the id of each duplicated object's copy, by the original's.
+	copies map[string]string
+	added  []*level.Element
+}
+
+func (w *writer) complete(added, parent *level.Element) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if err := w.prepare(); err != nil {
+		return err
+	}
+	c := completion{writer: w, copies: map[string]string{}}
+	if err := c.add(added, w.tagOf(parent)); err != nil {
+		return refusal(cmp.Or(parent.Pos, w.root.Pos), added, err)
+	}
+	for _, e := range c.added {
+		c.retarget(e)
+	}
+	return nil
+}
+
+// tagOf returns the tag of an element whose parent is not known.
+func (w *writer) tagOf(e *level.Element) string {
+	parent := "objectgroup"
+	if w.survey.top.tag == "tileset" {
+		parent = "tileset"
+	}
+	return w.survey.tagOf(parent, e, cmp.Or(e.Original, w.decoded[e.Pos]))
+}
+
+func (c *completion) add(e *level.Element, parentTag string) error {
+	tag := c.survey.tagOf(parentTag, e, e.Original)
+	if !holds(parentTag, tag) {
+		return nil // which the end of the edit refuses, unless it is moved by then
+	}
+	if err := c.giveID(e, tag); err != nil {
+		return err
+	}
+	c.added = append(c.added, e)
+	if e.Original == nil {
+		if err := c.inherit(e, tag); err != nil {
+			return err
+		}
+	}
+	for _, child := range e.Children {
+		if err := c.add(child, tag); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *completion) giveID(e *level.Element, tag string) error {
+	counter, former := counterOf(tag), ownValue(e, "id")
+	isSpawn := e.Original == nil && len(e.Inherited) == 0
+	switch {
+	case counter == "":
+		return nil
+	case isSpawn && former != "":
+		return errors.New("a new thing is given the map's next id, and can't choose one")
+	}
+	number := max(c.next[counter], c.survey.next[counter])
+	if number > mostID {
+		return fmt.Errorf("the map has used up its ids; %s is %d", counter, number)
+	}
+	c.next[counter] = number + 1
+	fresh := level.Property{Name: "id", Text: strconv.FormatUint(uint64(number), 10)}
+	e.Properties = append(slices.DeleteFunc(e.Properties, func(p level.Property) bool { return p.Name == "id" }), fresh)
+	if tag == "object" && former != "" {
+		c.copies[former] = fresh.Text
+	}
+	return nil
+}
+
+// inherit gives a spawned thing the values that it will have when it is read from the file.
+func (c *completion) inherit(e *level.Element, tag string) error {
+	n, err := c.survey.blank(tag, e)
+	if err != nil {
+		return err
+	}
+	read, err := c.survey.read(n)
+	if err != nil {
+		return err
+	}
+	e.Inherited = slices.Clone(read.Inherited)
+	if tag != "layer" {
+		return nil
+	}
+	e.Text = strings.TrimSpace(n.child("data").text)
+	size := slices.DeleteFunc(read.Properties, func(p level.Property) bool { return p.Name != "width" && p.Name != "height" })
+	for _, p := range append(size, level.Property{Name: "encoding", Text: "csv"}) {
+		if ownValue(e, p.Name) == "" {
+			e.Properties = append(e.Properties, p)
+		}
+	}
+	return nil
+}
+
+// retarget makes the ids in a duplicate that refer to objects inside the original refer to
+// their copies, as Tiled does. The level does that for the references that it follows.
+func (c *completion) retarget(e *level.Element) {
+	if e.Original == nil {
+		return
+	}
+	read, err := c.survey.read(c.survey.nodes[e.Original.Pos])
+	if err != nil {
+		return // the end of the edit reads it again
+	}
+	isID := map[string]bool{}
+	for _, v := range read.sheets[len(read.sheets)-1].values {
+		name := read.kind.nameOf(v, read.further)
+		declared := c.survey.declaration(read.game, name)
+		isID[name] = v.kind == "object" && (declared == nil || declared.Kind() != classdef.Ref)
+	}
+	for i, p := range e.Properties {
+		if copied := c.copies[p.Text]; copied != "" && isID[p.Name] {
+			e.Properties[i].Text = copied
+		}
+	}
+}
