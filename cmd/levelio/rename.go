@@ -24,9 +24,10 @@ func renameCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rename property|class|template [flags] OLD NEW PATH...",
 		Short: "Rename a property, class or template in every file",
-		Long: `Rename rewrites levels, prefab overrides, templates and the class file, changing
-only those names' bytes. Every file is checked before any is written, and a
-collision is refused. If a rename is interrupted, run it again to finish.`,
+		Long: `Rename rewrites levels, prefab overrides, templates, the class file and Tiled's
+files, changing only those names' bytes. Every file is checked before any is
+written, and a collision is refused. If a rename is interrupted, run it again
+to finish.`,
 		Example: "  levelio rename property body.density weight assets\n  levelio rename class --dry-run crate box assets\n  levelio rename template rubber latex assets",
 		RunE: func(*cobra.Command, []string) error {
 			return usageError("say what to rename: property, class or template")

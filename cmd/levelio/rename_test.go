@@ -234,7 +234,7 @@ func TestRenameRefuses(t *testing.T) {
 		{"property body.density w", "z.xml", "<level>", "z.xml:1:"},
 		{"property body.density w", "z.xml", `<instance file="no.xml"><override target="a" unset="density"/></instance>`, "its prefab is missing"},
 		{"property body.color w", "z.yaml", "class: level\nchildren:\n- {class: crate, properties: &p {color: 1}}\n- {class: lamp, properties: *p}\n", "can't be rewritten"},
-		{"property body.density w", "z.tmx", `<map version="1.10" orientation="orthogonal" width="1" height="1" tilewidth="1" tileheight="1"><objectgroup id="1">
+		{"property body.density rotation", "z.tmx", `<map version="1.10" orientation="orthogonal" width="1" height="1" tilewidth="1" tileheight="1"><objectgroup id="1">
 <object id="1" type="crate"><properties><property name="density" value="2"/></properties></object></objectgroup></map>`, "z.tmx:2:"},
 	} {
 		t.Run(c.args, func(t *testing.T) {

@@ -33,9 +33,15 @@ func TestTiledTypesOverwritesNothingElse(t *testing.T) {
 	}
 }
 
-func TestSetOnATiledMapPointsToConvert(t *testing.T) {
+func TestSetAndUnsetOnATiledMap(t *testing.T) {
 	project(t, map[string]string{"yard.tmx": tiledYard})
-	if r := levelio(t, "set", "yard.tmx", "box.x", "4"); r.code != exitFailure || !strings.Contains(r.err, "levelio convert") || readFile(t, "yard.tmx") != tiledYard {
-		t.Errorf("%+v", r)
+	if r := levelio(t, "set", "yard.tmx", "box.hp", "4"); r != (result{}) || !strings.Contains(readFile(t, "yard.tmx"), `<property name="hp" type="int" value="4"/>`) {
+		t.Errorf("set gives %+v, and %s", r, readFile(t, "yard.tmx"))
+	}
+	if r := levelio(t, "unset", "yard.tmx", "box.hp"); r != (result{}) || readFile(t, "yard.tmx") != tiledYard {
+		t.Errorf("unset gives %+v, and %s", r, readFile(t, "yard.tmx"))
+	}
+	if r := levelio(t, "set", "yard.tmx", "box.x", "left"); r.code != exitFailure || !strings.Contains(r.err, "yard.tmx:1:") || readFile(t, "yard.tmx") != tiledYard {
+		t.Errorf("a word for a number gives %+v", r)
 	}
 }

@@ -109,6 +109,9 @@ func (r redrafter) childPatches(d *Draft) []splice.Patch {
 	if len(e.Children) == 0 {
 		return r.firstChildren(d, outer)
 	}
+	if step, deeper := strings.CutPrefix(outer.Beside(e.Children[0]).LineBreak(), outer.LineBreak()); deeper && step != "" && outer.LineBreak() != "" {
+		r.style.Indent, outer.Indent = step, step
+	}
 	oldIndexes := make([]int, len(d.children))
 	for i, child := range d.children {
 		oldIndexes[i] = -1

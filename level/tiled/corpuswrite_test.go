@@ -177,26 +177,21 @@ func TestTiledReadsEditedRealMapsAsTheLevelDoes(t *testing.T) {
 	judged, compared := 0, 0
 	for _, name := range names {
 		t.Run(path.Base(name), func(t *testing.T) {
-			if _, err := export(t, filepath.Join(folder, name)); err != nil {
-				t.Skipf("this version of Tiled can't open the map as it came: %v", err)
-			}
 			lvl := openIn(t, folder, name)
 			for _, c := range realEdits(lvl) {
 				edit(t, lvl, c.change)
+				save(t, lvl)
+				m, err := export(t, filepath.Join(folder, name))
+				if err != nil {
+					t.Fatalf("after %s: %v", c.name, err)
+				}
+				v := judge(lvl, m)
+				for _, fault := range v.faults[:min(len(v.faults), 5)] {
+					t.Errorf("after %s: %s", c.name, fault)
+				}
+				judged, compared = judged+1, compared+v.compared
 			}
-			save(t, lvl)
-			m, err := export(t, filepath.Join(folder, name))
-			if err != nil {
-				t.Fatal(err)
-			}
-			v := judge(lvl, m)
-			for _, fault := range v.faults[:min(len(v.faults), 5)] {
-				t.Error(fault)
-			}
-			judged, compared = judged+1, compared+v.compared
 		})
 	}
-	if t.Logf("%d values in %d of %d maps", compared, judged, len(names)); judged == 0 {
-		t.Error("Tiled has opened no map")
-	}
+	t.Logf("%d values after %d edits in %d maps", compared, judged, len(names))
 }

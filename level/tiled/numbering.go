@@ -71,7 +71,7 @@ func (r *revision) number() {
 			tag := r.tagOf(parentTag, e, basis)
 			number, _ := parseID(ownValue(e, "id"))
 			switch wanted := (id{counterOf(tag), number}); {
-			case !isNew(e) || wanted.counter == "" || parentTag == "template":
+			case !isNew(e) || wanted.counter == "":
 			case number == 0 || number > mostID || r.taken[wanted] || used[wanted]:
 				unnumbered = append(unnumbered, newThing{e, wanted.counter})
 			default:

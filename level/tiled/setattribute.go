@@ -253,6 +253,9 @@ func (t *thingEdit) changeImage(c change) error {
 
 // changeOffset changes how a tileset's tiles are shifted. Tiled writes both numbers or neither.
 func (t *thingEdit) changeOffset(c change) error {
+	if t.node.child("tileoffset") == nil {
+		t.node.children = slices.Insert(t.node.children, 0, &node{tag: "tileoffset"})
+	}
 	offset := t.node.editableChild("tileoffset")
 	text, err := t.spellScalar("int", cmp.Or(c.text, "0"))
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/prefab"
@@ -127,7 +128,11 @@ func (t *thingEdit) newRoot(name, text string) property {
 		p.kind = "file"
 		return p
 	}
-	if precedent, known := t.precedents[precedentKey{t.before.Class, p.name}]; known {
+	precedent, known := t.precedents[precedentKey{t.before.Class, p.name}]
+	declared := t.declaration(t.before.game, name)
+	// A declaration can't say that a value is a path, a list or of one of the project's types.
+	saysMore := precedent.kind == "file" || precedent.kind == "list" || precedent.typeName != ""
+	if known && (declared == nil || declared.Kind() == classdef.Untyped || saysMore) {
 		precedent = t.adopt(precedent, func(path string) string { return path })
 		if _, err := t.store(precedent, assignment{name: name, text: text}); err == nil {
 			return precedent

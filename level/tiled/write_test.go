@@ -349,7 +349,7 @@ func TestOtherLayoutsAreKept(t *testing.T) {
 func TestTheGamesDeclarationsGiveTypes(t *testing.T) {
 	game := files{
 		"classes.xml": `<classes><class name="door"><property name="speed" type="float" default="1"/><property name="to" type="ref"/>
-			<property name="tint" type="color" default="#ffffff"/><property name="side" type="enum" values="in, out" default="in"/>
+			<property name="tint" type="color" default="#ffffff"/><property name="side" type="enum" choices="in, out" default="in"/>
 			<property name="code" type="string"/></class></classes>`,
 		"propertytypes.json": `[{"name": "door.side", "type": "enum", "storageType": "string", "values": ["in", "out"]}]`,
 		"m.tmx": objects(`

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/level"
 )
@@ -115,7 +117,7 @@ func (f files) rewritten(t *testing.T, name string, change func(*editor)) string
 }
 
 // wantAsReported sees that a saved file has every object and value of the edited level.
-func wantAsReported(t *testing.T, edited, saved *level.Level) {
+func wantAsReported(t rapid.TB, edited, saved *level.Level) {
 	t.Helper()
 	before, after := slices.Collect(edited.All()), slices.Collect(saved.All())
 	if len(before) != len(after) {

@@ -23,6 +23,8 @@ type document struct {
 	// root is nil if the file can't be read.
 	root  *level.Element
 	edits []edit
+	// tiled is set for one of Tiled's files, whose root is only an outline.
+	tiled *tiledOutline
 	// seen has the names of the renamed sort, for a suggestion, and newAt is the
 	// first use of the new one.
 	seen     map[string]bool
@@ -111,6 +113,8 @@ func (d *document) finish() *document {
 	r := Rewrite{Path: d.text.Name, Before: d.text.Text, Changes: len(d.edits), old: d.raw}
 	var err error
 	switch {
+	case d.tiled != nil:
+		r.After, err = d.patchTiled()
 	case d.format == level.XML():
 		r.After, err = d.patchXML()
 	case rewritable(d.format):
@@ -118,7 +122,7 @@ func (d *document) finish() *document {
 	default:
 		err = fmt.Errorf("rename does not write the %s format; change it in its own editor first", d.format.Name())
 	}
-	if err == nil {
+	if err == nil && d.tiled == nil {
 		err = d.verify(r.After)
 	}
 	if err == nil {

@@ -29,7 +29,7 @@ func readLevel(p *game.Project, path string, s *game.Setup) *levelDocument {
 	if d.loaded, err = p.Open(path, s); err != nil {
 		d.problems.Add(game.Errors(game.Problems(path, err))...)
 		d.root = nil
-	} else if d.text != nil && !rewritable(d.format) {
+	} else if d.text != nil && !rewritable(d.format) && !isTiled(d.format) {
 		d.root = outline(d.loaded, s)
 	}
 	return d

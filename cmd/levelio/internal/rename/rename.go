@@ -37,6 +37,8 @@ type planner struct {
 	setups map[string]*game.Setup
 	all    []*game.Setup
 
+	tiled tiledFiles
+
 	plan     Plan
 	seen     map[string]bool
 	finished []diag.Position
@@ -46,14 +48,17 @@ type planner struct {
 // templates and prefabs that they use. It writes nothing.
 func Prepare(p *game.Project, paths []string, r Request) Plan {
 	n := planner{Request: r, editor: r.editor(), project: p, ids: game.Identities{}, setups: map[string]*game.Setup{}, seen: map[string]bool{}}
+	n.tiled = newTiledFiles()
 	var files []game.File
 	files, n.plan.Problems = p.Scan(paths...)
+	n.addTiledProjects(files)
 	levels := n.load(files)
 	if n.plan.Problems = game.Errors(n.plan.Problems); len(n.plan.Problems) > 0 {
 		return n.plan
 	}
 	shared := n.editDefinitions()
 	game.Each(p, levels, n.editLevel, func(_ game.File, d *document) { n.take(d) })
+	n.editTiledProjects(files)
 	n.warnOfOthers(shared, files)
 	n.warnOfSkipped(game.Having(game.Unrelated, files))
 	n.warnOfScripts(game.Having(game.Script, files))
@@ -113,6 +118,7 @@ func (n *planner) load(files []game.File) []game.File {
 				n.setups[n.ids.Of(path)] = s
 			}
 		}
+		levels = append(levels, n.surveyTiled(l.Level, s)...)
 	})
 	return levels
 }
@@ -150,6 +156,9 @@ func (n *planner) editLevel(f game.File) *document {
 		s = n.project.SetupOf(f)
 	}
 	d := readLevel(n.project, f.Path, s)
+	if d.loaded != nil && isTiled(d.format) {
+		n.outlineTiled(d, false)
+	}
 	if d.root != nil {
 		n.level(d)
 	}
