@@ -102,6 +102,9 @@ type Element struct {
 	// Original is the decoded element that a new one is a duplicate of, or nil. From it
 	// an [Encoder] can take what the file says beyond properties. It must not be changed.
 	Original *Element
+	// Targets has the element that each reference gives, by its declared name. It is set for
+	// [Document.Rewrite] and its Vet, in the new and changed elements of the level's own file.
+	Targets map[string]*Element
 	// Native is what a format keeps for functions of its own, which find it in [Info].
 	// It must be comparable, as a pointer is.
 	Native any

@@ -53,7 +53,7 @@ func (e *Edit) pushable(o Object, property string) (n *node, slot store.Slot, te
 	if slot, err = n.Rec.Slot(property); err != nil {
 		return nil, 0, "", err
 	}
-	if slot == store.NameSlot || slot == store.TemplateSlot || !n.Rec.Table().Saved(slot) {
+	if slot == store.NameSlot || slot == store.TemplateSlot || !n.Rec.Table().Saved(slot) || n.Rec.Table().Name(slot) == store.UID {
 		return nil, 0, "", n.Rec.Blame(property, errors.New("it can't be pushed into another file"))
 	}
 	text, _ = n.Rec.Text(slot)
@@ -67,15 +67,16 @@ func (e *Edit) pushable(o Object, property string) (n *node, slot store.Slot, te
 // reaches every object that has that template. A save then changes that value's
 // bytes in the templates file.
 //
-// A template of the format's own, such as Tiled's, takes the value if it has that
-// property already, or if the object has no other.
+// A template of the format's own, such as Tiled's, takes the value if the object
+// has no other, or inherits the property from the format, which would hide it there.
 func (e *Edit) PushToTemplate(o Object, property string) error {
 	n, slot, text, err := e.pushable(o, property)
 	if err != nil {
 		return err
 	}
 	shape := n.Rec.Shape()
-	if path := formatTemplate(n, slot); path != "" {
+	_, shadowed := shape.BaseText(slot)
+	if path := formatTemplate(n); path != "" && (shape.Template == nil || shadowed) {
 		return e.pushToFormatTemplate(n, slot, text, path)
 	}
 	if shape.Template == nil {
@@ -95,7 +96,6 @@ func (e *Edit) PushToTemplate(o Object, property string) error {
 	if p.Tag == place.Tags[0] && p.Name == templatefile.ExtendsAttr {
 		return errors.New(`give the template a <properties> element first, to hold the key "extends"`)
 	}
-	_, shadowed := shape.BaseText(slot)
 	if shadowed && !n.Is(store.Inner) { // only an override of a prefab can hide a value
 		return n.Rec.Blame(property, errors.New("the object inherits it from its file's format, which would hide the template's"))
 	}

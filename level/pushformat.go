@@ -10,21 +10,15 @@ import (
 	"github.com/propbag/propbag/internal/store"
 )
 
-// formatTemplate returns the path of the [Inherited.Template] that an object's value would
-// be pushed into, or "". It lies above the game's template, which gets what it doesn't have.
-func formatTemplate(n *node, slot store.Slot) string {
-	shape, nearest := n.Rec.Shape(), ""
-	takes := shape.Template == nil
-	for layer := shape.Base; layer != nil && !n.Is(store.Inner); layer = layer.Below {
-		if nearest == "" {
-			nearest = load.TemplateOf(layer)
+// formatTemplate returns the path of an object's nearest [Inherited.Template], or "". An
+// object of a prefab has its template from that file, and can't push to it.
+func formatTemplate(n *node) string {
+	for layer := n.Rec.Shape().Base; layer != nil && !n.Is(store.Inner); layer = layer.Below {
+		if path := load.TemplateOf(layer); path != "" {
+			return path
 		}
-		takes = takes || layer.Get(slot).State == store.Present
 	}
-	if !takes {
-		return ""
-	}
-	return nearest
+	return ""
 }
 
 // pushToFormatTemplate has the level's format put a value into a template of its own.

@@ -72,6 +72,11 @@ type Info struct {
 	InPrefab bool
 	// Spawned is true if play added it, so that it is not in the blueprint.
 	Spawned bool
+	// ID is the [Element.ID] that its format gave it, if any.
+	ID string
+	// FormatTemplate is the file of its template in the format's own sense, such as
+	// Tiled's, if [Edit.PushToTemplate] can write to that.
+	FormatTemplate string
 	// Native is the [Element.Native] of its element, or nil.
 	Native any
 }
@@ -84,8 +89,12 @@ func (l *Level) Info(o Object) Info {
 	}
 	place := l.loader.ElementOf(n)
 	info := Info{Pos: place.Start(), Open: n.Rec.Table().Open, InPrefab: n.Is(store.Inner), Spawned: tree.FromPlay(n)}
+	if path := formatTemplate(n); path != "" {
+		info.FormatTemplate = l.loader.Files().Get(path).Name
+	}
 	if a := adapterOf(place.File); a != nil {
-		info.Native = a.entries[a.index(place.Tags[0])].Native
+		e := a.entries[a.index(place.Tags[0])]
+		info.ID, info.Native = e.ID, e.Native
 	}
 	return info
 }

@@ -81,7 +81,7 @@ func TestConvertNeedsAFormatThatIsWritten(t *testing.T) {
 	for want, args := range map[string][]string{
 		`did you mean "yaml"?`: {"--to", "ymal", "yard.xml", "a"},
 		"give --to":            {"yard.xml", "json"},
-		"are only read":        {"yard.xml", "a.tmx"},
+		"be made afresh":       {"yard.xml", "a.tmx"},
 	} {
 		if r := levelio(t, append([]string{"convert"}, args...)...); r.code != exitUsage || !strings.Contains(r.err, want) {
 			t.Errorf("%q: %+v", args, r)

@@ -57,6 +57,17 @@ func TestInferLeavesAFormatItsOwnNames(t *testing.T) {
 	}
 }
 
+func TestAnEditorsOwnAttributesAreNotRedundant(t *testing.T) {
+	project(t, map[string]string{
+		"classes.xml": `<classes><class name="foe"><property name="hp" default="1"/></class></classes>`,
+		"m.tmx":       tiledMap(`<object type="foe" x="0" rotation="0"><properties><property name="hp" value="1"/></properties></object>`),
+	})
+	r := levelio(t, "check", "--redundant", ".")
+	if text := r.out + r.err; strings.Count(text, "only repeats") != 1 || !strings.Contains(text, "foe.hp only repeats") {
+		t.Errorf("got %+v, want only foe.hp", r)
+	}
+}
+
 func TestTiledTypesOffersTheTemplates(t *testing.T) {
 	project(t, map[string]string{
 		"classes.xml": `<classes><class name="foe"/></classes>`, "templates.xml": `<templates><template name="goblin"/></templates>`,
@@ -89,6 +100,13 @@ func TestCommandsTakeAWorld(t *testing.T) {
 	writeFile(t, "b.world", world[:30])
 	if r := levelio(t, "check", "."); r.code != exitFailure || !strings.Contains(r.out+r.err, "b.world:1:") {
 		t.Errorf("a world that is cut short: %+v", r)
+	}
+}
+
+func TestAWorldDoesNotBlockARenameInItsMaps(t *testing.T) {
+	project(t, map[string]string{"a.world": `{"maps": [{"fileName": "l.xml"}]}`, "l.xml": `<level><foe name="o" hp="3"/></level>`})
+	if r := levelio(t, "rename", "property", "foe.hp", "health", "."); r.code != 0 || !strings.Contains(readFile(t, "l.xml"), `health="3"`) {
+		t.Errorf("%+v", r)
 	}
 }
 

@@ -18,8 +18,6 @@ type revision struct {
 	decoded map[diag.Position]*level.Element
 	root    *level.Element
 	ids     numbering
-	// targets is made when the first reference needs it.
-	targets *targetIndex
 }
 
 // revise returns the file's top node as a tree of elements has it.
@@ -76,7 +74,7 @@ func (r *revision) node(e *level.Element, tag string, around diag.Position) (*no
 // changed returns a node with an element's values.
 func (r *revision) changed(e, basis *level.Element, tag string) (*node, error) {
 	edit := thingEdit{survey: r.survey, isNew: isNew(e)}
-	edit.target = func(address string) (string, error) { return r.target(e, address) }
+	edit.target = func(property, address string) (string, error) { return r.target(e, property, address) }
 	var err error
 	if basis != nil {
 		edit.node = r.nodes[basis.Pos].editable()
@@ -97,7 +95,7 @@ func refusal(pos diag.Position, e *level.Element, cause error) error {
 		return cause
 	}
 	what := diag.Printable(e.Class)
-	if name := nameOfElement(e); name != "" {
+	if name := effectiveValues(e)["name"]; name != "" {
 		what += " " + report.Quote(name)
 	}
 	return report.Errorf(pos, diag.BadValue, "%s: %v", what, cause)

@@ -98,8 +98,8 @@ func (t *thingEdit) store(p property, a assignment) (property, error) {
 		p.parts, err = t.storeItems(p, a)
 	case e != nil:
 		p.text, err = e.store(a.text, p.kind == "int")
-	case p.kind == "object" && a.text != "" && declared != nil && declared.Kind() == classdef.Ref && t.isSet(a.name):
-		p.text, err = t.target(a.text)
+	case p.kind == "object" && a.text != "" && t.target != nil && declared != nil && declared.Kind() == classdef.Ref && t.isSet(a.name):
+		p.text, err = t.target(declared.Name(), a.text)
 	default:
 		p.text, err = t.spellScalar(p.kind, a.text)
 	}

@@ -60,8 +60,8 @@ type thingEdit struct {
 	*survey
 	node  *node
 	isNew bool
-	// target returns the id of the object that an address gives.
-	target func(address string) (string, error)
+	// target returns the id of the object that a declared reference gives.
+	target func(property, address string) (string, error)
 	// like, if not nil, returns the custom property that a name has elsewhere, for its type.
 	like func(name string) (property, bool)
 	// game, if not nil, is the class that declares the values in place of the node's own.

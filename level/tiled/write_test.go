@@ -1,6 +1,7 @@
 package tiled_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -473,5 +474,49 @@ func TestPickingOneOfTheGamesTemplates(t *testing.T) {
 	wantLines(t, game["m.tmx"], picked.rewritten(t, "m.tmx", unsetting("a.template")), "")
 	if err := tryEdit(t, game.load(t, "m.tmx"), setting("b.template", "troll")); err == nil || !strings.Contains(err.Error(), "holds other data") {
 		t.Errorf("picking over plain data gives %v", err)
+	}
+}
+
+func TestAReferenceToAnUnnamedObjectIsWrittenAsItsID(t *testing.T) {
+	game := files{
+		"classes.xml": `<classes><class name="lever"><property name="to" type="ref"/></class></classes>`,
+		"m.tmx":       objects(`<object id="1" name="l" type="lever"/><object id="5" x="1"/><object id="6" x="2"/><object id="7" x="3"/>`),
+	}
+	const second, third = "/level/objectgroup/object[2]", "/level/objectgroup/object[3]"
+	lvl := game.load(t, "m.tmx")
+	edit(t, lvl, func(e *editor) { e.note(e.Set(find(t, lvl, "l"), "to", find(t, lvl, second))) })
+	edit(t, lvl, func(e *editor) { e.remove("/level/objectgroup/object[1]") })
+	if text, want := written(t, lvl), `<property name="to" type="object" value="6"/>`; !strings.Contains(text, want) {
+		t.Errorf("got %s, want it to have %s", text, want)
+	}
+
+	lvl = game.load(t, "m.tmx")
+	err := errors.Join(find(t, lvl, "l").Properties().Set("to", find(t, lvl, third)), lvl.Remove(find(t, lvl, second)))
+	var played strings.Builder
+	if _, errWrite := lvl.WriteTo(&played); err != nil || errWrite != nil {
+		t.Fatal(err, errWrite)
+	}
+	if want := `<property name="to" type="object" value="7"/>`; !strings.Contains(played.String(), want) {
+		t.Errorf("after play got %s, want it to have %s", &played, want)
+	}
+}
+
+func TestALayerOfAnInfiniteMapIsSpawnedAndDuplicatedWithItsChunks(t *testing.T) {
+	for name, text := range map[string]string{
+		"m.tmx": `<map infinite="1" width="4" height="4"><layer id="1" name="a"><data encoding="csv"><chunk x="0" y="0" width="1" height="1">0</chunk></data></layer></map>`,
+		"m.tmj": `{"infinite": true, "layers": [{"type": "tilelayer", "id": 1, "name": "a", "chunks": [{"x": 0, "y": 0, "width": 1, "height": 1, "data": [0]}]}]}`,
+	} {
+		game := files{name: text}
+		game.rewritten(t, name, func(e *editor) { e.duplicate("a"); e.spawn("/level", "layer", nil) })
+		if err := tryEdit(t, game.load(t, name), func(e *editor) { e.remove("/level/layer/chunk") }); err == nil || !strings.Contains(err.Error(), "only Tiled changes") {
+			t.Errorf("%s: removing a chunk gives %v", name, err)
+		}
+	}
+}
+
+func TestWhatAnEncodingLacksIsEscaped(t *testing.T) {
+	game := files{"m.tmx": `<?xml version="1.0" encoding="ISO-8859-1"?>` + objects(`<object name="o"/>`)}
+	if text, want := game.rewritten(t, "m.tmx", setting("o.word", "é日")), "value=\"\xe9&#"; !strings.Contains(text, want) {
+		t.Errorf("got %q, want it to have %q", text, want)
 	}
 }

@@ -40,12 +40,24 @@ type xmlWriter struct {
 }
 
 func (s *survey) writeXML(top *node) (string, error) {
-	root, err := xmlsrc.Parse(textfile.New(s.main.Name, s.main.Text), s.limits.Depth, nil)
+	f := textfile.New(s.main.Name, s.main.Text)
+	f.Form = declaredForm(f.Text)
+	root, err := xmlsrc.Parse(f, s.limits.Depth, nil)
 	if err != nil {
 		return "", err
 	}
 	w := xmlWriter{nodes: s.nodes, root: root}
 	return xmlsrc.Redraft(w.draft(top, root)), nil
+}
+
+// declaredForm returns the encoding that XML declares, so that what that lacks is escaped.
+func declaredForm(text string) textfile.Form {
+	declaration, _, _ := strings.Cut(text, ">")
+	declared, err := textfile.Decode("", declaration+">", textfile.DefaultLimit)
+	if err != nil {
+		return textfile.Form{}
+	}
+	return declared.Form
 }
 
 // origin returns the element at a position, or nil for what is new.

@@ -105,8 +105,9 @@ export class Row {
     this.raw.show(p.value, p.mixed);
     this.raw.disabled = Boolean(p.readOnly);
     this.toTemplate.hidden = fixed;
-    this.toTemplate.disabled = !node?.template || p.mixed || p.layer === 'template';
-    this.toTemplate.title = node?.template ? `Give this value to everything with the template ${node.template}` : 'The object has no template';
+    const template = node?.template || p.formatTemplate?.split(/[\\/]/).at(-1);
+    this.toTemplate.disabled = !template || p.mixed || p.layer === 'template';
+    this.toTemplate.title = template ? `Give this value to everything with the template ${template}` : 'The object has no template';
     this.toPrefab.hidden = fixed || !node?.inPrefab || p.mixed || p.layer !== 'override';
     this.hidePrefab.hidden = fixed || p.layer !== 'prefab';
     const state = JSON.stringify([p.value, p.layer, node?.template, model.status]);

@@ -63,8 +63,8 @@ function show(answer) {
       group = own;
     }
     if (!rows.has(p.name)) rows.set(p.name, new Row(objects, p.name));
-    const state = JSON.stringify(p) + around;
-    if (states.get(p.name) !== state) rows.get(p.name).show(p);
+    const state = JSON.stringify([p, answer.formatTemplate]) + around;
+    if (states.get(p.name) !== state) rows.get(p.name).show({...p, formatTemplate: answer.formatTemplate});
     states.set(p.name, state);
     wanted.push(rows.get(p.name).element);
   }
