@@ -160,8 +160,8 @@ func (f *File) Pushed() source.Revision {
 // HasPushes reports whether any pushed value is in force.
 func (f *File) HasPushes() bool { return len(f.pushes) > 0 }
 
-// Touched reports whether values were ever pushed into the file, so that a save may
-// have to write it.
+// Touched reports whether the file is a part or has had values pushed into it, so that
+// a save may have to write it.
 func (f *File) Touched() bool {
-	return len(f.pushes) > 0 || f.saved == nil && f.unchanged != nil || f.Changes(f.saved)
+	return f.part || len(f.pushes) > 0 || f.saved == nil && f.unchanged != nil || f.Changes(f.saved)
 }
