@@ -60,7 +60,7 @@ func (r *revision) number() {
 		counter string
 	}
 	var unnumbered []newThing
-	used, next := map[id]bool{}, maps.Clone(r.survey.next)
+	used, next := map[id]bool{}, maps.Clone(r.next)
 	var visit func(parent *level.Element, parentTag string)
 	visit = func(parent *level.Element, parentTag string) {
 		for _, e := range parent.Children {

@@ -1,6 +1,7 @@
 package tiled
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -73,9 +74,8 @@ func (w xmlWriter) draft(n *node, origin *xmlsrc.Element) *xmlsrc.Draft {
 	old := w.nodes[n.pos]
 	if old == n {
 		return d
-	} else if old == nil {
-		old = new(node)
 	}
+	old = cmp.Or(old, new(node))
 	for name, text := range changedAttrs(old, n) {
 		if text == nil {
 			d.Remove(name)
