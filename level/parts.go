@@ -67,9 +67,9 @@ func (l *Level) refuseChangedParts(revision source.Revision) error {
 }
 
 // pushable returns an error unless a value can be pushed into a prefab or a templates
-// file. A [Document.Rewrite] may need its parts, and only the level's own file has those.
+// file. A [Document.Rewrite] needs its parts, if it has any, and only the level's own file has those.
 func pushable(f *fileset.File) error {
-	if decoded, ok := f.Document().(*adapter); ok && decoded.rewriter != nil {
+	if decoded, ok := f.Document().(*adapter); ok && decoded.hasParts {
 		return fmt.Errorf("%s: a value can't be pushed into a file of the format %s; open that file to edit it", diag.Printable(f.Name), decoded.format.Name())
 	}
 	return f.Document().Writable()

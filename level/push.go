@@ -66,12 +66,19 @@ func (e *Edit) pushable(o Object, property string) (n *node, slot store.Slot, te
 // PushToTemplate moves an object's effective value into its template, where it
 // reaches every object that has that template. A save then changes that value's
 // bytes in the templates file.
+//
+// A template of the format's own, such as Tiled's, takes the value if the object
+// has no other, or inherits the property from the format, which would hide it there.
 func (e *Edit) PushToTemplate(o Object, property string) error {
 	n, slot, text, err := e.pushable(o, property)
 	if err != nil {
 		return err
 	}
 	shape := n.Rec.Shape()
+	_, shadowed := shape.BaseText(slot)
+	if path := formatTemplate(n); path != "" && (shape.Template == nil || shadowed) {
+		return e.pushToFormatTemplate(n, slot, text, path)
+	}
 	if shape.Template == nil {
 		return errors.New("the object has no template to push into")
 	}
@@ -89,8 +96,11 @@ func (e *Edit) PushToTemplate(o Object, property string) error {
 	if p.Tag == place.Tags[0] && p.Name == templatefile.ExtendsAttr {
 		return errors.New(`give the template a <properties> element first, to hold the key "extends"`)
 	}
+	if shadowed && !n.Is(store.Inner) { // only an override of a prefab can hide a value
+		return n.Rec.Blame(property, errors.New("the object inherits it from its file's format, which would hide the template's"))
+	}
 	e.do(pushStep{loader: e.level.loader, file: place.File, push: p})
-	if _, shadowed := shape.BaseText(slot); shadowed {
+	if shadowed {
 		e.change(n, slot, store.Override{State: store.Masked})
 	} else {
 		e.change(n, slot, store.Override{})
