@@ -64,6 +64,45 @@ func TestAnOverrideWhoseObjectIsGoneAppliesToNothingIsKeptAndWarns(t *testing.T)
 	}
 }
 
+func TestTwoOverridesNeverLandOnOneTwin(t *testing.T) {
+	g := hall("<level><coin/><coin/><coin/><coin/></level>")
+	lvl := g.load(t, quiet())
+	for i := 1; i <= 4; i++ {
+		must(t, lvl.Set(fmt.Sprintf("east/coin[%d].pos", i), i))
+	}
+	patched := g.with("a.xml", saved(t, lvl)).with("hall.xml", "<level><coin/><coin/><coin/></level>").load(t, quiet())
+	equal(t, holders(patched, "pos"), "1; 4")
+	equal(t, strings.Count(patched.Diagnostics().Error(), "can no longer be told from others"), 2)
+}
+
+func TestAnOverrideByNameFollowsAFormerName(t *testing.T) {
+	const text = `<level><instance file="hall.xml"><override target="red"><properties glow="9"/></override></instance></level>`
+	lvl := hall(`<level><lamp name="pink" formerNames="red" pos="1"/></level>`).with("a.xml", text).load(t, quiet())
+	equal(t, holders(lvl, "glow"), "1")
+	fails(t, lvl.Diagnostics(), `note: target "red" is a former name of "pink"`)
+	must(t, lvl.Set("pink.glow", 8))
+	equal(t, holders(hall(`<level><lamp name="pink" formerNames="red" pos="1"/></level>`).with("a.xml", saved(t, lvl)).load(t, quiet()), "glow"), "1")
+}
+
+func TestAnOverrideOfANamesSecondHolderNeverGoesToTheFirst(t *testing.T) {
+	const first = `<lamp name="pink" formerNames="red" pos="1"/>`
+	g := hall(`<level>` + first + `<lamp name="red" pos="2"/></level>`)
+	lvl := g.load(t, quiet())
+	must(t, lvl.Set("red.glow", 9))
+	patched := g.with("a.xml", saved(t, lvl)).with("hall.xml", `<level>`+first+`</level>`).load(t, quiet())
+	equal(t, holders(patched, "glow"), "")
+	fails(t, patched.Diagnostics(), "applies to nothing")
+}
+
+func TestATargetThatNamesAnotherObjectThanItsEvidenceWarns(t *testing.T) {
+	g := hall(`<level><lamp name="red" uid="a" pos="1"/><lamp name="blue" uid="b" pos="2"/></level>`)
+	lvl := g.load(t, quiet())
+	must(t, lvl.Set("red.glow", 9))
+	retyped := g.with("a.xml", strings.Replace(saved(t, lvl), `target="red"`, `target="blue"`, 1)).load(t, quiet())
+	equal(t, holders(retyped, "glow"), "1")
+	fails(t, retyped.Diagnostics(), `warning: target "blue" is taken as "red"`)
+}
+
 func TestATargetAloneGoesByPlaceAndStaysAlone(t *testing.T) {
 	const text = `<level><instance file="hall.xml"><override target="lamp[2]"><properties glow="9"/></override></instance></level>`
 	lvl := hall(lamps).with("a.xml", text).load(t, quiet())
@@ -130,6 +169,23 @@ func TestAReferenceByPlaceFollowsItsObjectThroughAPatch(t *testing.T) {
 	g = g.with("p.xml", strings.Replace(crates, `<crate name="h"/>`, "", 1))
 	g = g.with("a.xml", saved(t, aimed(t, g, "/level/instance/crate[2]")))
 	equal(t, targetPos(t, g.with("p.xml", `<level><crate pos="2 0 0"/><crate pos="3 0 0"/></level>`).load(t, typed())), "2 0 0")
+}
+
+func TestAReferenceByPlaceStaysOutOfAPastedCopyOfItsRoom(t *testing.T) {
+	for _, room := range []string{`<group pos="%d 0 0">`, `<group name="room%d">`} {
+		original := fmt.Sprintf(room, 1) + `<crate pos="1 0 0"/></group>`
+		text := saved(t, aimed(t, game(`<level><crate name="h"/>`+original+`</level>`), "/level/group[1]/crate[1]"))
+		pasted := game(strings.Replace(text, original, fmt.Sprintf(room, 9)+`<crate pos="1 0 0"/></group>`+original, 1)).load(t, typed())
+		equal(t, pasted.Path(level.Ref(find(t, pasted, "h"), "target")), "/level/group[2]/crate[1]")
+	}
+}
+
+func TestRestoreWarnsOfAReferenceWhoseObjectIsGone(t *testing.T) {
+	lvl := game(crates).load(t, typed())
+	must(t, lvl.Set("h.target", find(t, lvl, "/level/crate[3]")))
+	slot := saveGame(t, lvl)
+	patched := game(strings.Replace(crates, `<crate pos="2 0 0"/>`, "", 1)).load(t, typed())
+	fails(t, restore(t, patched, slot), `<crate pos="2 0 0"> is no longer in the level`)
 }
 
 func TestAReferenceInAPrefabFollowsItsObjectInEachInstance(t *testing.T) {

@@ -84,7 +84,7 @@ func (a *applier) child(parent *tree.Node, d *Delta, created bool) {
 // the same, and a group that had nothing stored for itself is then no loss.
 func (a *applier) lost(d *Delta, err error) {
 	isSpawn := func(child *Delta) bool { return child.Spawn }
-	if d.sketch == nil || d.Removed || len(d.Changes) > 0 || slices.ContainsFunc(d.Children, isSpawn) {
+	if d.sketch == nil || d.Removed || d.label != 0 || len(d.Changes) > 0 || slices.ContainsFunc(d.Children, isSpawn) {
 		a.skip(d, diag.UnknownObject, err)
 	}
 	for _, child := range d.Children {

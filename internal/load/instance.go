@@ -2,6 +2,7 @@ package load
 
 import (
 	"fmt"
+	"iter"
 	"strings"
 
 	"github.com/propbag/propbag/classdef"
@@ -103,6 +104,12 @@ func (b *builder) target(instance frame) *tree.Node {
 	if trail, described := b.like(about); described {
 		return b.follow(instance, trail, a, found)
 	}
+	if renamed := instance.targets.Renamed(a.Text); len(found) == 0 && renamed != nil {
+		b.warn(a.TextAt, about, diag.Diagnostic{Severity: diag.Note, Code: diag.FormerName}, func() string {
+			return fmt.Sprintf("target %s is a former name of %s", report.Quote(a.Text), report.Quote(instance.targets.Target(renamed)))
+		})
+		return renamed
+	}
 	if len(found) != 1 {
 		b.warn(a.TextAt, about, d, func() string { return instance.targets.Explain(a.Text, found) })
 		return nil
@@ -129,7 +136,7 @@ func (b *builder) like(about subject) (match.Trail, bool) {
 // target alone would give.
 func (b *builder) follow(instance frame, like match.Trail, target source.Attr, atTarget []*tree.Node) *tree.Node {
 	about := theObject(instance.node)
-	n, err := instance.targets.Follow(like)
+	n, err := instance.targets.Follow(like, b.likesIn(instance.node))
 	if err != nil {
 		b.warn(target.TextAt, about, diag.Diagnostic{Severity: diag.Warning, Code: diag.UnknownObject}, func() string {
 			return fmt.Sprintf("this %s applies to nothing: its object %v; to aim it anew, set %s and delete %q",
@@ -137,13 +144,32 @@ func (b *builder) follow(instance frame, like match.Trail, target source.Attr, a
 		})
 		return nil
 	}
-	if len(atTarget) != 1 || atTarget[0] != n {
-		b.warn(target.TextAt, about, diag.Diagnostic{Severity: diag.Note, Code: diag.FormerName}, func() string {
-			return fmt.Sprintf("target %s is taken as %s, which is the object that %q describes",
-				report.Quote(target.Text), report.Quote(instance.targets.Target(n)), prefab.LikeAttr)
-		})
+	if len(atTarget) == 1 && atTarget[0] == n {
+		return n
 	}
+	d := diag.Diagnostic{Severity: diag.Note, Code: diag.FormerName}
+	if len(atTarget) == 1 && prefab.IsByName(target.Text) { // places shift by themselves, but someone has typed that name
+		d.Severity = diag.Warning
+	}
+	b.warn(target.TextAt, about, d, func() string {
+		return fmt.Sprintf("target %s is taken as %s, which is the object that %[3]q describes; to aim it anew, delete %[3]q",
+			report.Quote(target.Text), report.Quote(instance.targets.Target(n)), prefab.LikeAttr)
+	})
 	return n
+}
+
+// likesIn yields the like attributes of an instance's directives, those still to come too.
+// The file is known to be sound, since it has been measured.
+func (b *builder) likesIn(instance *tree.Node) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		file := b.file.Document().Reader()
+		for _, child := range file.Children(source.Handle(instance.Start())) {
+			a, described := source.FindAttr(file.Attrs(child.At), prefab.LikeAttr)
+			if described && !prefab.RoleOf(prefab.Instance, child.Class).IsObject() && !yield(a.Text) {
+				return
+			}
+		}
+	}
 }
 
 // unset hides the prefab's values that the current <override> lists.

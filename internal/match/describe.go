@@ -2,6 +2,7 @@ package match
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/source"
@@ -50,9 +51,40 @@ func IsPlainly(t Trail, n *tree.Node, v Version) bool {
 	if !t.IsPlain() || n.Is(store.Inner) || s.uid == "" && n.First != nil {
 		return false
 	}
-	o, _ := newDescriber(v).object(n)
+	d := newDescriber(v)
+	o := d.alone(n)
+	if s.ids != (ids{}) {
+		return s.uid != "" && o.UID == s.uid
+	}
+	return o.deep.mark() == s.deep && d.hasAncestors(n, t[0])
+}
+
+// hasAncestors reports whether what is above a node is as the steps that lead to it say.
+func (d *describer) hasAncestors(n *tree.Node, steps []step) bool {
+	for _, s := range slices.Backward(steps[:len(steps)-1]) {
+		n = n.Parent
+		if n == nil {
+			return false
+		}
+		if o := d.alone(n); o.Name != s.Name || o.UID != s.uid || o.ID != s.id {
+			return false
+		}
+	}
+	switch first := steps[0]; {
+	case n.Parent == nil:
+		return false
+	case first.underRoot:
+		return n.Parent.Parent == nil
+	default:
+		return first.above == 0 || d.alone(n.Parent).badge() == first.above
+	}
+}
+
+// alone describes a node without its children.
+func (d *describer) alone(n *tree.Node) *Object {
+	o, _ := d.object(n)
 	o.digestAll()
-	return s.uid != "" && o.UID == s.uid || s.ids == (ids{}) && o.deep.mark() == s.deep
+	return o
 }
 
 func newDescriber(v Version) *describer {

@@ -14,7 +14,8 @@ var (
 // Found is the object that a sketch is of.
 type Found struct {
 	*Object
-	// Certain is true if an id or a name says so, or if nothing about it has changed.
+	// Certain is true if an id or a name says so, or if neither it nor its rank among its
+	// twins has changed.
 	Certain bool
 }
 
@@ -28,18 +29,40 @@ func (f *File) Find(s Sketch, parent *Object) (Found, error) {
 		return Found{o, true}, nil
 	}
 	if s.deep == 0 { // it had only an id or a name
-		if s.ids == (ids{}) && len(f.named(s.Class, s.Name)) > 1 {
-			return Found{}, ErrDoubt
-		}
-		return Found{}, ErrGone
+		return f.findAmongCopies(&s)
 	}
 	s.traits.values = f.censusOf(s.Class).rekeyed(s.traits.values)
 	same := f.sameAs(&s, parent)
-	if o := f.findUnchanged(&s, parent, same); o != nil {
-		return Found{o, true}, nil
+	unchanged := f.findUnchanged(&s, parent, same)
+	if unchanged == nil {
+		o, err := f.findChanged(&s, parent, same)
+		return Found{Object: o}, err
 	}
-	o, err := f.findChanged(&s, parent, len(same))
-	return Found{Object: o}, err
+	if parent != nil && unchanged.Parent != parent {
+		// It has moved, unless that is a copy and the original has been changed.
+		if o, _ := f.findChanged(&s, parent, same); o != nil && o.Parent == parent {
+			return Found{}, ErrDoubt
+		}
+	}
+	isPlaced := s.twins == 1 || len(same) == s.twins && unchanged == same[s.twin]
+	return Found{unchanged, isPlaced}, nil
+}
+
+// findAmongCopies is for a sketch whose id or name has not found one object. A copy that
+// was pasted with its id may still have been given another name.
+func (f *File) findAmongCopies(s *Sketch) (Found, error) {
+	copies := slices.Concat(f.withUID(s.uid), f.withID(s.id))
+	if s.ids == (ids{}) {
+		copies = f.named(s.Class, s.Name)
+	}
+	if len(copies) < 2 {
+		return Found{}, ErrGone
+	}
+	namesakes := slices.DeleteFunc(slices.Clone(copies), func(o *Object) bool { return o.Name != s.Name || !f.mayBe(s, o) })
+	if s.Name == "" || len(namesakes) != 1 {
+		return Found{}, ErrDoubt
+	}
+	return Found{Object: namesakes[0]}, nil
 }
 
 // Recognises reports whether the file has what a [File.Sample] is of.
@@ -84,8 +107,11 @@ func (f *File) findByName(s *Sketch, parent *Object) *Object {
 		return nil
 	}
 	namesakes := f.named(s.Class, s.Name)
-	if renamed := f.formerlyNamed(s.Class, s.Name); len(renamed) > 0 {
-		// If another object has taken the name, only values can tell which is meant.
+	switch renamed := f.formerlyNamed(s.Class, s.Name); {
+	case len(renamed) <= s.renamed: // no object has given the name up since
+	case s.nameReach == inFile:
+		namesakes = renamed
+	default:
 		namesakes = slices.Concat(namesakes, renamed)
 		slices.SortFunc(namesakes, func(a, b *Object) int { return a.order - b.order })
 	}
@@ -96,20 +122,6 @@ func (f *File) findByName(s *Sketch, parent *Object) *Object {
 		return namesakes[0]
 	}
 	return nil
-}
-
-func (f *File) formerlyNamed(class, name string) []*Object {
-	if f.byFormerName == nil {
-		f.byFormerName = map[className][]*Object{}
-		for _, o := range f.objects {
-			for _, former := range slices.Compact(slices.Sorted(slices.Values(o.FormerNames))) {
-				if key := (className{o.Class, former}); former != o.Name {
-					f.byFormerName[key] = append(f.byFormerName[key], o)
-				}
-			}
-		}
-	}
-	return f.byFormerName[className{class, name}]
 }
 
 // rekeyed returns values under the keys that their properties have now.
@@ -254,14 +266,14 @@ func (f *File) candidates(s *Sketch, parent *Object) []*Object {
 	return resembling
 }
 
-// findChanged looks for what a sketch's object has been changed into. Same counts the
+// findChanged looks for what a sketch's object has been changed into. Same has the
 // objects that are as it was, none of which surely is it.
-func (f *File) findChanged(s *Sketch, parent *Object, same int) (*Object, error) {
+func (f *File) findChanged(s *Sketch, parent *Object, same []*Object) (*Object, error) {
 	failure := ErrGone
-	if same > 0 {
+	if len(same) > 0 && f.mayBe(s, same[0]) {
 		failure = ErrDoubt
 	}
-	bar := f.barFor(s, same)
+	bar := f.barFor(s, len(same))
 	var (
 		best            *Object
 		highest, second float64

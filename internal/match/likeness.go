@@ -194,7 +194,11 @@ func (f *File) likeness(old *traits, candidate *Object) float64 {
 		}
 	}
 	if contents.total > 0 { // however much a group holds, that counts as much as its own values
-		values.add(max(values.total, 1), contents.agree/contents.total)
+		weight := max(values.total, 1)
+		if holder := c.soleHolder(old.values); holder != nil && holder != candidate {
+			weight = values.total / 2 // the contents are more likely a copy, or have moved
+		}
+		values.add(weight, contents.agree/contents.total)
 	}
 	if values.total == 0 {
 		return 0
@@ -206,6 +210,19 @@ func (f *File) likeness(old *traits, candidate *Object) float64 {
 		return max(likeness, tied)
 	}
 	return likeness
+}
+
+// soleHolder returns the member that has all of some values while no other has any, or nil.
+func (c *census) soleHolder(values []trait) *Object {
+	var sole *Object
+	for i := range values {
+		holders := c.holders[values[i].digest()]
+		if len(holders) != 1 || sole != nil && holders[0] != sole {
+			return nil
+		}
+		sole = holders[0]
+	}
+	return sole
 }
 
 func (t *traits) find(key string) *trait {

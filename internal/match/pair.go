@@ -8,7 +8,7 @@ import (
 // Pair sets the Partner of each object that two versions of a level both have, in their
 // prefabs too. The roots are partners whatever they are.
 func Pair(before, after *Object) {
-	p := pairing{old: NewFile(before), fresh: NewFile(after)}
+	p := pairing{old: NewFile(before), fresh: NewFile(after), doubted: map[*Object]bool{}}
 	p.join(before, after)
 	p.run()
 	for _, old := range append(p.old.objects, before) {
@@ -23,6 +23,8 @@ type pairing struct {
 	old, fresh *File
 	// joined has the old objects that have partners, in the order of pairing.
 	joined []*Object
+	// doubted has old objects that two new ones have an equal claim to.
+	doubted map[*Object]bool
 }
 
 func (p *pairing) join(old, fresh *Object) {
@@ -43,10 +45,12 @@ func (p *pairing) run() {
 	}
 	p.byID(uidOf)
 	p.byID(idOf)
+	p.byLineage()
 	joinUnique(p, p.old.objects, p.fresh.objects, nameOf)
 	p.byFormerName()
 	byName := 0
 	p.eachFamily(&byName, p.siblingsByName)
+	p.doubtCopies()
 	joinUnique(p, p.old.objects, p.fresh.objects, exactlyOf)
 
 	// What is known of children tells of their parents, and the reverse.
@@ -62,7 +66,8 @@ func (p *pairing) run() {
 }
 
 func isUnchanged(old, fresh *Object) bool {
-	return old.deep == fresh.deep && old.index == fresh.index && old.UID == fresh.UID && old.ID == fresh.ID
+	sameLabels := old.UID == fresh.UID && old.ID == fresh.ID && old.Name == fresh.Name && slices.Equal(old.FormerNames, fresh.FormerNames)
+	return sameLabels && old.deep == fresh.deep && old.index == fresh.index
 }
 
 // exactlyOf is the key of all that an object says, if it says anything.
@@ -92,7 +97,7 @@ func singles(objects []*Object) []*Object {
 
 // mayJoin is false if either has a partner, or if class or ids rule the pair out.
 func (p *pairing) mayJoin(old, fresh *Object) bool {
-	return isSingle(old) && isSingle(fresh) && old.Class == fresh.Class && !p.fresh.rulesOut(p.old.idsOf(old), fresh)
+	return isSingle(old) && isSingle(fresh) && !p.doubted[old] && old.Class == fresh.Class && !p.fresh.rulesOut(p.old.idsOf(old), fresh)
 }
 
 // joinUnique joins the objects whose key no other has, on either side.
@@ -122,13 +127,27 @@ func (p *pairing) byID(id func(*Object) string) {
 	}
 }
 
-func (p *pairing) byFormerName() {
-	for _, fresh := range p.fresh.objects {
-		for _, name := range slices.Backward(fresh.FormerNames) {
-			if old := p.old.named(fresh.Class, name); len(old) == 1 && p.mayJoin(old[0], fresh) {
-				p.join(old[0], fresh)
-			}
+// doubtCopies finds the objects that seem to have moved unchanged, and yet have left one
+// much like them behind. Either may be the copy.
+func (p *pairing) doubtCopies() {
+	for _, old := range p.old.objects {
+		if !isSingle(old) || old.isBare() {
+			continue
 		}
+		same, home := p.fresh.withDeep(old.deep.mark()), old.Parent.Partner
+		if home == nil {
+			home = p.fresh.byOwnValues(old.Parent.badge())
+		}
+		if len(same) != 1 || home == nil || same[0].Parent == home || len(p.old.withDeep(old.deep.mark())) > 1 {
+			continue
+		}
+		rank, there := p.old.rankOf(old), p.fresh.childrenOfClass(home, old.Class)
+		if rank.place >= len(there) {
+			continue
+		}
+		left := there[rank.place]
+		isNew := len(p.old.withDeep(left.deep.mark())) == 0
+		p.doubted[old] = isNew && len(there) >= rank.of && p.mayJoin(old, left) && p.siblingLikeness(old, left, inSamePlace) >= tied
 	}
 }
 

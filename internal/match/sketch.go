@@ -12,8 +12,12 @@ type Sketch struct {
 	ids
 	// nameReach says where no other object of the class had the name.
 	nameReach reach
-	traits    traits
-	deep      mark
+	// renamed counts the objects that had given that name up.
+	renamed int
+	// above is its parent's badge, where a trail leaves the parent out, or 0.
+	above  mark
+	traits traits
+	deep   mark
 	// before and after are the badges of its neighbours, or 0 at either end.
 	before, after mark
 	rank
@@ -57,6 +61,9 @@ func (f *File) Sketch(o *Object, detail Detail) Sketch {
 		return s
 	}
 	s.nameReach = f.nameReach(o)
+	if s.nameReach != nowhere {
+		s.renamed = len(f.formerlyNamed(o.Class, o.Name))
+	}
 	if s.nameReach != nowhere && detail == Brief {
 		return s
 	}

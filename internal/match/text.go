@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"strconv"
@@ -15,6 +16,8 @@ import (
 //	act=#k3f9a     a value of which only the mark is kept
 //	@x7k2 $7       its uid, and its format's id
 //	^ ^^           its name was unique among its siblings, or in its file
+//	^^2            the same, and two other objects had that name before
+//	*k3f9a         its parent's badge
 //	+k3f9a         a mark of its contents
 //	!k3f9a:40      a lookalike's mark and likeness
 //	~A.B.C.D.E...  its own mark, its neighbours', and then numbers: see [Sketch.numbers]
@@ -76,7 +79,14 @@ func (s Sketch) Text() string {
 		words = append(words, "$"+escape(s.id))
 	}
 	if s.nameReach != nowhere {
-		words = append(words, strings.Repeat("^", int(s.nameReach)))
+		word := strings.Repeat("^", int(s.nameReach))
+		if s.renamed > 0 {
+			word += strconv.Itoa(s.renamed)
+		}
+		words = append(words, word)
+	}
+	if s.above != 0 {
+		words = append(words, "*"+s.above.String())
 	}
 	for _, m := range s.traits.contents {
 		words = append(words, "+"+m.String())
@@ -130,8 +140,11 @@ func (s *Sketch) read(word string) bool {
 	case '$':
 		s.id, err = url.QueryUnescape(rest)
 	case '^':
-		s.nameReach = reach(len(word))
-		return word == "^" || word == "^^"
+		return s.readReach(rest)
+	case '*':
+		m, ok := parseMark(rest)
+		s.above = m
+		return ok
 	case '+':
 		m, ok := parseMark(rest)
 		s.traits.contents = append(s.traits.contents, m)
@@ -148,6 +161,17 @@ func (s *Sketch) read(word string) bool {
 		return s.readValue(word)
 	}
 	return err == nil
+}
+
+func (s *Sketch) readReach(rest string) bool {
+	s.nameReach = amongSiblings
+	count, isInFile := strings.CutPrefix(rest, "^")
+	if isInFile {
+		s.nameReach = inFile
+	}
+	renamed, ok := parseCount(cmp.Or(count, "0"))
+	s.renamed = renamed
+	return ok
 }
 
 func (s *Sketch) readValue(word string) bool {
@@ -210,6 +234,9 @@ func (s Sketch) String() string {
 	}
 	if s.uid != "" {
 		text += " uid=" + report.Quote(s.uid)
+	}
+	if s.id != "" {
+		text += " id=" + report.Quote(s.id)
 	}
 	return text + ">"
 }

@@ -30,9 +30,13 @@ func (f *File) Trail(o *Object) Trail {
 		var steps []step
 		for above := o; above != file.root; above = above.Parent {
 			s := step{file.Sketch(above, Brief), above.Parent == file.root}
-			steps = append(steps, s)
 			// A parent that a name or an id finds takes little room, and gives the place a meaning.
-			if s.standsAlone() && (s.deep == 0 || !file.isKnownByName(above.Parent)) {
+			isEnough := s.standsAlone() && (s.deep == 0 || !file.isKnownByName(above.Parent))
+			if isEnough && s.deep != 0 && !s.underRoot && file.byOwnValues(above.Parent.badge()) != nil {
+				s.above = above.Parent.badge()
+			}
+			steps = append(steps, s)
+			if isEnough {
 				break
 			}
 		}
@@ -45,6 +49,17 @@ func (f *File) Trail(o *Object) Trail {
 
 func (f *File) isKnownByName(o *Object) bool {
 	return o != f.root && (f.nameReach(o) == inFile || f.idsOf(o) != ids{})
+}
+
+// byOwnValues returns the one object that has a badge, if it has values, or nil.
+func (f *File) byOwnValues(badge mark) *Object {
+	if badge == 0 {
+		return nil
+	}
+	if same := f.withBadge(badge); len(same) == 1 && len(same[0].Values) > 0 {
+		return same[0]
+	}
+	return nil
 }
 
 // Failure puts the trail's object before a reason for not finding it.
@@ -83,10 +98,8 @@ func (f *File) Follow(t Trail) (Found, error) {
 		if f == nil {
 			return Found{}, t.Failure(ErrGone)
 		}
-		var (
-			parent *Object
-			err    error
-		)
+		var err error
+		parent := f.byOwnValues(steps[0].above)
 		if steps[0].underRoot {
 			parent = f.root
 		}

@@ -56,14 +56,16 @@ func (p *Targets) Aim(n *tree.Node) (target, like string) {
 	m := p.model()
 	o := m.described.Object(m.first.objects[p.order[n]])
 	byPlace := slices.ContainsFunc(a.Steps, func(s address.Step) bool { return s.Index > 0 })
-	if !byPlace && !o.HasID() {
+	wasAnothers := len(p.byFormerName[prefabName(n)]) > 0
+	if !byPlace && !wasAnothers && !o.HasID() {
 		return target, ""
 	}
 	return target, m.file.Trail(o).String()
 }
 
-// Follow returns the object that a like attribute describes.
-func (p *Targets) Follow(like match.Trail) (*tree.Node, error) {
+// Follow returns the object that a like attribute describes. One that is only likely
+// is in doubt if another of the instance's like attributes, which all yields, leads there too.
+func (p *Targets) Follow(like match.Trail, all iter.Seq[string]) (*tree.Node, error) {
 	m := p.model()
 	if m == nil {
 		return nil, like.Failure(match.ErrGone)
@@ -72,5 +74,23 @@ func (p *Targets) Follow(like match.Trail) (*tree.Node, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !found.Certain && p.claimsOn(found.Object, all) > 1 {
+		return nil, like.Failure(match.ErrDoubt)
+	}
 	return p.objects[m.first.order[m.described.Node(found.Object)]], nil
+}
+
+// claimsOn counts the different like attributes that lead to an object.
+func (p *Targets) claimsOn(o *match.Object, likes iter.Seq[string]) int {
+	if p.claims != nil {
+		return p.claims[o]
+	}
+	p.claims = map[*match.Object]int{}
+	for _, text := range slices.Compact(slices.Sorted(likes)) {
+		if trail, err := match.ParseTrail(text); err == nil {
+			found, _ := p.model().file.Follow(trail)
+			p.claims[found.Object]++
+		}
+	}
+	return p.claims[o]
 }

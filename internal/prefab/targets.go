@@ -5,8 +5,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/address"
+	"github.com/propbag/propbag/internal/match"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/store"
@@ -17,14 +19,18 @@ import (
 // instance renames, removes or adds any. A directive's target is an address in this view, so
 // that no directive changes what another is aimed at.
 type Targets struct {
-	root     *tree.Node
-	byName   map[string][]*tree.Node
-	families map[family][]*tree.Node
-	places   map[*tree.Node]int
+	root   *tree.Node
+	byName map[string][]*tree.Node
+	// byFormerName has the objects by the names that they no longer have.
+	byFormerName map[string][]*tree.Node
+	families     map[family][]*tree.Node
+	places       map[*tree.Node]int
 	// objects has the prefab's in document order, and order the index of each.
 	objects []*tree.Node
 	order   map[*tree.Node]int
 	models  Models
+	// claims counts the like attributes that lead to each object, once one is in doubt.
+	claims map[*match.Object]int
 }
 
 type family struct {
@@ -37,12 +43,37 @@ func prefabName(n *tree.Node) string {
 	return name
 }
 
+func formerNames(n *tree.Node) []string {
+	slot, known := n.Rec.Table().Find(store.FormerNames)
+	if !known {
+		return nil
+	}
+	text, _ := n.Rec.Shape().BaseText(slot)
+	list, _ := classdef.Parse[[]string](text) // what can't be read names nothing
+	return slices.Compact(slices.Sorted(slices.Values(list)))
+}
+
+// Renamed returns the one object that has a name among its former names, or nil.
+func (p *Targets) Renamed(name string) *tree.Node {
+	p.index()
+	if found := p.byFormerName[name]; len(found) == 1 && name != "" {
+		return found[0]
+	}
+	return nil
+}
+
+// IsByName reports whether a target goes by no place.
+func IsByName(target string) bool {
+	a, err := address.Parse(target)
+	return err != nil || !slices.ContainsFunc(a.Steps, func(s address.Step) bool { return s.Index > 0 })
+}
+
 func (p *Targets) index() {
 	if p.byName != nil {
 		return
 	}
 	p.byName, p.families, p.places = map[string][]*tree.Node{}, map[family][]*tree.Node{}, map[*tree.Node]int{}
-	p.order = map[*tree.Node]int{}
+	p.order, p.byFormerName = map[*tree.Node]int{}, map[string][]*tree.Node{}
 	var visit func(*tree.Node)
 	visit = func(parent *tree.Node) {
 		for n := range innerChildren(parent) {
@@ -50,6 +81,9 @@ func (p *Targets) index() {
 			p.objects = append(p.objects, n)
 			if name := names.Fold(prefabName(n)); name != "" {
 				p.byName[name] = append(p.byName[name], n)
+			}
+			for _, name := range formerNames(n) {
+				p.byFormerName[name] = append(p.byFormerName[name], n)
 			}
 			f := family{parent, n.Class()}
 			p.families[f] = append(p.families[f], n)
