@@ -110,6 +110,15 @@ type host struct {
 	scene *scene
 }
 
+var _ load.Host = (*host)(nil)
+
+func (h *host) Loader() *load.Loader { return h.scene.loader }
+
+func (h *host) LoadWith(given map[string]string) (*load.Loader, error) {
+	s := h.level.newScene(given, true)
+	return s.loader, s.load()
+}
+
 func (h *host) Templates() *templates.Set { return h.scene.loader.Templates() }
 func (h *host) Warn(w store.Warning)      { h.level.warnings.Add(w) }
 func (h *host) NoteHooks()                { h.scene.tree.NoteHooks() }

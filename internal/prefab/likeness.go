@@ -59,7 +59,13 @@ func (p *Targets) Aim(n *tree.Node) (target, like string) {
 	if !byPlace && !o.HasID() {
 		return target, ""
 	}
-	return target, m.file.Trail(o).String()
+	return target, p.Describe(n)
+}
+
+// Describe returns the like attribute for an object, whether or not it needs one.
+func (p *Targets) Describe(n *tree.Node) string {
+	m := p.model()
+	return m.file.Trail(m.described.Object(m.first.objects[p.order[n]])).String()
 }
 
 // Follow returns the object that a like attribute describes.
