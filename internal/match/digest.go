@@ -110,10 +110,19 @@ func valueDigest(key string, text mark) digest { return digestOf(key).with(diges
 
 func (v Value) digest() digest { return valueDigest(v.key(), digestText(v.Text).mark()) }
 
+// firstName is the name that digests have, so that a rename changes none. It is empty
+// for an object that had no name at first.
+func (o *Object) firstName() string {
+	if len(o.FormerNames) > 0 {
+		return o.FormerNames[0]
+	}
+	return o.Name
+}
+
 // digestAll works out the digests of an object and of all below it in its file. They
 // leave out ids, so that stamping a file changes none, and the order of children.
 func (o *Object) digestAll() {
-	o.shallow = digestOf(o.Class).with(digestOf(o.Name))
+	o.shallow = digestOf(o.Class).with(digestOf(o.firstName()))
 	for _, v := range o.Values {
 		o.shallow += digestOf(v.key()).with(digestText(v.Text))
 	}
@@ -131,8 +140,8 @@ func (o *Object) badge() mark {
 	switch {
 	case o == nil:
 		return 0
-	case o.Name != "":
-		return digestOf(o.Class).with(digestOf(o.Name)).mark()
+	case o.firstName() != "":
+		return digestOf(o.Class).with(digestOf(o.firstName())).mark()
 	}
 	return o.shallow.mark()
 }

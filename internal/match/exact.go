@@ -153,6 +153,12 @@ func (x *Identities) names(n *tree.Node) []string {
 func (x *Identities) authored(n *tree.Node) iter.Seq2[store.Slot, string] {
 	return func(yield func(store.Slot, string) bool) {
 		for slot, text := range x.tree.BeforePlay(n).Authored() {
+			if slot == store.NameSlot && x.unstamped == nil && len(x.names(n)) > 0 {
+				text = x.names(n)[0]
+				if text == "" { // it had no name at first
+					continue
+				}
+			}
 			isStamp := x.unstamped == nil && store.IsIdentity(n.Rec.Table().Name(slot))
 			if !isStamp && !yield(slot, text) {
 				return
