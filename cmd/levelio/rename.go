@@ -1,35 +1,30 @@
 package main
 
 import (
-	"bufio"
-	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
 	"github.com/propbag/propbag/cmd/levelio/internal/rename"
-	"github.com/propbag/propbag/diag"
-	"github.com/propbag/propbag/internal/describe"
 )
 
 func init() { commands = append(commands, renameCommand) }
 
-type renameFlags struct{ dryRun, json, merge bool }
+type renameFlags struct{ dryRun, json, merge, forget bool }
 
 func renameCommand(a *app) *cobra.Command {
 	var flags renameFlags
 	cmd := &cobra.Command{
-		Use:   "rename property|class|template [flags] OLD NEW PATH...",
-		Short: "Rename a property, class or template in every file",
+		Use:   "rename property|class|template|object [flags] OLD NEW PATH...",
+		Short: "Rename a property, class, template or object in every file",
 		Long: `Rename rewrites levels, prefab overrides, templates and the class file, changing
-only those names' bytes. Every file is checked before any is written, and a
-collision is refused. If a rename is interrupted, run it again to finish.`,
-		Example: "  levelio rename property body.density weight assets\n  levelio rename class --dry-run crate box assets\n  levelio rename template rubber latex assets",
+only those names' bytes and what must follow them. Every file is checked before
+any is written, and a change of meaning is refused.
+If a rename is interrupted, run it again to finish.`,
+		Example: "  levelio rename property body.density weight assets\n  levelio rename class --dry-run crate box assets\n  levelio rename template rubber latex assets\n  levelio rename object assets/tower.xml lamp beacon assets",
 		RunE: func(*cobra.Command, []string) error {
-			return usageError("say what to rename: property, class or template")
+			return usageError("say what to rename: property, class, template or object")
 		},
 	}
 	for _, sub := range []struct {
@@ -49,11 +44,41 @@ collision is refused. If a rename is interrupted, run it again to finish.`,
 		}
 		cmd.AddCommand(a.loading(one))
 	}
+	cmd.AddCommand(a.loading(renameObjectCommand(a, &flags)))
 	// Persistent, so that they may also stand before the word that says what to rename.
 	cmd.PersistentFlags().BoolVar(&flags.dryRun, "dry-run", false, "show the diff, and write nothing")
 	cmd.PersistentFlags().BoolVar(&flags.json, "json", false, "print the outcome as JSON")
 	cmd.PersistentFlags().BoolVar(&flags.merge, "merge", false, "allow a file to have both names, on different objects")
 	return cmd
+}
+
+func renameObjectCommand(a *app, flags *renameFlags) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "object [flags] FILE ADDRESS NEW PATH...",
+		Short: "Rename an object, also in the overrides and references of the levels that include it",
+		Long: `Object renames the object at ADDRESS in FILE, and adds its old name to its
+formerNames, by which old save games still find it. Overrides, removals and
+references follow it, in FILE and in the levels at and below the paths.`,
+		Example: "  levelio rename object --dry-run assets/tower.xml lamp beacon assets",
+		Args:    cobra.MinimumNArgs(4),
+		RunE: func(_ *cobra.Command, args []string) error {
+			r := rename.Request{Of: rename.Object, Old: args[1], New: args[2], Forget: flags.forget}
+			if err := r.Check(); err != nil {
+				return usageError("%v", err)
+			}
+			p, err := a.checkProject()
+			if err != nil {
+				return err
+			}
+			return a.carryOut(rename.PrepareObject(p, args[0], args[3:], r), flags.outcome())
+		},
+	}
+	cmd.Flags().BoolVar(&flags.forget, "forget", false, "don't keep the old name in formerNames; old save games may lose the object")
+	return cmd
+}
+
+func (f renameFlags) outcome() planOutput {
+	return planOutput{dryRun: f.dryRun, json: f.json, command: "rename", unit: "change", idle: "the files have the new name already"}
 }
 
 func (a *app) rename(of rename.Subject, args []string, flags renameFlags) error {
@@ -74,64 +99,5 @@ func (a *app) rename(of rename.Subject, args []string, flags renameFlags) error 
 	if err != nil {
 		return err
 	}
-	plan := rename.Prepare(p, args[2:], r)
-	if plan.Problems = a.checkStrictly(plan.Problems); !flags.json {
-		a.checkPrint(plan.Problems, false)
-	}
-	var failure error
-	if plan.Problems.Err() != nil {
-		plan.Files, failure = nil, errors.New("nothing is written")
-	} else if !flags.dryRun {
-		written, err := plan.Write()
-		if err != nil && written == 0 {
-			failure = fmt.Errorf("%w\nnothing is written", err)
-		} else if err != nil {
-			failure = fmt.Errorf("%w\n%d of %d files are written; run the same rename again to finish", err, written, len(plan.Files))
-		}
-		plan.Files = plan.Files[:written]
-	}
-	return errors.Join(failure, a.buffered(func(w *bufio.Writer) error {
-		if flags.json {
-			renameJSON(w, plan, flags.dryRun)
-		} else if failure == nil {
-			a.renameReport(w, plan, flags.dryRun)
-		}
-		return nil
-	}))
-}
-
-func renameDiff(f rename.Rewrite) string {
-	name := strings.TrimPrefix(filepath.ToSlash(f.Path), "/")
-	return udiff.Unified("a/"+name, "b/"+name, f.Before, f.After)
-}
-
-func (a *app) renameReport(w *bufio.Writer, plan rename.Plan, dryRun bool) {
-	if len(plan.Files) == 0 && !dryRun {
-		fmt.Fprintln(w, "nothing to do: the files have the new name already")
-	}
-	for _, f := range plan.Files {
-		switch {
-		case !dryRun:
-			fmt.Fprintf(w, "%s: %s\n", diag.Printable(f.Path), checkCount(f.Changes, "change"))
-		case isTerminal(a.out):
-			fmt.Fprint(w, describe.Lines(strings.ReplaceAll(renameDiff(f), "\r\n", "\n")))
-		default:
-			fmt.Fprint(w, renameDiff(f))
-		}
-	}
-}
-
-func renameJSON(w *bufio.Writer, plan rename.Plan, dryRun bool) {
-	type file struct {
-		File    string `json:"file"`
-		Changes int    `json:"changes"`
-		Diff    string `json:"diff,omitempty"`
-	}
-	files := make([]file, len(plan.Files))
-	for i, f := range plan.Files {
-		if files[i] = (file{File: f.Path, Changes: f.Changes}); dryRun {
-			files[i].Diff = renameDiff(f)
-		}
-	}
-	fmt.Fprintf(w, `{"files":%s,"problems":%s}`+"\n", toJSON(files), checkJSON(plan.Problems))
+	return a.carryOut(rename.Prepare(p, args[2:], r), flags.outcome())
 }

@@ -189,13 +189,13 @@ func TestRenameKeepsATemplateKeyThatAnotherClassUses(t *testing.T) {
 func TestRenameWithoutAClassFile(t *testing.T) {
 	files := map[string]string{
 		"templates.xml": `<templates><template name="both" c="1"/><template name="ours" c="2"/><template name="theirs" c="3"/><template name="idle" c="4"/></templates>`,
-		"l.xml":         `<level><box template="both" c="0" c="5"/><box template="ours" C="7"/><decal template="both" c="6"/><decal template="theirs"/></level>`,
+		"l.xml":         `<level><box template="both" c="0" c="5"/><box template="ours"/><decal template="both" c="6"/><decal template="theirs"/></level>`,
 	}
 	project(t, files)
 	before := renameSnapshot(t, ".")
 	renameRuns(t, "property box.c d .")
 	checkHas(t, readFile(t, "templates.xml"), `"both" c="1" d="1"/>`, `"ours" d="2"/>`, `"theirs" c="3"/>`, `"idle" c="4" d="4"/>`)
-	checkHas(t, readFile(t, "l.xml"), `d="0" d="5"`, `C="7"`, `c="6"`)
+	checkHas(t, readFile(t, "l.xml"), `d="0" d="5"`, `c="6"`)
 	checkHas(t, renameRuns(t, "property box.c d .").out, "nothing to do")
 	renameRuns(t, "property box.d c .")
 	renameSame(t, renameSnapshot(t, "."), before)

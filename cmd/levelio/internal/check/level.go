@@ -63,7 +63,7 @@ func (c *checker) checkLevel(f game.File) outcome {
 	lvl, err := c.project.Open(f.Path, o.setup)
 	if o.broken = err != nil; o.broken {
 		o.problems = game.Problems(f.Path, err)
-	} else if o.foreign = !f.Named && isForeign(lvl, o.setup); !o.foreign {
+	} else if o.foreign = !f.Named && IsForeign(lvl, o.setup); !o.foreign {
 		o.problems, o.prefabs = raiseUnknownNames(lvl.Check()), game.Prefabs(lvl)
 		o.verdicts, o.objects = c.scripts.try(lvl)
 		if c.Redundant {
@@ -90,9 +90,9 @@ func raiseUnknownNames(list diag.List) diag.List {
 	return list
 }
 
-// isForeign reports whether a file has nothing like the game's classes, and so
+// IsForeign reports whether a file has nothing like the game's classes, and so
 // is some other program's XML.
-func isForeign(lvl *level.Level, s *game.Setup) bool {
+func IsForeign(lvl *level.Level, s *game.Setup) bool {
 	if len(s.Classes) == 0 || lvl.Format() != level.XML() {
 		return false
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/level"
 	"github.com/propbag/propbag/templates"
 )
@@ -46,6 +47,8 @@ func (v vocabulary) judge(value templates.Value) (diag.Code, func() string) {
 	switch {
 	case names.Alike(value.Key, "name"), names.Alike(value.Key, "template"):
 		return diag.Unused, func() string { return key + " is ignored; it never comes from a template" }
+	case len(declared) == 0 && store.IsIdentity(value.Key):
+		return diag.Unused, func() string { return key + " tells no object from another; only an object's own does" }
 	case len(declared) == 0:
 		return diag.UnknownProperty, func() string {
 			return "no class has the " + key + diag.DidYouMean(value.Key, maps.Keys(v.names))

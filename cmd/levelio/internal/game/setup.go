@@ -11,7 +11,9 @@ import (
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/load"
 	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/level"
 	"github.com/propbag/propbag/templates"
 )
@@ -161,6 +163,25 @@ func (p *Project) OptionsFor(s *Setup) level.Options {
 // Open loads a level with a setup, whose problems it does not repeat.
 func (p *Project) Open(path string, s *Setup) (*level.Level, error) {
 	return level.Open(path, p.OptionsFor(s))
+}
+
+// OpenAfresh is like [Project.Open], but the load reads the setup's files itself, so that
+// [load.Host.LoadWith] can replace them.
+func (p *Project) OpenAfresh(path string, s *Setup) (*level.Level, error) {
+	options := p.OptionsFor(s)
+	if s.ClassFile != "" {
+		options.ClassFile, options.Classes = s.ClassFile, nil
+	}
+	if len(s.TemplateFiles) > 0 {
+		options.TemplateFiles, options.Templates = s.TemplateFiles, nil
+	}
+	return level.Open(path, options)
+}
+
+// HostOf returns the inside of a level.
+func HostOf(lvl *level.Level) load.Host {
+	host, _ := (*store.Record)(lvl.Root().Properties()).Table().Host.(load.Host) // as every level's is
+	return host
 }
 
 // Prefabs returns the files that objects have come into a level from.

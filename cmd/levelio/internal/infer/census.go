@@ -11,6 +11,7 @@ import (
 	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/templates"
 )
 
@@ -115,7 +116,8 @@ func (c *census) add(s survey) {
 func (c *census) count(k *class, o object) {
 	twofoldNames(o, k.twofold)
 	for _, v := range o.values {
-		if !c.first(v.pos, names.Fold(k.name), v.name) {
+		// Any object may have a uid and former names undeclared.
+		if !c.first(v.pos, names.Fold(k.name), v.name) || store.IsIdentity(v.name) {
 			continue
 		}
 		k.property(v.name).note(v, o)

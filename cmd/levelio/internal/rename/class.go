@@ -26,7 +26,7 @@ func (c classEditor) age(name string, s *game.Setup) age {
 	if meant := s.Class(name); meant != nil && name != c.Old && name != c.New {
 		return c.ageOf(meant.Name(), false)
 	}
-	return c.ageOf(name, len(s.Classes) > 0)
+	return c.ageOf(name, true)
 }
 
 // declaration returns the class of an object, though either it or the class

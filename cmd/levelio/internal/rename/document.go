@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/cmd/levelio/internal/game"
+	"github.com/propbag/propbag/cmd/levelio/internal/rewrite"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/textfile"
@@ -28,7 +29,7 @@ type document struct {
 	seen     map[string]bool
 	newAt    *diag.Position
 	problems report.Collector
-	rewrite  *Rewrite
+	rewrite  *rewrite.File
 }
 
 type operation uint8
@@ -108,7 +109,7 @@ func (d *document) finish() *document {
 	if len(d.edits) == 0 || d.problems.List().Err() != nil {
 		return d
 	}
-	r := Rewrite{Path: d.text.Name, Before: d.text.Text, Changes: len(d.edits), old: d.raw}
+	r := rewrite.File{Path: d.text.Name, Before: d.text.Text, Changes: len(d.edits), Old: d.raw}
 	var err error
 	switch {
 	case d.format == level.XML():
@@ -122,7 +123,7 @@ func (d *document) finish() *document {
 		err = d.verify(r.After)
 	}
 	if err == nil {
-		r.new, err = d.text.Form.Encode(r.After)
+		r.New, err = d.text.Form.Encode(r.After)
 	}
 	if err != nil {
 		d.problems.Addf(d.edits[0].pos(), diag.Error, diag.Dropped, "this file has the old name, but can't be rewritten: %v", err)

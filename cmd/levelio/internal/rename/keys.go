@@ -51,7 +51,7 @@ func (r *propertyEditor) survey(lvl *level.Level, s *game.Setup) {
 		}
 		if u == byOpen && !r.openOthers {
 			for v := range bag.List(o) {
-				r.openOthers = r.openOthers || v.Name == r.Old
+				r.openOthers = r.openOthers || r.ageOf(v.Name, true) == isOld
 			}
 		}
 		mark(s.Templates.Find(o.Properties().String("template")), u)
@@ -102,13 +102,18 @@ func (r *propertyEditor) templates(d *document, setups []*game.Setup) {
 	var strangers []diag.Position // new names that the family would start to take
 	for _, template := range d.root.Children {
 		var (
-			holder       *level.Element
-			old, other   *level.Property
+			holder     *level.Element
+			old, other *level.Property
+			// twin is a second spelling of the old name, which is another property of an undeclared class.
+			twin         *level.Property
 			oldIsTheCopy bool
 		)
 		for e, key := range keysOf(template) {
-			switch r.ageOf(key.Name, c.familyOld || c.familyNew) {
+			switch r.ageOf(key.Name, c.familyOld || c.familyNew || c.familyOpen) {
 			case isOld:
+				if old != nil && old.Name != key.Name && c.familyOpen {
+					twin = key
+				}
 				if old == nil || old.Name != r.Old || key.Name == r.Old {
 					holder, old, oldIsTheCopy = e, key, other != nil
 				}
@@ -125,6 +130,8 @@ func (r *propertyEditor) templates(d *document, setups []*game.Setup) {
 		keep := c.othersOld || !oldIsTheCopy && (u&byOpen != 0 || u == 0 && r.openOthers && c.familyOpen)
 		switch {
 		case old == nil && other == nil:
+		case twin != nil:
+			d.collide(twin.Pos, "this template has %s in two spellings", report.Quote(r.Old))
 		case old == nil:
 			if d.hasNew(other.Pos); u&byFamily != 0 && !c.familyNew {
 				strangers = append(strangers, other.Pos)

@@ -21,6 +21,8 @@ type levelDocument struct {
 	// prefabFiles has each instance's by its place, and prefabs those that were opened.
 	prefabFiles map[diag.Position]string
 	prefabs     map[string]*level.Level
+	// targetClasses has the class of the object that each override applies to, by its place.
+	targetClasses map[diag.Position]string
 }
 
 func readLevel(p *game.Project, path string, s *game.Setup) *levelDocument {
@@ -124,6 +126,18 @@ func find(lvl *level.Level, at string) []level.Object {
 
 // targetClass returns the class of the object that a directive is aimed at, or "".
 func (d *levelDocument) targetClass(dir directive) string {
+	if d.targetClasses == nil {
+		d.targetClasses = map[diag.Position]string{}
+		loader := game.HostOf(d.loaded).Loader()
+		for target, directives := range loader.Aimed() {
+			for _, at := range directives.Overrides {
+				d.targetClasses[loader.Main().Locate(at)] = target.Class()
+			}
+		}
+	}
+	if class := d.targetClasses[dir.Pos]; class != "" {
+		return class
+	}
 	opened := d.prefab(dir)
 	found := find(opened, cmp.Or(setting(dir.Element, prefab.TargetAttr), new(level.Property)).Text)
 	found = slices.DeleteFunc(found, func(o level.Object) bool { return o == opened.Root() })

@@ -36,7 +36,7 @@ func (r *propertyEditor) inFamily(class string, s *game.Setup) bool {
 // age is for a property's name on an object of the family.
 func (r *propertyEditor) age(class, name string, s *game.Setup) age {
 	c := s.Class(class)
-	return r.ageOf(name, c != nil && c.Property(name) == nil)
+	return r.ageOf(name, c == nil || c.Property(name) == nil)
 }
 
 // declares reports whether the request's class has a property of that very name.
@@ -110,6 +110,7 @@ func (r *propertyEditor) level(d *levelDocument) {
 			r.object(d, e.Class, e)
 		}
 	}, func(dir directive) { r.override(d, dir) })
+	r.refuseLayers(d)
 	r.refuseMix(d.document, r.declares(r.New, d.setup))
 }
 

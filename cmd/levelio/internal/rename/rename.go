@@ -1,8 +1,9 @@
-// Package rename changes the name of a property, a class or a template in all of
-// a game's files, and no other bytes.
+// Package rename changes the name of a property, a class, a template or an object in
+// all of a game's files, and keeps each override and reference on its object.
 //
 // It keeps no journal. Each file is replaced whole and is judged by itself, so
 // that any mix of renamed and unrenamed files can be finished by the same request.
+// The exception is two classes that are joined, which changes what a place means.
 package rename
 
 import (
@@ -12,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/propbag/propbag/cmd/levelio/internal/game"
+	"github.com/propbag/propbag/cmd/levelio/internal/rewrite"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
@@ -36,16 +38,25 @@ type planner struct {
 	// setups has each level's by its identity, and all has every one in use.
 	setups map[string]*game.Setup
 	all    []*game.Setup
+	// filesRead has the paths that each level's load has read, by the level's identity.
+	filesRead map[string][]string
 
-	plan     Plan
+	plan     rewrite.Plan
 	seen     map[string]bool
 	finished []diag.Position
 }
 
+func newPlanner(p *game.Project, r Request, e editor) *planner {
+	return &planner{
+		Request: r, editor: e, project: p, ids: game.Identities{},
+		setups: map[string]*game.Setup{}, filesRead: map[string][]string{}, seen: map[string]bool{},
+	}
+}
+
 // Prepare reads and checks the files at and below the paths, with the classes,
 // templates and prefabs that they use. It writes nothing.
-func Prepare(p *game.Project, paths []string, r Request) Plan {
-	n := planner{Request: r, editor: r.editor(), project: p, ids: game.Identities{}, setups: map[string]*game.Setup{}, seen: map[string]bool{}}
+func Prepare(p *game.Project, paths []string, r Request) rewrite.Plan {
+	n := newPlanner(p, r, r.editor())
 	var files []game.File
 	files, n.plan.Problems = p.Scan(paths...)
 	levels := n.load(files)
@@ -54,6 +65,8 @@ func Prepare(p *game.Project, paths []string, r Request) Plan {
 	}
 	shared := n.editDefinitions()
 	game.Each(p, levels, n.editLevel, func(_ game.File, d *document) { n.take(d) })
+	n.keepAims(levels, nil)
+	n.putIncludersFirst()
 	n.warnOfOthers(shared, files)
 	n.warnOfSkipped(game.Having(game.Unrelated, files))
 	n.warnOfScripts(game.Having(game.Script, files))
@@ -104,6 +117,7 @@ func (n *planner) load(files []game.File) []game.File {
 		}
 		s := n.project.SetupOf(f)
 		n.survey(l.Level, s)
+		n.filesRead[n.ids.Of(f.Path)] = l.Files()
 		for _, path := range game.Prefabs(l.Level) {
 			own := n.setups[n.ids.Of(path)]
 			if own == nil {

@@ -20,16 +20,19 @@ const (
 	Property Subject = "property"
 	Class    Subject = "class"
 	Template Subject = "template"
+	Object   Subject = "object"
 )
 
 // Request is one rename.
 type Request struct {
 	Of Subject
-	// Class is that of a property.
+	// Class is that of a property. For an object, Old is its address.
 	Class, Old, New string
 	// Merge allows a file to use both names, for different objects, though nothing
 	// declares the new one.
 	Merge bool
+	// Forget leaves an object's former names as they are.
+	Forget bool
 }
 
 // Check returns an error for a request that no files could make right.
@@ -43,7 +46,7 @@ func (r Request) Check() error {
 	switch {
 	case strings.TrimSpace(r.Old) == "", strings.TrimSpace(r.New) == "":
 		return errors.New("a name can't be empty")
-	case r.Old == r.New:
+	case r.Old == r.New && r.Of != Object: // whose old name is an address
 		return errors.New("the old name and the new are the same")
 	case strings.TrimSpace(r.New) != r.New:
 		return errors.New("a name can't start or end with a space")
@@ -84,8 +87,8 @@ const (
 	isNew
 )
 
-// ageOf compares a name with the request's. If loose, as where a load would take
-// another spelling for it, letter case and surrounding space don't count.
+// ageOf compares a name with the request's. If loose, as where no declaration tells
+// the spellings apart, letter case and surrounding space don't count.
 func (r Request) ageOf(name string, loose bool) age {
 	switch {
 	case name == r.New:

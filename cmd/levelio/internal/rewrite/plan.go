@@ -1,4 +1,6 @@
-package rename
+// Package rewrite replaces the files that a command has planned to change, once it
+// has seen that all can be.
+package rewrite
 
 import (
 	"cmp"
@@ -12,25 +14,17 @@ import (
 	"github.com/propbag/propbag/internal/atomicfile"
 )
 
-// Plan is what a rename will write.
+// Plan is what a command will write.
 type Plan struct {
-	Files []Rewrite
+	Files []File
 	// Problems has the reasons not to write, as errors, and warnings.
 	Problems diag.List
-}
-
-// Rewrite is the change of one file.
-type Rewrite struct {
-	Path string
-	// Before and After are the file's text.
-	Before, After string
-	// Changes counts the names that change.
-	Changes  int
-	old, new string // its bytes
+	// Indivisible is true if some files mean something else without the others.
+	Indivisible bool
 }
 
 // Write replaces the files one by one, once it has seen that each can be. It
-// returns how many it has replaced.
+// returns how many stay replaced: after a failure an indivisible plan is taken back.
 func (p Plan) Write() (int, error) {
 	if err := p.Problems.Err(); err != nil {
 		return 0, err
@@ -43,14 +37,24 @@ func (p Plan) Write() (int, error) {
 		return 0, err
 	}
 	for i, f := range p.Files {
-		if err := atomicfile.Replace(f.Path, f.old, f.new); err != nil {
-			return i, fmt.Errorf("%s: %w", f.Path, err)
+		if err := atomicfile.Replace(f.Path, f.Old, f.New); err != nil {
+			return p.takeBack(i), fmt.Errorf("%s: %w", f.Path, err)
 		}
 	}
 	return len(p.Files), nil
 }
 
-func (f Rewrite) writable() error {
+// takeBack restores the written files of an indivisible plan, and counts those that are left.
+func (p Plan) takeBack(written int) int {
+	for ; p.Indivisible && written > 0; written-- {
+		if f := p.Files[written-1]; atomicfile.Replace(f.Path, f.New, f.Old) != nil {
+			break
+		}
+	}
+	return written
+}
+
+func (f File) writable() error {
 	if info, err := os.Stat(f.Path); err == nil && info.Mode().Perm()&0o222 == 0 {
 		return fmt.Errorf("%s is read-only", f.Path)
 	}
@@ -58,7 +62,7 @@ func (f Rewrite) writable() error {
 	if err != nil {
 		return err
 	}
-	same, err := atomicfile.Holds(file, f.old)
+	same, err := atomicfile.Holds(file, f.Old)
 	if err = errors.Join(err, file.Close()); err != nil || !same {
 		return fmt.Errorf("%s: %w", f.Path, cmp.Or(err, atomicfile.ErrChanged))
 	}
