@@ -27,6 +27,8 @@ type adapter struct {
 	// vet and complete are the [Document]'s, and may be nil.
 	vet      func(root *Element) error
 	complete func(added, parent *Element) error
+	// rewriter is nil unless the document has a Rewrite.
+	rewriter *rewriter
 
 	builtinClasses, builtinProperties []string
 }
@@ -60,6 +62,9 @@ func adapt(doc *Document, format Format, src func() *Source) (*adapter, error) {
 	a := &adapter{format: format, source: src, name: src().Name, omitted: doc.Omitted, layers: map[inheritedKey]*source.Layer{}}
 	a.vet, a.complete = doc.Vet, doc.Complete
 	a.builtinClasses, a.builtinProperties = doc.BuiltinClasses, doc.BuiltinProperties
+	if doc.Rewrite != nil {
+		a.rewriter = &rewriter{rewrite: doc.Rewrite}
+	}
 	if doc.Root == nil {
 		return nil, report.Errorf(diag.Position{File: a.name, Line: 1, Column: 1}, diag.Syntax, "the file holds no object")
 	}
@@ -170,7 +175,7 @@ func (a *adapter) Position(at source.Handle) diag.Position {
 }
 
 func (a *adapter) Writable() error {
-	if _, ok := a.format.(Encoder); ok {
+	if _, ok := a.format.(Encoder); ok || a.rewriter != nil {
 		return nil
 	}
 	return fmt.Errorf("%s: a %s file is only read, never written; make one that can be edited with levelio convert or Level.Export",

@@ -1,0 +1,90 @@
+package ldtk
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A layer's cells are its element's text, so that they follow a reload and survive a
+// conversion. Each line starts with one of these words.
+const (
+	rowWord   = "row"
+	nameWord  = "name"
+	tileWord  = "tile"
+	notesWord = "notes"
+)
+
+// readCells returns a layer's text. The tileset may be nil.
+func (r *reader) readCells(l *layer, v value, tiles *tileset) string {
+	text := r.appendGrid(nil, l, v)
+	text = r.appendTiles(text, v, tiles)
+	return strings.TrimPrefix(string(text), "\n")
+}
+
+func (r *reader) appendGrid(text []byte, l *layer, v value) []byte {
+	if v.get("__type").text() != "IntGrid" {
+		return text
+	}
+	names := r.valueNames[v.get("layerDefUid").integer()]
+	list, used, count := v.need("intGridCsv"), map[int]bool{}, 0
+	for cell := range list.items() {
+		if count%max(l.columns, 1) == 0 {
+			text = append(text, "\n"+rowWord+" "...)
+		} else {
+			text = append(text, ',')
+		}
+		n := cell.integer()
+		text = strconv.AppendInt(text, int64(n), 10)
+		if names[n] != "" {
+			used[n] = true
+		}
+		count++
+	}
+	if !list.absent() && int64(count) != int64(l.columns)*int64(l.rows) {
+		list.fail("the layer has %d by %d cells, but this list has %d", l.columns, l.rows, count)
+	}
+	for _, n := range slices.Sorted(maps.Keys(used)) {
+		text = r.appendNumbered(text, v, nameWord, n, []string{names[n]})
+	}
+	return text
+}
+
+func (r *reader) appendTiles(text []byte, v value, tiles *tileset) []byte {
+	used := map[int]bool{}
+	for _, key := range []string{"autoLayerTiles", "gridTiles"} {
+		for tile := range v.get(key).objects() {
+			x, y := tile.need("px").pair()
+			sourceX, sourceY := tile.need("src").pair()
+			id, alpha := tile.need("t").integer(), 1.0
+			if a := tile.get("a"); !a.absent() {
+				alpha = a.number()
+			}
+			text = append(text, "\n"+tileWord+" "...)
+			for _, n := range [...]int{x, y, sourceX, sourceY, id, tile.get("f").integer()} {
+				text = append(strconv.AppendInt(text, int64(n), 10), ' ')
+			}
+			text = strconv.AppendFloat(text, alpha, 'g', -1, 64)
+			used[id] = true
+		}
+	}
+	if tiles == nil {
+		return text
+	}
+	for _, id := range slices.Sorted(maps.Keys(used)) {
+		if notes, has := tiles.tiles[id]; has && !r.overLimit() {
+			text = r.appendNumbered(text, v, notesWord, id, append([]string{notes.data}, notes.tags...))
+		}
+	}
+	return text
+}
+
+// appendNumbered adds a line that [numbered] reads.
+func (r *reader) appendNumbered(text []byte, layer value, word string, number int, texts []string) []byte {
+	if !r.expand(layer, sizeOf(texts)) {
+		return text
+	}
+	return fmt.Appendf(text, "\n%s %d %s", word, number, listText(texts))
+}
