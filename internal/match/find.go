@@ -144,6 +144,9 @@ func (f *File) sameAs(s *Sketch, parent *Object) []*Object {
 
 func (f *File) hasAll(o *Object, values []trait) bool {
 	return !slices.ContainsFunc(values, func(old trait) bool {
+		if old.key == nameKey && slices.Contains(o.FormerNames, old.text) {
+			return false
+		}
 		now := o.describe().find(old.key)
 		return now == nil || now.mark != old.mark
 	})
