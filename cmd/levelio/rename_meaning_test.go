@@ -94,8 +94,8 @@ func describedGame(t *testing.T, extension string) {
 		must(t, l.Set("east/lamp[1].glow", 6))
 		must(t, l.Set("/level/instance/instance[2]/exit.glow", 7))
 		must(t, l.Remove(objectAt(t, l, "east/lamp[4]")))
-		must(t, l.Set("/level/switch.target", objectAt(t, l, "east/lamp[2]")))
 	})
+	edit("town.xml", func(l *level.Level) { must(t, l.Set("/level/switch.target", objectAt(t, l, "east/lamp[2]"))) })
 	checkHas(t, readFile(t, "town.xml"), `like="`, "<remove", "]{")
 	if extension != ".xml" {
 		if r := levelio(t, "convert", "town.xml", "town"+extension); r.code != 0 {

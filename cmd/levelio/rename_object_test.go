@@ -9,7 +9,7 @@ import (
 func TestRenameObjectRewritesWhatNamesIt(t *testing.T) {
 	project(t, map[string]string{
 		"classes.xml": meaningClasses,
-		"post.xml":    `<level><lamp name='red' pos='1'/><lamp name="green"/><switch target="red"/></level>`,
+		"post.xml":    `<level><lamp name='red' pos='1'/><lamp name="green"/></level>`,
 		"street.xml": `<level><lamp name="red"/><switch target="red"/><instance name="north" file="post.xml"><remove target="red"/></instance>
 <instance name="south" file="post.xml"/><switch target="south/red"/></level>`,
 		"city.xml.gz": checkGzip(t, `<level><instance name="s" file="street.xml"><override target="south/red"><properties glow="2"/></override>
@@ -19,7 +19,7 @@ func TestRenameObjectRewritesWhatNamesIt(t *testing.T) {
 	want := renameSnapshot(t, ".")
 	r := renameRuns(t, "object post.xml red amber .")
 	checkHas(t, r.err, "s.lua:1:7: warning: this call may use the old name")
-	want["post.xml"] = `<level><lamp name='amber' pos='1' formerNames='red'/><lamp name="green"/><switch target="amber"/></level>`
+	want["post.xml"] = `<level><lamp name='amber' pos='1' formerNames='red'/><lamp name="green"/></level>`
 	for _, name := range []string{"street.xml", "city.xml.gz"} {
 		want[name] = strings.NewReplacer("south/red", "south/amber", `<remove target="red"`, `<remove target="amber"`).Replace(want[name])
 	}

@@ -50,7 +50,7 @@ func (c classEditor) repath(text string, lvl *level.Level) string {
 			return names.Alike(o.Properties().String("name"), name) && c.ageOf(o.Properties().Class().Name(), true) == neither
 		})
 	}
-	renamed := address.Address{Absolute: a.Absolute, Steps: slices.Clone(a.Steps)}
+	renamed := address.Address{Absolute: a.Absolute, Steps: slices.Clone(a.Steps), Trail: a.Trail}
 	for i, step := range a.Steps {
 		if c.ageOf(step.Text, true) != isOld || step.Index == 0 && !a.Absolute {
 			continue

@@ -90,7 +90,7 @@ func (c *comparison) keepDirective(was, now heldDirective) {
 		c.problems.Addf(pos, diag.Error, diag.UnknownObject, "the object that this is aimed at would be lost from its prefab")
 		return
 	}
-	if now.object != want && !was.described && c.mayBeDone(pos, was.target.Text, now.object) {
+	if now.object != want && (c.isRenewed(was, now) || !was.described && c.mayBeDone(pos, was.target.Text, now.object)) {
 		return
 	}
 	targets := c.after.targetsOf(now.instance)
@@ -104,6 +104,13 @@ func (c *comparison) keepDirective(was, now heldDirective) {
 	if now.object != want || c.isOutdated(now.like.Text, c.before.targetsOf(was.instance).Describe(was.object), fresh) {
 		c.set(now.at, now.like.Name, fresh)
 	}
+}
+
+// isRenewed reports whether an interrupted rename has written a description for the later
+// version, so that what it finds in the earlier one means nothing.
+func (c *comparison) isRenewed(was, now heldDirective) bool {
+	return was.described && now.object != nil && was.like.Text == c.after.targetsOf(now.instance).Describe(now.object) &&
+		was.like.Text != c.before.targetsOf(was.instance).Describe(was.object)
 }
 
 // catchUpDirective mends a description that has the old class, where an earlier run has renamed

@@ -71,7 +71,10 @@ func (n *planner) renameObject(file string) (earlier map[string]string, err erro
 			return nil, nil
 		}
 		was, err := o.renamed(old, slices.DeleteFunc(o.formerNames(), func(name string) bool { return name == old }))
-		return map[string]string{n.ids.Of(file): was.New}, err
+		if err != nil {
+			return nil, err
+		}
+		return n.renamedBack(file, was), nil
 	}
 	if err := n.vetObject(o); err != nil {
 		return nil, err
@@ -85,6 +88,16 @@ func (n *planner) renameObject(file string) (earlier map[string]string, err erro
 		n.plan.Files = append(n.plan.Files, renamed)
 	}
 	return nil, err
+}
+
+// renamedBack returns the file with the object's old name, also in its own references.
+func (n *planner) renamedBack(file string, was rewrite.File) map[string]string {
+	back, id := *n, n.ids.Of(file)
+	back.Old, back.New = n.New, n.Old
+	for _, change := range back.keepAimsIn(game.File{Path: file}, nil, map[string]string{id: was.New}).Files {
+		was = was.Then(change)
+	}
+	return map[string]string{id: was.New}
 }
 
 // findObject returns the object at the request's address, and its name before the rename.

@@ -101,6 +101,8 @@ func (c *comparison) keepReference(was heldReference, ref refs.Ref) {
 		if fresh := resolver.Spell(ref, want); c.isOutdated(text, c.before.Refs().Spell(was.Ref, was.found[0]), fresh) {
 			c.setReference(ref, fresh)
 		}
+	case now != nil && hasTrail(text) && was.text == resolver.Spell(ref, now) && was.text != c.before.Refs().Spell(was.Ref, was.found[0]):
+		// An interrupted rename has written it for the later version.
 	case was.isGuess:
 		c.problems.Addf(was.From.Rec.Where(property), diag.Warning, diag.FormerName,
 			"%s.%s has the old name, and keeps it since it is not declared as a ref", was.From.Class(), property)
