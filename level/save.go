@@ -92,10 +92,14 @@ func sameFile(a, b string) bool {
 // revise returns the level's own file as a state has it. StandIns has records to write
 // in place of some objects' own.
 func (l *Level) revise(state tree.State, standIns map[*node]*store.Record) source.Revision {
-	return save.Revise(save.Level{
+	revision := save.Revise(save.Level{
 		Tree: l.tree, State: state, Document: l.loader.Main().Document(), Aimed: l.loader.Aimed(), Copies: l.copies, StandIns: standIns,
 		PrefabsChanged: slices.ContainsFunc(l.loader.Files().All(), (*fileset.File).HasPushes),
 	})
+	if revised, ok := revision.(*revisedElements); ok && revised.from.rewriter != nil {
+		l.giveTargets(revised, state)
+	}
+	return revision
 }
 
 // reviseCurrent returns the level's own file as the current state has it. In a level

@@ -74,6 +74,9 @@ type Info struct {
 	Spawned bool
 	// ID is the [Element.ID] that its format gave it, if any.
 	ID string
+	// FormatTemplate is the file of its template in the format's own sense, such as
+	// Tiled's, if [Edit.PushToTemplate] can write to that.
+	FormatTemplate string
 	// Native is the [Element.Native] of its element, or nil.
 	Native any
 }
@@ -86,6 +89,9 @@ func (l *Level) Info(o Object) Info {
 	}
 	place := l.loader.ElementOf(n)
 	info := Info{Pos: place.Start(), Open: n.Rec.Table().Open, InPrefab: n.Is(store.Inner), Spawned: tree.FromPlay(n)}
+	if path := formatTemplate(n); path != "" {
+		info.FormatTemplate = l.loader.Files().Get(path).Name
+	}
 	if a := adapterOf(place.File); a != nil {
 		e := a.entries[a.index(place.Tags[0])]
 		info.ID, info.Native = e.ID, e.Native

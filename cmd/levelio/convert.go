@@ -83,7 +83,7 @@ func (a *app) convert(in, out string, format level.Format) error {
 		return err
 	}
 	if _, writable := lvl.Format().(level.Encoder); !writable && convertSameFile(in, out) {
-		return fmt.Errorf("%s is a %s file, which is never written over; give OUT another name", in, lvl.Format().Name())
+		return fmt.Errorf("%s is a %s file, which convert never writes over; give OUT another name", in, lvl.Format().Name())
 	}
 	var text strings.Builder
 	dropped, err := lvl.Export(&text, format)

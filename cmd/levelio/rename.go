@@ -18,9 +18,9 @@ func renameCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rename property|class|template|object [flags] OLD NEW PATH...",
 		Short: "Rename a property, class, template or object in every file",
-		Long: `Rename rewrites levels, prefab overrides, templates and the class file, changing
-only those names' bytes and what must follow them. Every file is checked before
-any is written, and a change of meaning is refused.
+		Long: `Rename rewrites levels, prefab overrides, templates, the class file and Tiled's
+files, changing only those names' bytes and what must follow them. Every file is
+checked before any is written, and a change of meaning is refused.
 If a rename is interrupted, run it again to finish.`,
 		Example: "  levelio rename property body.density weight assets\n  levelio rename class --dry-run crate box assets\n  levelio rename template rubber latex assets\n  levelio rename object assets/tower.xml lamp beacon assets",
 		RunE: func(*cobra.Command, []string) error {

@@ -1,6 +1,7 @@
 package inspector_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"os"
@@ -32,8 +33,10 @@ type game struct {
 }
 
 type setup struct {
-	// files are written over a copy of the sample game, whose yard.xml is opened.
+	// files are written over a copy of the sample game, whose yard.xml is opened
+	// unless level names another.
 	files    map[string]string
+	level    string
 	registry *level.Registry
 	options  inspector.Options
 }
@@ -52,7 +55,7 @@ func start(t testing.TB, s setup) *game {
 		s.options.Patience = patience
 	}
 	var err error
-	g.level, err = level.Open(filepath.Join(g.dir, "yard.xml"), level.Options{Logger: zap.NewNop(), Registry: s.registry})
+	g.level, err = level.Open(filepath.Join(g.dir, cmp.Or(s.level, "yard.xml")), level.Options{Logger: zap.NewNop(), Registry: s.registry})
 	check(t, err)
 	s.options.ReloadError = func() error { return g.reloadErr }
 	g.inspector = inspector.New(g.level, s.options)

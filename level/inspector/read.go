@@ -99,10 +99,12 @@ type objectsRequest struct {
 // sheet is the first of some objects, and the properties that all of them have.
 type sheet struct {
 	object
-	Position   string     `json:"position,omitempty"`
-	Text       string     `json:"text,omitempty"`
-	Open       bool       `json:"open,omitempty"`
-	Properties []property `json:"properties"`
+	Position string `json:"position,omitempty"`
+	Text     string `json:"text,omitempty"`
+	Open     bool   `json:"open,omitempty"`
+	// FormatTemplate is the file of a template in the format's own sense, such as Tiled's.
+	FormatTemplate string     `json:"formatTemplate,omitempty"`
+	Properties     []property `json:"properties"`
 }
 
 func (s *session) properties(r objectsRequest) (sheet, error) {
@@ -112,7 +114,7 @@ func (s *session) properties(r objectsRequest) (sheet, error) {
 	}
 	first := objects[0]
 	info := s.level.Info(first)
-	answer := sheet{s.identify(first), info.Pos.String(), s.leafText(first), info.Open, []property{}}
+	answer := sheet{s.identify(first), info.Pos.String(), s.leafText(first), info.Open, info.FormatTemplate, []property{}}
 	for _, v := range shown(first) {
 		answer.Properties = append(answer.Properties, s.describe(first, v))
 	}

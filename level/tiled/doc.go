@@ -1,5 +1,5 @@
-// Package tiled reads the files of the Tiled map editor, and exports a game's
-// classes for designers to place there.
+// Package tiled reads and edits the files of the Tiled map editor, and exports a
+// game's classes for designers to place there.
 //
 // Importing it registers the formats "tmx", "tmj" and "world". A map, its layers and its
 // objects become a level's tree, and a value resolves as in Tiled: the object's
@@ -15,6 +15,8 @@
 // A custom property "template" picks one of the game's templates. [Cells] decodes
 // a tile layer. A world is a level with an instance of each of its maps.
 //
-// The formats are only read. [level.Level.Export] writes a map in another one, and
+// A map, a tileset or a template is edited and saved like any level. Only the edited
+// bytes change, and an edit that Tiled can't hold is refused when it is made. A world is
+// only read. [level.Level.Export] writes a map in another format, and
 // [WriteTypes] writes classes for Tiled's Custom Types Editor.
 package tiled

@@ -41,6 +41,8 @@ type planner struct {
 	// filesRead has the paths that each level's load has read, by the level's identity.
 	filesRead map[string][]string
 
+	tiled tiledFiles
+
 	plan     rewrite.Plan
 	seen     map[string]bool
 	finished []diag.Position
@@ -48,7 +50,7 @@ type planner struct {
 
 func newPlanner(p *game.Project, r Request, e editor) *planner {
 	return &planner{
-		Request: r, editor: e, project: p, ids: game.Identities{},
+		Request: r, editor: e, project: p, ids: game.Identities{}, tiled: newTiledFiles(),
 		setups: map[string]*game.Setup{}, filesRead: map[string][]string{}, seen: map[string]bool{},
 	}
 }
@@ -59,12 +61,14 @@ func Prepare(p *game.Project, paths []string, r Request) rewrite.Plan {
 	n := newPlanner(p, r, r.editor())
 	var files []game.File
 	files, n.plan.Problems = p.Scan(paths...)
+	n.addTiledProjects(files)
 	levels := n.load(files)
 	if n.plan.Problems = game.Errors(n.plan.Problems); len(n.plan.Problems) > 0 {
 		return n.plan
 	}
 	shared := n.editDefinitions()
 	game.Each(p, levels, n.editLevel, func(_ game.File, d *document) { n.take(d) })
+	n.editTiledProjects(files)
 	n.keepAims(levels, nil)
 	n.putIncludersFirst()
 	n.warnOfOthers(shared, files)
@@ -127,6 +131,7 @@ func (n *planner) load(files []game.File) []game.File {
 				n.setups[n.ids.Of(path)] = s
 			}
 		}
+		levels = append(levels, n.surveyTiled(l.Level, s)...)
 	})
 	return levels
 }
@@ -164,6 +169,9 @@ func (n *planner) editLevel(f game.File) *document {
 		s = n.project.SetupOf(f)
 	}
 	d := readLevel(n.project, f.Path, s)
+	if d.loaded != nil && isTiled(d.format) {
+		n.outlineTiled(d, false)
+	}
 	if d.root != nil {
 		n.level(d)
 	}
