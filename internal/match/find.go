@@ -83,12 +83,7 @@ func (f *File) findByName(s *Sketch, parent *Object) *Object {
 	if s.nameReach == nowhere {
 		return nil
 	}
-	namesakes := f.named(s.Class, s.Name)
-	if renamed := f.formerlyNamed(s.Class, s.Name); len(renamed) > 0 {
-		// If another object has taken the name, only values can tell which is meant.
-		namesakes = slices.Concat(namesakes, renamed)
-		slices.SortFunc(namesakes, func(a, b *Object) int { return a.order - b.order })
-	}
+	namesakes := f.answeringTo(s.Class, s.Name)
 	if s.nameReach != inFile || len(namesakes) > 1 {
 		namesakes = childrenAmong(namesakes, parent)
 	}
@@ -96,6 +91,17 @@ func (f *File) findByName(s *Sketch, parent *Object) *Object {
 		return namesakes[0]
 	}
 	return nil
+}
+
+// answeringTo returns the objects that have a name or have had it, in document order. If
+// another object has taken a name, only values can tell which is meant.
+func (f *File) answeringTo(class, name string) []*Object {
+	namesakes := f.named(class, name)
+	if renamed := f.formerlyNamed(class, name); len(renamed) > 0 && name != "" {
+		namesakes = slices.Concat(namesakes, renamed)
+		slices.SortFunc(namesakes, func(a, b *Object) int { return a.order - b.order })
+	}
+	return namesakes
 }
 
 func (f *File) formerlyNamed(class, name string) []*Object {

@@ -77,7 +77,7 @@ func (f *File) Sample(o *Object) Sketch {
 }
 
 func (f *File) nameReach(o *Object) reach {
-	namesakes := f.named(o.Class, o.Name)
+	namesakes := f.answeringTo(o.Class, o.Name)
 	switch {
 	case o.Name == "":
 		return nowhere
