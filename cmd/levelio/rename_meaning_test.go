@@ -152,6 +152,19 @@ func TestRenameFinishesDescriptionsAfterAnyNumberOfFiles(t *testing.T) {
 	}
 }
 
+func TestRenameKeepsDescriptionsInPrefabsOutsideThePaths(t *testing.T) {
+	for _, args := range []string{"class lamp light", "object hall.xml wing annex"} {
+		t.Run(args, func(t *testing.T) {
+			describedGame(t, ".xml")
+			renameRuns(t, args+" .")
+			want := renameSnapshot(t, ".")
+			describedGame(t, ".xml")
+			renameRuns(t, args+" town.xml")
+			renameSame(t, renameSnapshot(t, "."), want)
+		})
+	}
+}
+
 func TestRenameCatchesUpWithALevelThatWasLeftOut(t *testing.T) {
 	for _, args := range []string{"class lamp light", "object hall.xml exit door"} {
 		t.Run(args, func(t *testing.T) {

@@ -34,6 +34,10 @@ func TestStampAddsOnlyUIDs(t *testing.T) {
 			"class: level\nproperties: {a: 1}\nchildren:\n  - class: lamp\n    properties:\n      pos: 1 # here\n",
 			"class: level\nproperties: {a: 1, uid: U}\nchildren:\n  - class: lamp\n    properties:\n      pos: 1 # here\n      uid: U\n",
 		},
+		"null.json": {
+			`[{"class_id": "A", "parameters_data": {"uid": {"value": null}}}]`,
+			`[{"class_id": "A", "parameters_data": {"uid": {"value": "U"}}}]`,
+		},
 		"map.json": {
 			`[{"class_id": "A", "parameters_data": {"uid": {"value": 1}}}, {"class_id": "A", "parameters_data": {"x": {"value": 1}}}]`,
 			`[{"class_id": "A", "parameters_data": {"uid": {"value": 1}}}, {"class_id": "A", "parameters_data": {"x": {"value": 1}, "uid": {"value": U}}}]`,

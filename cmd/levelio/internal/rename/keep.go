@@ -18,7 +18,7 @@ func (n *planner) keepAims(levels []game.File, earlier map[string]string) {
 	// What a level must say depends on what its prefabs will, and those read fewer files.
 	byFileCount := map[int][]game.File{}
 	for _, f := range levels {
-		count := len(n.filesRead[n.ids.Of(f.Path)])
+		count := len(n.filesReadBy(f))
 		byFileCount[count] = append(byFileCount[count], f)
 	}
 	for _, count := range slices.Sorted(maps.Keys(byFileCount)) {
@@ -44,6 +44,17 @@ func (n *planner) putIncludersFirst() {
 		return cmp.Or(len(n.filesRead[n.ids.Of(f.Path)]), math.MaxInt32) // classes and templates stay first
 	}
 	slices.SortStableFunc(n.plan.Files, func(a, b rewrite.File) int { return rank(b) - rank(a) })
+}
+
+// filesReadBy loads a file that so far has only been read for the levels that use it.
+func (n *planner) filesReadBy(f game.File) []string {
+	id := n.ids.Of(f.Path)
+	if n.filesRead[id] == nil {
+		if lvl, err := n.project.Open(f.Path, n.setups[id]); err == nil { // its users have loaded, and answer for it
+			n.filesRead[id] = lvl.Files()
+		}
+	}
+	return n.filesRead[id]
 }
 
 func (n *planner) readsAny(f game.File, files map[string]string) bool {

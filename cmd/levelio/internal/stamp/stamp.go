@@ -75,8 +75,10 @@ func whyNotFor(lvl *level.Level) string {
 	return "the " + format + " format is its own editor's, which gives objects ids of their own"
 }
 
-// onlyAdds reports whether a text has all bytes of an older one, in order.
+// onlyAdds reports whether a text has all bytes of an older one, in order. A value may
+// take the place of a null.
 func onlyAdds(before, after string) bool {
+	before = strings.ReplaceAll(before, "null", "")
 	kept := 0
 	for i := 0; i < len(after) && kept < len(before); i++ {
 		if after[i] == before[kept] {
