@@ -19,6 +19,9 @@ type givenValue struct {
 // refuseLayers refuses an object whose element, overrides, prefabs and template have two
 // properties that would become one, so that a value would be lost.
 func (r *propertyEditor) refuseLayers(d *levelDocument) {
+	if d.loaded == nil { // a file of Tiled's types has no objects
+		return
+	}
 	slots, reported := map[*store.Table][]store.Slot{}, map[diag.Position]bool{}
 	for n := range game.HostOf(d.loaded).Loader().Tree().Root().Walk(0) {
 		t := n.Rec.Table()
