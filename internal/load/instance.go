@@ -2,7 +2,6 @@ package load
 
 import (
 	"fmt"
-	"iter"
 	"strings"
 
 	"github.com/propbag/propbag/classdef"
@@ -136,7 +135,7 @@ func (b *builder) like(about subject) (match.Trail, bool) {
 // target alone would give.
 func (b *builder) follow(instance frame, like match.Trail, target source.Attr, atTarget []*tree.Node) *tree.Node {
 	about := theObject(instance.node)
-	n, err := instance.targets.Follow(like, b.likesIn(instance.node))
+	n, err := instance.targets.Follow(like, b.file.Document()) // which has been measured, and so is sound
 	if err != nil {
 		b.warn(target.TextAt, about, diag.Diagnostic{Severity: diag.Warning, Code: diag.UnknownObject}, func() string {
 			return fmt.Sprintf("this %s applies to nothing: its object %v; to aim it anew, set %s and delete %q",
@@ -156,20 +155,6 @@ func (b *builder) follow(instance frame, like match.Trail, target source.Attr, a
 			report.Quote(target.Text), report.Quote(instance.targets.Target(n)), prefab.LikeAttr)
 	})
 	return n
-}
-
-// likesIn yields the like attributes of an instance's directives, those still to come too.
-// The file is known to be sound, since it has been measured.
-func (b *builder) likesIn(instance *tree.Node) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		file := b.file.Document().Reader()
-		for _, child := range file.Children(source.Handle(instance.Start())) {
-			a, described := source.FindAttr(file.Attrs(child.At), prefab.LikeAttr)
-			if described && !prefab.RoleOf(prefab.Instance, child.Class).IsObject() && !yield(a.Text) {
-				return
-			}
-		}
-	}
 }
 
 // unset hides the prefab's values that the current <override> lists.

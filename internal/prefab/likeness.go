@@ -6,6 +6,7 @@ import (
 
 	"github.com/propbag/propbag/internal/address"
 	"github.com/propbag/propbag/internal/match"
+	"github.com/propbag/propbag/internal/source"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
 )
@@ -60,12 +61,18 @@ func (p *Targets) Aim(n *tree.Node) (target, like string) {
 	if !byPlace && !wasAnothers && !o.HasID() {
 		return target, ""
 	}
-	return target, m.file.Trail(o).String()
+	return target, p.Describe(n)
+}
+
+// Describe returns the like attribute for an object, whether or not it needs one.
+func (p *Targets) Describe(n *tree.Node) string {
+	m := p.model()
+	return m.file.Trail(m.described.Object(m.first.objects[p.order[n]])).String()
 }
 
 // Follow returns the object that a like attribute describes. One that is only likely
-// is in doubt if another of the instance's like attributes, which all yields, leads there too.
-func (p *Targets) Follow(like match.Trail, all iter.Seq[string]) (*tree.Node, error) {
+// is in doubt if another of the instance's like attributes leads there too. File has the instance.
+func (p *Targets) Follow(like match.Trail, file source.Document) (*tree.Node, error) {
 	m := p.model()
 	if m == nil {
 		return nil, like.Failure(match.ErrGone)
@@ -74,23 +81,36 @@ func (p *Targets) Follow(like match.Trail, all iter.Seq[string]) (*tree.Node, er
 	if err != nil {
 		return nil, err
 	}
-	if !found.Certain && p.claimsOn(found.Object, all) > 1 {
+	if !found.Certain && p.claimsOn(found.Object, file) > 1 {
 		return nil, like.Failure(match.ErrDoubt)
 	}
 	return p.objects[m.first.order[m.described.Node(found.Object)]], nil
 }
 
 // claimsOn counts the different like attributes that lead to an object.
-func (p *Targets) claimsOn(o *match.Object, likes iter.Seq[string]) int {
+func (p *Targets) claimsOn(o *match.Object, file source.Document) int {
 	if p.claims != nil {
 		return p.claims[o]
 	}
 	p.claims = map[*match.Object]int{}
-	for _, text := range slices.Compact(slices.Sorted(likes)) {
+	for _, text := range slices.Compact(p.likes(file.Reader())) {
 		if trail, err := match.ParseTrail(text); err == nil {
 			found, _ := p.model().file.Follow(trail)
 			p.claims[found.Object]++
 		}
 	}
 	return p.claims[o]
+}
+
+// likes returns the like attributes of the instance's directives, sorted.
+func (p *Targets) likes(file source.Reader) []string {
+	var list []string
+	for _, child := range file.Children(source.Handle(p.root.Start())) {
+		a, described := source.FindAttr(file.Attrs(child.At), LikeAttr)
+		if described && !RoleOf(Instance, child.Class).IsObject() {
+			list = append(list, a.Text)
+		}
+	}
+	slices.Sort(list)
+	return list
 }

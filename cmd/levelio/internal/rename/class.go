@@ -26,7 +26,7 @@ func (c classEditor) age(name string, s *game.Setup) age {
 	if meant := s.Class(name); meant != nil && name != c.Old && name != c.New {
 		return c.ageOf(meant.Name(), false)
 	}
-	return c.ageOf(name, len(s.Classes) > 0)
+	return c.ageOf(name, true)
 }
 
 // declaration returns the class of an object, though either it or the class
@@ -50,7 +50,7 @@ func (c classEditor) repath(text string, lvl *level.Level) string {
 			return names.Alike(o.Properties().String("name"), name) && c.ageOf(o.Properties().Class().Name(), true) == neither
 		})
 	}
-	renamed := address.Address{Absolute: a.Absolute, Steps: slices.Clone(a.Steps)}
+	renamed := address.Address{Absolute: a.Absolute, Steps: slices.Clone(a.Steps), Trail: a.Trail}
 	for i, step := range a.Steps {
 		if c.ageOf(step.Text, true) != isOld || step.Index == 0 && !a.Absolute {
 			continue
