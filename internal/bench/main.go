@@ -72,7 +72,7 @@ type measure struct {
 var measures = []measure{
 	{"load", measureLoad}, {"hooks", measureHooks}, {"heap", measureHeap}, {"read", measureReads},
 	{"save", measureSave}, {"reset", measureReset}, {"million", measureMillion},
-	{"reload", measureReload}, {"instances", measureInstances}, {"get", measureGet},
+	{"reload", measureReload}, {"instances", measureInstances}, {"get", measureGet}, {"slots", measureSaveGames},
 	{"changes", measureChanges}, {"siblings", measureSiblings}, {"namesakes", measureNamesakes}, {"wide", measureWideClass},
 	{"long", measureLongGame},
 }

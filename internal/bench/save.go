@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"io"
 	"maps"
 	"runtime"
 
@@ -100,4 +101,29 @@ func measureChanges(b *bench) {
 	s := b.inTurn(resetting(load(b.generated(b.objects/10)), changes), resetting(lvl, changes), resetting(lvl, 10*changes))
 	b.grows("reset of "+grouped(changes)+" changes, by objects", b.objects/10, s[0], b.objects, s[1])
 	b.grows("change that is reset, by changes", changes, s[1].per(changes), 10*changes, s[2].per(10*changes))
+}
+
+func measureSaveGames(b *bench) {
+	played := func() *level.Level {
+		lvl := load(b.scene)
+		move(spread(objectsOf(lvl), b.objects/100))
+		return lvl
+	}
+	var slot bytes.Buffer
+	again := played()
+	check(again.SaveGame(&slot))
+	s := b.inTurn(
+		side{ours, func(w stopwatch) sample {
+			lvl := played()
+			return w.once(func() { check(lvl.SaveGame(io.Discard)) })
+		}},
+		side{ours, func(w stopwatch) sample { return w.once(func() { check(again.SaveGame(io.Discard)) }) }},
+		side{ours, func(w stopwatch) sample {
+			lvl := load(b.scene)
+			return w.once(func() { must(lvl.Restore(bytes.NewReader(slot.Bytes()))) })
+		}},
+	)
+	for i, what := range []string{"first save game, with 1% changed", "the same save game again", "its restore, after a load"} {
+		b.row(comparisonTable, target{}, what, duration(s[i].cost), "", "")
+	}
 }

@@ -27,11 +27,13 @@ func NewSketches(t *tree.Tree, version func() match.Version) *Sketches {
 type described struct {
 	*match.Described
 	file *match.File
+	// sketched has the objects of earlier save games, which the next mostly has too.
+	sketched map[*match.Object]*match.Sketch
 }
 
 func (s *Sketches) describe(top *tree.Node) *described {
 	d := match.Describe(top, s.level())
-	return &described{d, match.NewFile(d.Root)}
+	return &described{d, match.NewFile(d.Root), map[*match.Object]*match.Sketch{}}
 }
 
 func (s *Sketches) blueprint() *described {
@@ -63,8 +65,10 @@ func (s *sketcher) sketch(n *tree.Node, d *Delta) (above *tree.Node) {
 		in = s.spawned[top]
 	}
 	o := in.Object(n)
-	sketch := in.file.Holding(o).Sketch(o, match.Full)
-	d.sketch, d.Name = &sketch, sketch.Name
+	if in.sketched[o] == nil {
+		in.sketched[o] = new(in.file.Holding(o).Sketch(o, match.Full))
+	}
+	d.sketch, d.Name = in.sketched[o], o.Name
 	if above = in.Node(o.Parent); above == nil {
 		d.inPrefab = true
 		return in.Node(o.Instance())

@@ -89,13 +89,15 @@ func (d *describer) alone(n *tree.Node) *Object {
 
 func newDescriber(v Version) *describer {
 	described := &Described{objects: map[*tree.Node]*Object{}, nodes: map[*Object]*tree.Node{}}
-	return &describer{v, described, map[*fileset.File]source.Reader{}}
+	return &describer{Version: v, Described: described, readers: map[*fileset.File]source.Reader{}}
 }
 
 type describer struct {
 	Version
 	*Described
 	readers map[*fileset.File]source.Reader
+	// scratch gathers an object's values, so that it keeps a list of just their size.
+	scratch []Value
 }
 
 func (d *describer) addChildren(parent *tree.Node, above *Object) {
@@ -118,12 +120,14 @@ func (d *describer) object(n *tree.Node) (o *Object, prefab string) {
 		r = r.Unchanged()
 	}
 	t := r.Table()
+	o.Values = d.scratch[:0]
 	for slot, text := range r.Authored() {
 		name := t.Name(slot)
 		if inherited := r.Shape().Base != nil && r.Source(slot) < store.FromPrefab; !inherited || name != store.UID {
 			o.Put(Value{Name: name, Text: text, Property: t.Property(slot)})
 		}
 	}
+	d.scratch, o.Values = o.Values, append([]Value(nil), o.Values...)
 	if element := fileset.LowestPlace(r.Shape()); n.Is(store.Inner) {
 		o.ID = d.id(element.File, element.Tags[0])
 		return o, element.File.Path

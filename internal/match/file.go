@@ -14,6 +14,7 @@ type File struct {
 	byFamily     map[family][]*Object
 	byClass      map[string][]*Object
 	censuses     map[string]*census
+	keys         map[string]map[string]string
 	byContent    map[mark][]*Object
 	byDeep       map[mark][]*Object
 	byBadge      map[mark][]*Object
@@ -31,7 +32,7 @@ type className struct{ class, name string }
 // NewFile indexes the objects below a root. They must not change afterwards.
 func NewFile(root *Object) *File {
 	root.digestAll()
-	f := &File{root: root, censuses: map[string]*census{}}
+	f := &File{root: root, censuses: map[string]*census{}, keys: map[string]map[string]string{}}
 	root.walk(func(o *Object) {
 		o.order = len(f.objects)
 		f.objects = append(f.objects, o)

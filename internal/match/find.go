@@ -31,7 +31,7 @@ func (f *File) Find(s Sketch, parent *Object) (Found, error) {
 	if s.deep == 0 { // it had only an id or a name
 		return f.findAmongCopies(&s)
 	}
-	s.traits.values = f.censusOf(s.Class).rekeyed(s.traits.values)
+	s.traits.values = f.rekeyed(s.Class, s.traits.values)
 	same := f.sameAs(&s, parent)
 	unchanged := f.findUnchanged(&s, parent, same)
 	if unchanged == nil {
@@ -71,7 +71,7 @@ func (f *File) Recognises(s Sketch) bool {
 		return true
 	}
 	s.uid = ""
-	s.traits.values = f.censusOf(s.Class).rekeyed(s.traits.values)
+	s.traits.values = f.rekeyed(s.Class, s.traits.values)
 	return slices.ContainsFunc(f.candidates(&s, nil), func(o *Object) bool {
 		likeness := f.likeness(&s.traits, o)
 		return s.Name != "" && o.Name == s.Name || likeness >= unmistakable || likeness >= tied && f.keepsSurroundings(&s, o)
@@ -122,20 +122,6 @@ func (f *File) findByName(s *Sketch, parent *Object) *Object {
 		return namesakes[0]
 	}
 	return nil
-}
-
-// rekeyed returns values under the keys that their properties have now.
-func (c *census) rekeyed(values []trait) []trait {
-	if len(c.keys) == 0 {
-		return values
-	}
-	values = slices.Clone(values)
-	for i := range values {
-		if key := c.keys[values[i].key]; key != "" {
-			values[i].key = key
-		}
-	}
-	return values
 }
 
 // sameAs returns the objects that are the same as a sketch in values and contents: the

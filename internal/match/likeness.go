@@ -109,8 +109,6 @@ type census struct {
 	texts   map[mark]int
 	// numbers has each component of each numeric property, sorted.
 	numbers map[component][]float64
-	// keys has the key of each name that a property of the class has or had.
-	keys map[string]string
 }
 
 type component struct {
@@ -119,20 +117,16 @@ type component struct {
 }
 
 func newCensus(members []*Object) *census {
-	c := &census{members: members, holders: map[digest][]*Object{}, texts: map[mark]int{}, numbers: map[component][]float64{}, keys: map[string]string{}}
+	c := &census{members: members, holders: map[digest][]*Object{}, texts: map[mark]int{}, numbers: map[component][]float64{}}
 	for _, o := range members {
 		for _, t := range o.describe().values {
-			c.holders[t.digest()] = append(c.holders[t.digest()], o)
+			value := t.digest()
+			c.holders[value] = append(c.holders[value], o)
 			if t.numbers == nil {
 				c.texts[t.mark]++
 			}
 			for i, n := range t.numbers {
 				c.numbers[component{t.key, i}] = append(c.numbers[component{t.key, i}], n)
-			}
-			if t.property != nil && t.property.Name() != t.key && c.keys[t.property.Name()] == "" {
-				for _, name := range append(t.property.FormerNames(), t.property.Name()) {
-					c.keys[name] = t.key
-				}
 			}
 		}
 	}
@@ -236,7 +230,11 @@ func (t *traits) find(key string) *trait {
 
 // sameByKind knows what digests don't, such as that "1" and "true" are one truth value.
 func sameByKind(old, now *trait) bool {
-	return now != nil && (old.mark == now.mark || old.text != "" && now.property != nil && now.property.Same(old.text, now.text))
+	if now == nil || old.mark == now.mark {
+		return now != nil
+	}
+	areOtherVectors := len(old.numbers) > 1 && len(old.numbers) == len(now.numbers)
+	return !areOtherVectors && old.text != "" && now.property != nil && now.property.Same(old.text, now.text)
 }
 
 // becomes reports whether an object has one number where it had another.

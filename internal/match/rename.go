@@ -63,3 +63,37 @@ func (f *File) formerlyNamed(class, name string) []*Object {
 	}
 	return f.byFormerName[className{class, name}]
 }
+
+// rekeyed returns values of a class under the keys that their properties have now.
+func (f *File) rekeyed(class string, values []trait) []trait {
+	keys := f.keysOf(class)
+	if len(keys) == 0 {
+		return values
+	}
+	values = slices.Clone(values)
+	for i := range values {
+		if key := keys[values[i].key]; key != "" {
+			values[i].key = key
+		}
+	}
+	return values
+}
+
+// keysOf returns the key of each name that a renamed property of a class has or had.
+func (f *File) keysOf(class string) map[string]string {
+	if keys, known := f.keys[class]; known {
+		return keys
+	}
+	keys := map[string]string{}
+	for _, o := range f.ofClass(class) {
+		for _, v := range o.Values {
+			if v.Property != nil && v.Property.Name() != v.key() && keys[v.Property.Name()] == "" {
+				for _, name := range append(v.Property.FormerNames(), v.Property.Name()) {
+					keys[name] = v.key()
+				}
+			}
+		}
+	}
+	f.keys[class] = keys
+	return keys
+}

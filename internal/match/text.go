@@ -44,8 +44,10 @@ func (t *trait) shorten() {
 
 // escape leaves only letters, digits and a few signs that mean nothing in a sketch.
 func escape(text string) string {
-	return strings.NewReplacer("+", "%20", "~", "%7E").Replace(url.QueryEscape(text))
+	return beyondQueryEscape.Replace(url.QueryEscape(text))
 }
+
+var beyondQueryEscape = strings.NewReplacer("+", "%20", "~", "%7E")
 
 func (m mark) String() string {
 	if m == 0 {
