@@ -180,6 +180,8 @@ func (l *Level) Templates() *templates.Set { return l.loader.Templates() }
 
 // Diagnostics returns the warnings and notes of the load, and then those of the
 // reads since. One whose fault has been mended is left out, until the fault returns.
+// Objects of one class whose reads have met the same fault in a property share one
+// warning, which is about one that still has it.
 func (l *Level) Diagnostics() diag.List { return slices.Concat(l.loader.Warnings(), l.warnings.List()) }
 
 // Check returns the diagnostics of the load, and what a load leaves for the

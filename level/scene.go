@@ -3,6 +3,7 @@ package level
 import (
 	"errors"
 	"slices"
+	"weak"
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/delta"
@@ -159,10 +160,11 @@ func (h *host) Vet(r *store.Record, slot store.Slot, text string) error {
 	if !isMissing {
 		return err
 	}
+	l, warnedIn := h.level, weak.Make(h.scene) // the warning may outlast the scene
 	r.Warn(store.Warning{
 		Property: r.Table().Name(slot), Cause: text, Severity: diag.Warning, Code: diag.MissingFile, Err: missing,
 		Recheck: func() error {
-			if h.level.scene != h.scene || r.Own(slot) != store.Given(text) { // a reload has its own warning
+			if l.scene != warnedIn.Value() || r.Own(slot) != store.Given(text) { // a reload has its own warning
 				return nil
 			}
 			return missing

@@ -92,3 +92,38 @@ func TestWarningsFollowTheirLinesThroughASave(t *testing.T) {
 	equal(t, messages(lvl.Check()), messages(reopened.Check()))
 	equal(t, lvl.Info(find(t, lvl, "a")).Pos.Line, 2)
 }
+
+func TestAWarningPassesToTheNextObjectThatWasRead(t *testing.T) {
+	for name, mend := range map[string]func(*level.Edit, level.Object) error{
+		"set":    func(e *level.Edit, o level.Object) error { return e.Set(o, "n", 1) },
+		"remove": (*level.Edit).Remove,
+	} {
+		t.Run(name, func(t *testing.T) {
+			const ofA, ofB = `a.xml:1:22: warning: box.n: "x" is not a number`, `a.xml:1:43: warning: box.n: "y" is not a number`
+			lvl := game(`<level><box name="a" n="x"/><box name="b" n="y"/></level>`).load(t, quiet())
+			a, b := find(t, lvl, "a"), find(t, lvl, "b")
+			a.Properties().Int("n")
+			b.Properties().Int("n")
+			equal(t, messages(lvl.Diagnostics()), ofA)
+			edit(t, lvl, func(e *level.Edit) error { return mend(e, a) })
+			equal(t, messages(lvl.Diagnostics()), ofB)
+			edit(t, lvl, func(e *level.Edit) error { return mend(e, b) })
+			equal(t, messages(lvl.Diagnostics()), "")
+			lvl.Blueprint().Undo()
+			equal(t, messages(lvl.Diagnostics()), ofB)
+			lvl.Blueprint().Undo()
+			equal(t, messages(lvl.Diagnostics()), ofA)
+		})
+	}
+}
+
+func TestAReadsWarningReturnsWithAReloadAndGoesWithItsObject(t *testing.T) {
+	lvl := game(`<level><box name="a" n="x"/></level>`).live(t, quiet())
+	find(t, lvl.Level, "a").Properties().Int("n")
+	must(t, lvl.rewrite("a.xml", `"x"`, `"1"`))
+	equal(t, messages(lvl.Diagnostics()), "")
+	must(t, lvl.rewrite("a.xml", `"1"`, `"z"`))
+	equal(t, messages(lvl.Diagnostics()), `a.xml:1:22: warning: box.n: "z" is not a number`)
+	must(t, lvl.rewrite("a.xml", `<box name="a" n="z"/>`, ""))
+	equal(t, messages(lvl.Diagnostics()), "")
+}

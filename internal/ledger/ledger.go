@@ -11,17 +11,23 @@ import (
 	"github.com/propbag/propbag/internal/tree"
 )
 
-// most bounds what a game that errs in ever new ways can log and retain.
-const most = 5000
+const (
+	// most bounds what a game that errs in ever new ways can log and retain.
+	most = 5000
+	// mostMet bounds the objects that all accounts together remember.
+	mostMet = 100_000
+)
 
-// Ledger has one warning for each class, property and cause. Any number of goroutines
-// may add and list at once.
+// Ledger lists one warning for each class, property and cause, while any object that has
+// given it has the fault. Any number of goroutines may add and list at once.
 type Ledger struct {
 	log func(diag.Diagnostic)
 
-	mu      sync.Mutex
-	entries map[key]*entry
-	order   []key
+	mu       sync.Mutex
+	accounts map[key]*account
+	order    []*account
+	// met is the sum of the lengths of the accounts' lists.
+	met int
 }
 
 type key struct{ class, property, cause string }
@@ -35,7 +41,7 @@ type entry struct {
 }
 
 // New returns a ledger that logs each warning when it is new.
-func New(log func(diag.Diagnostic)) *Ledger { return &Ledger{log: log, entries: map[key]*entry{}} }
+func New(log func(diag.Diagnostic)) *Ledger { return &Ledger{log: log, accounts: map[key]*account{}} }
 
 func newEntry(w store.Warning) *entry { return &entry{w, w.Diagnostic(), textOf(w)} }
 
@@ -48,50 +54,69 @@ func textOf(w store.Warning) string {
 	return text
 }
 
-// Add keeps and logs a warning, unless it has one of that class, property and cause.
+// Add keeps a warning, and logs it unless it has one of that class, property and cause.
 // If that one has been mended, this takes its place, and is not logged.
 func (l *Ledger) Add(w store.Warning) {
-	k := key{w.Record.Table().Class.Name(), w.Property, w.Cause}
-	l.mu.Lock()
-	earlier, full := l.entries[k], len(l.entries) >= most
-	l.mu.Unlock()
-	if earlier == nil && full || earlier != nil && (earlier.Record == w.Record || earlier.fault() != nil) {
+	earlier, a, isLast := l.remember(w)
+	if a == nil || earlier != nil && (earlier.Record == w.Record || faultOf(earlier.Warning) != nil) {
 		return
 	}
 	e := newEntry(w)
 	l.mu.Lock()
-	isNew := l.entries[k] == nil
-	l.entries[k] = e
-	if isNew {
-		l.order = append(l.order, k)
-	}
-	isLast := len(l.entries) == most
+	isNew := a.shown == nil
+	a.shown = e
 	l.mu.Unlock()
 	if isNew {
 		l.log(e.worded)
 	}
-	if isNew && isLast {
+	if isLast {
 		l.log(diag.Diagnostic{Severity: diag.Warning, Code: diag.Limit, Message: "too many different warnings; further ones are not reported"})
 	}
 }
 
-// fault returns the mistake as it is now, or nil if it is gone. That of an object
-// which play spawned and removed stays, since the next one will have it too.
-func (e *entry) fault() error {
-	switch n := e.Record.Node(); {
+// remember puts a warning in its account, which is nil if there is no room for it.
+// IsLast is true if that account has taken the last room.
+func (l *Ledger) remember(w store.Warning) (shown *entry, a *account, isLast bool) {
+	k := key{w.Record.Table().Class.Name(), w.Property, w.Cause}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if a = l.accounts[k]; a == nil {
+		if len(l.order) >= most {
+			return nil, nil, false
+		}
+		a = &account{key: k, places: map[*store.Record]int{}}
+		l.accounts[k], l.order = a, append(l.order, a)
+		isLast = len(l.order) == most
+	}
+	if len(a.met) >= a.pruneAt {
+		l.met -= a.prune()
+	}
+	if _, known := a.places[w.Record]; known {
+		a.put(w)
+	} else if l.met < mostMet {
+		a.put(w)
+		l.met++
+	}
+	return a.shown, a, isLast
+}
+
+// faultOf returns a warning's mistake as it is now, or nil if it is gone. That of an
+// object which play spawned and removed stays, since the next one will have it too.
+func faultOf(w store.Warning) error {
+	switch n := w.Record.Node(); {
 	case n != nil && !tree.Either.Has(n):
 		return nil
-	case n == nil, e.Recheck == nil:
-		return e.Err
+	case n == nil, w.Recheck == nil:
+		return w.Err
 	}
-	return e.Recheck()
+	return w.Recheck()
 }
 
 // now returns the entry as things stand, or nil if its fault is gone. It words the
 // warning again only if its text has changed, or if asked to.
 func (e *entry) now(reword bool) *entry {
 	w := e.Warning
-	w.Err = e.fault()
+	w.Err = faultOf(w)
 	switch {
 	case w.Err == nil:
 		return nil
@@ -101,25 +126,39 @@ func (e *entry) now(reword bool) *entry {
 	return e
 }
 
-// List returns the warnings whose faults are still there, the oldest first.
+// List returns the warnings whose faults are there, the oldest first.
 func (l *Ledger) List() diag.List {
 	l.mu.Lock()
-	entries := make([]*entry, len(l.order))
-	for i, k := range l.order {
-		entries[i] = l.entries[k]
-	}
+	accounts := slices.Clone(l.order)
 	l.mu.Unlock()
 	var list diag.List
-	for _, e := range entries {
-		if current := e.now(false); current != nil {
-			list = append(list, current.worded)
+	for _, a := range accounts {
+		if e := l.standing(a); e != nil {
+			list = append(list, e.worded)
 		}
 	}
 	return list
 }
 
-// DropMended forgets the warnings whose faults are gone, so that they are logged
-// again if those return. Like the next two methods, it needs the level to itself.
+// standing returns the entry to list for an account, or nil. It rechecks outside the
+// lock, since a recheck may add a note of its own.
+func (l *Ledger) standing(a *account) *entry {
+	l.mu.Lock()
+	shown := a.shown
+	l.mu.Unlock()
+	if shown != nil {
+		if e := shown.now(false); e != nil {
+			return e
+		}
+	}
+	l.mu.Lock()
+	met := slices.Clone(a.met)
+	l.mu.Unlock()
+	return firstFaulty(met)
+}
+
+// DropMended makes each warning whose fault is gone be logged again by the next read
+// that meets it. Like the next two methods, it needs the level to itself.
 func (l *Ledger) DropMended() { l.revise(func(e *entry) *entry { return e.now(false) }) }
 
 // FollowSave is [Ledger.DropMended], and finds the others' lines anew.
@@ -127,6 +166,9 @@ func (l *Ledger) FollowSave() { l.revise(func(e *entry) *entry { return e.now(tr
 
 // FollowReload is [Ledger.FollowSave], and forgets objects that are no longer in the level.
 func (l *Ledger) FollowReload() {
+	for _, a := range l.order {
+		l.met -= a.prune()
+	}
 	l.revise(func(e *entry) *entry {
 		if e.Record.Node() == nil {
 			return nil
@@ -136,12 +178,15 @@ func (l *Ledger) FollowReload() {
 }
 
 func (l *Ledger) revise(current func(*entry) *entry) {
-	for _, k := range slices.Clone(l.order) { // a recheck may add a note of its own
-		if e := current(l.entries[k]); e != nil {
-			l.entries[k] = e
-		} else {
-			delete(l.entries, k)
+	crowded := len(l.order) >= most/2         // mended warnings must leave room for new ones
+	for _, a := range slices.Clone(l.order) { // a recheck may add a note of its own
+		if a.shown != nil {
+			a.shown = current(a.shown)
+		}
+		if a.shown == nil && (len(a.met) == 0 || crowded && l.standing(a) == nil) {
+			l.met -= len(a.met)
+			delete(l.accounts, a.key)
 		}
 	}
-	l.order = slices.DeleteFunc(l.order, func(k key) bool { return l.entries[k] == nil })
+	l.order = slices.DeleteFunc(l.order, func(a *account) bool { return l.accounts[a.key] != a })
 }
