@@ -50,7 +50,7 @@ func (l *Level) create(parent Object, class string, values Values) (n, p *node, 
 		}
 		n.Rec.Put(slot, store.Given(text))
 	}
-	if err := l.loader.Expand(n); err != nil {
+	if err := l.loader.ExpandSpawn(n); err != nil {
 		return nil, nil, err
 	}
 	return n, p, l.loader.Fits(n, p)

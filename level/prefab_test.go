@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -261,4 +262,39 @@ func TestAnEditsRemovalInASpawnedInstanceIsSavedSentAndKept(t *testing.T) {
 	lvl.Blueprint().Redo()
 	must(t, lvl.rewrite("tower.xml", "<prefab>", "<prefab> "))
 	equal(t, dump(lvl.Level), want)
+}
+
+func TestALinkToTheLevelIsRefusedAsItsPrefab(t *testing.T) {
+	const text = `<level><instance name="i" file="p.xml"/></level>`
+	folder := files{"a.xml": text, "p.xml": `<level/>`, "outer.xml": `<level><instance file="link.xml"/></level>`}.onDisk(t)
+	testlink.Make(t, "a.xml", filepath.Join(folder, "link.xml"))
+	testlink.Make(t, ".", filepath.Join(folder, "here"))
+	testlink.Make(t, "p.xml", filepath.Join(folder, "sound.xml"))
+	throughLink, err := level.Open(filepath.Join(folder, "link.xml"), quiet())
+	must(t, err)
+	fromFS, err := level.Load(os.DirFS(folder), "a.xml", quiet())
+	must(t, err)
+	for _, lvl := range []*level.Level{open(t, folder, quiet()), throughLink, fromFS} {
+		i, read := find(t, lvl, "i"), len(lvl.Files())
+		for _, file := range []string{"a.xml", "link.xml", "here/a.xml", "outer.xml"} {
+			const why = "can't be a prefab of itself"
+			fails(t, lvl.Set("i.file", file), why)
+			fails(t, i.Properties().Set("file", file), why)
+			fails(t, lvl.Blueprint().Edit("", func(e *level.Edit) error { return e.Set(i, "file", file) }), why)
+			_, err := lvl.Spawn(nil, "instance", level.Values{"file": file})
+			fails(t, err, why)
+		}
+		equal(t, saved(t, lvl), text)
+		equal(t, len(lvl.Files()), read)
+		must(t, lvl.Set("i.file", "sound.xml"))
+		spawn(t, lvl, nil, "instance", level.Values{"file": "sound.xml"})
+	}
+}
+
+func TestSetWarnsOfAnAbsolutePrefabAndSpawnRefusesIt(t *testing.T) {
+	lvl := game(`<level><instance name="i" file="tower.xml"/></level>`).load(t, quiet())
+	must(t, lvl.Set("i.file", "/abs.xml"))
+	fails(t, lvl.Diagnostics(), "warning", "its path is absolute")
+	_, err := lvl.Spawn(nil, "instance", level.Values{"file": "/abs.xml"})
+	fails(t, err, "its path is absolute")
 }

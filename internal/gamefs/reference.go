@@ -72,3 +72,34 @@ func (g *FS) within(bound, name string) bool {
 	relative, err := filepath.Rel(bound, name)
 	return err == nil && filepath.IsLocal(relative)
 }
+
+// Real returns a path with its symbolic links followed, as far as they can be.
+func (g *FS) Real(name string) string {
+	if g.onDisk {
+		if resolved, err := filepath.EvalSymlinks(name); err == nil {
+			return resolved
+		}
+		return name
+	}
+	const mostLinks = 40
+	for range mostLinks {
+		next := g.followLink(name)
+		if next == name {
+			break
+		}
+		name = next
+	}
+	return name
+}
+
+// followLink replaces the first relative link in a path of an fs.FS by its target.
+func (g *FS) followLink(name string) string {
+	parts := strings.Split(name, "/")
+	for i := range parts {
+		link := path.Join(parts[:i+1]...)
+		if target, err := fs.ReadLink(g.fsys, link); err == nil && !path.IsAbs(target) {
+			return path.Join(path.Dir(link), filepath.ToSlash(target), path.Join(parts[i+1:]...))
+		}
+	}
+	return name
+}

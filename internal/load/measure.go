@@ -94,11 +94,22 @@ func (p *prefabFile) include(inner *prefabFile) {
 	}
 }
 
-// reaches reports whether a prefab is a file, or includes it at any depth.
-func (p *prefabFile) reaches(f *fileset.File, seen map[*prefabFile]bool) bool {
-	if seen[p] {
+// realPath returns what is equal for a file and each symbolic link to it.
+func (ld *Loader) realPath(f *fileset.File) string {
+	known := ld.prefabs.realPaths
+	if known[f.Path] == "" {
+		known[f.Path] = ld.config.Files.FS.Real(f.Path)
+	}
+	return known[f.Path]
+}
+
+// reaches reports whether a prefab is a file under any name, or includes it at any depth.
+func (ld *Loader) reaches(p *prefabFile, f *fileset.File, seen map[*prefabFile]bool) bool {
+	if seen[p] || p.file == nil {
 		return false
 	}
 	seen[p] = true
-	return p.file == f || slices.ContainsFunc(p.includes, func(inner *prefabFile) bool { return inner.reaches(f, seen) })
+	path := ld.realPath(p.file)
+	leadsThere := func(inner *prefabFile) bool { return ld.reaches(inner, f, seen) }
+	return path == ld.realPath(f) || slices.ContainsFunc(p.includes, leadsThere) || slices.ContainsFunc(ld.prefabs.added[path], leadsThere)
 }

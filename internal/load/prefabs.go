@@ -33,6 +33,8 @@ type prefabFile struct {
 	parts []part
 	// used is true once a load or a spawn that needed it has succeeded.
 	used bool
+	// spawnable is true once it is known not to include the level.
+	spawnable bool
 }
 
 func (p *prefabFile) usable() bool { return p.absent == "" && !p.broken }
@@ -56,6 +58,10 @@ type prefabCache struct {
 	unproven []*prefabFile
 	// expanded is the sum of all sizes.
 	expanded int
+	// realPaths has the results of [Loader.realPath], by path.
+	realPaths map[string]string
+	// added has the prefabs that edits have made a file include, by its real path.
+	added map[string][]*prefabFile
 }
 
 type reference struct {
@@ -64,7 +70,10 @@ type reference struct {
 }
 
 func newPrefabCache() prefabCache {
-	return prefabCache{byPath: map[string]*prefabFile{}, byReference: map[reference]*prefabFile{}}
+	return prefabCache{
+		byPath: map[string]*prefabFile{}, byReference: map[reference]*prefabFile{},
+		realPaths: map[string]string{}, added: map[string][]*prefabFile{},
+	}
 }
 
 // keepUnproven follows a load or a spawn that has succeeded.
@@ -85,6 +94,7 @@ func (ld *Loader) forgetUnusedPrefabs() {
 		}
 	}
 	clear(c.byReference)
+	clear(c.realPaths)
 	c.unproven = nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/propbag/propbag/diag"
@@ -75,7 +76,13 @@ func (ld *Loader) NewRecord(t *store.Table) *store.Record {
 func (ld *Loader) UseGoTypes() { ld.config.DataOnly = false }
 
 // Expand brings in the prefab of a new node, if it is an instance that names one.
-func (ld *Loader) Expand(n *tree.Node) error {
+func (ld *Loader) Expand(n *tree.Node) error { return ld.expand(n, false) }
+
+// ExpandSpawn is like [Loader.Expand], but also refuses a link to the level's own file,
+// which a save game may hold.
+func (ld *Loader) ExpandSpawn(n *tree.Node) error { return ld.expand(n, true) }
+
+func (ld *Loader) expand(n *tree.Node, isSpawn bool) error {
 	if !prefab.IsInstance(n.Class()) {
 		return nil
 	}
@@ -84,11 +91,17 @@ func (ld *Loader) Expand(n *tree.Node) error {
 	if path == "" {
 		return nil
 	}
-	p, err := ld.fetch(ld.main, path)
-	if err == nil {
-		instantiate(n, p.parts, func(part *part) *tree.Node { return ld.NewNode(part.shape) })
+	var outside []*fileset.File
+	if isSpawn && !ld.findPrefab(ld.main, path).spawnable {
+		outside = append(outside, ld.main)
 	}
-	return err
+	p, err := ld.fetch(ld.main, path, outside...)
+	if err != nil {
+		return err
+	}
+	p.spawnable = p.spawnable || isSpawn
+	instantiate(n, p.parts, func(part *part) *tree.Node { return ld.NewNode(part.shape) })
+	return nil
 }
 
 // Respawn returns a stand-in for an object that was spawned into an earlier load, with
@@ -110,8 +123,9 @@ func (ld *Loader) Respawn(old *tree.Node) (*tree.Node, error) {
 	return n, err
 }
 
-// fetch returns a prefab after the load.
-func (ld *Loader) fetch(from *fileset.File, path string) (*prefabFile, error) {
+// fetch returns a prefab after the load. It refuses one that is or includes a file
+// which must stay outside it.
+func (ld *Loader) fetch(from *fileset.File, path string, outside ...*fileset.File) (*prefabFile, error) {
 	p := ld.findPrefab(from, path)
 	if p.absent != "" {
 		delete(ld.prefabs.byReference, reference{from, path}) // the file may yet be written
@@ -119,6 +133,8 @@ func (ld *Loader) fetch(from *fileset.File, path string) (*prefabFile, error) {
 	}
 	if err := ld.build(p); err != nil {
 		ld.fail(err)
+	} else if i := slices.IndexFunc(outside, func(f *fileset.File) bool { return ld.reaches(p, f, map[*prefabFile]bool{}) }); i >= 0 {
+		ld.fail(cycleError(outside[i]))
 	}
 	warnings, err := ld.findings.conclude()
 	if err != nil {
@@ -136,12 +152,9 @@ func (ld *Loader) fetch(from *fileset.File, path string) (*prefabFile, error) {
 // file for an instance. In is the file that would say so, or nil for the level's own.
 func (ld *Loader) VetPrefab(instance *tree.Node, in *fileset.File, path string) error {
 	in = cmp.Or(in, ld.main)
-	p, err := ld.fetch(in, path)
+	p, err := ld.fetch(in, path, in, ld.main)
 	if err != nil {
 		return err
-	}
-	if p.reaches(in, map[*prefabFile]bool{}) {
-		return cycleError(in)
 	}
 	count := ld.tree.Count() + p.size
 	for n := range instance.Walk(0) {
@@ -152,8 +165,8 @@ func (ld *Loader) VetPrefab(instance *tree.Node, in *fileset.File, path string) 
 	if err := ld.withinLimits(count, instance.Depth()+p.depth); err != nil {
 		return err
 	}
-	if outer := ld.prefabs.byPath[in.Path]; outer != nil {
-		outer.include(p) // so that a second change can't close a cycle with this one
+	if outer := ld.realPath(in); !slices.Contains(ld.prefabs.added[outer], p) {
+		ld.prefabs.added[outer] = append(ld.prefabs.added[outer], p) // so that a second change can't close a cycle with this one
 	}
 	return nil
 }
