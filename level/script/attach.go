@@ -33,16 +33,17 @@ type binding struct {
 	// that it can be compared and be a table's key.
 	handles map[*bag.Bag]weak.Pointer[lua.LUserData]
 	pruneAt int
+	exact   exactNumbers
 	// charge is told by how many bytes a script has grown the level. It is nil in a
 	// state of the game's own, which has no memory limit.
 	charge func(l *lua.LState, bytes int64)
 }
 
 func attach(l *lua.LState, lvl *level.Level, logger *zap.Logger) *binding {
-	b := &binding{level: lvl, reporter: diag.NewReporter(logger), handles: map[*bag.Bag]weak.Pointer[lua.LUserData]{}}
+	b := &binding{level: lvl, reporter: diag.NewReporter(logger), handles: map[*bag.Bag]weak.Pointer[lua.LUserData]{}, exact: exactNumbers{}}
 	b.objectMeta = l.SetFuncs(l.NewTable(), map[string]lua.LGFunction{"__index": b.index, "__newindex": b.assign, "__tostring": b.describe})
 	b.objectMeta.RawSetString("__metatable", lua.LString("object"))
-	b.vectorMeta = newVectorMeta(l)
+	b.vectorMeta = b.newVectorMeta(l)
 	module := b.module(l)
 	l.SetGlobal("level", module)
 	if loaded, ok := l.GetField(l.Get(lua.RegistryIndex), "_LOADED").(*lua.LTable); ok {
@@ -142,6 +143,7 @@ func (b *binding) mgGet(l *lua.LState) int {
 	} else if v, err = bag.Lookup(o, property); err != nil {
 		b.warn(l, diag.UnknownProperty, err.Error())
 	}
+	b.exact.note(v.Text)
 	l.Push(lua.LString(v.Text))
 	return 1
 }
@@ -214,7 +216,8 @@ func (b *binding) set(o level.Object, name string, value lua.LValue) error {
 	if target := asObject(value); target != nil {
 		return o.Properties().Set(name, target)
 	}
-	text, err := write(v.Property, value)
+	b.exact.note(v.Text)
+	text, err := b.write(v.Property, value)
 	if err != nil {
 		return blame(o.Properties().Class().Name(), name, err)
 	}

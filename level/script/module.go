@@ -133,6 +133,7 @@ func (b *binding) has(l *lua.LState) lua.LValue {
 func (b *binding) text(l *lua.LState) lua.LValue {
 	v, err := bag.Lookup(b.object(l, 1), l.CheckString(2))
 	check(l, err)
+	b.exact.note(v.Text)
 	return lua.LString(v.Text)
 }
 
@@ -170,7 +171,7 @@ func (b *binding) spawn(l *lua.LState) lua.LValue {
 		case p != nil && p.Flags()&classdef.ReadOnly != 0:
 			err = level.ErrReadOnly
 		case target == nil:
-			values[name], err = write(p, value)
+			values[name], err = b.write(p, value)
 		case b.present(target):
 			values[name], targets[name] = b.level.Path(target), target
 		default:

@@ -335,3 +335,24 @@ func TestAPanicInAGamesFunctionIsAnErrorAtTheScriptsLine(t *testing.T) {
 	g.fails("\nexplode()", "t.lua:2: error: boom")
 	g.prints(`print "still usable"`, "still usable")
 }
+
+func TestASetDropsOnlyTheNoiseOfArithmetic(t *testing.T) {
+	const noisy = "0.30000000000000004"
+	for source, want := range map[string]string{
+		`mgSet("a.density", ".2") mgSet("a.density", mgGet("a.density") + 0.1) print(mgGet "a.density")`: "0.3",
+		`a.density = 1.1 - 1 print(mgGet "a.density")`:                                                   "0.1",
+		`a.count = (0.1 + 0.2) * 10 print(mgGet "a.count")`:                                              "3",
+		`a.pos = {0.1 + 0.2, 1, 2} print(mgGet "a.pos")`:                                                 "0.3 1 2",
+		`print(level.text(level.spawn("crate", {density = 0.1 + 0.2}), "density"))`:                      "0.3",
+		`a.density = 1 / 3 print(mgGet "a.density")`:                                                     "0.3333333333333333",
+		`a.density = 1.00000000000001 print(mgGet "a.density")`:                                          "1.00000000000001",
+		`a.count = 2^53 - 1 print(mgGet "a.count")`:                                                      "9007199254740991",
+		`open.ten = 1e15 + 0.5 print(mgGet "007.ten")`:                                                   "1000000000000000.5",
+		`a.density = noisy a.density = a.density print(mgGet "a.density")`:                               noisy,
+		`a.density = noisy old = a.density a.density = 1 a.density = old print(mgGet "a.density")`:       noisy,
+		`a.density = noisy open.ten = tonumber(mgGet "a.density") print(mgGet "007.ten")`:                noisy,
+		`a.pos = noisy .. " 1 2" p = a.pos p.y = 5 a.pos = p print(mgGet "a.pos")`:                       noisy + " 5 2",
+	} {
+		start(t, -1).prints(`noisy = "`+noisy+`" `+source, want)
+	}
+}

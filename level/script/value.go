@@ -22,6 +22,7 @@ const mostExact = 1 << 53
 
 // read returns a property as the Lua value of its kind.
 func (b *binding) read(l *lua.LState, o level.Object, v bag.Value) (lua.LValue, error) {
+	b.exact.note(v.Text)
 	switch v.Kind {
 	case classdef.Untyped:
 		return b.guess(l, v), nil
@@ -129,7 +130,7 @@ func stringArray(l *lua.LState, items iter.Seq[string]) *lua.LTable {
 }
 
 // write returns the text of a Lua value for a property, which is nil if undeclared.
-func write(p *classdef.Property, value lua.LValue) (string, error) {
+func (b *binding) write(p *classdef.Property, value lua.LValue) (string, error) {
 	kind := classdef.Untyped
 	if p != nil {
 		kind = p.Kind()
@@ -138,15 +139,20 @@ func write(p *classdef.Property, value lua.LValue) (string, error) {
 	case lua.LString, lua.LBool:
 		return value.String(), nil
 	case lua.LNumber:
-		n := float64(value)
+		n := b.exact.toWrite(float64(value))
 		if kind != classdef.Float && n == math.Trunc(n) && math.Abs(n) < mostExact {
-			return value.String(), nil // Lua has no integers to tell 2 from 2.0 by
+			return lua.LNumber(n).String(), nil // Lua has no integers to tell 2 from 2.0 by
 		}
 		return p.Encode(n)
 	case *lua.LTable:
 		items, err := itemsOf(value)
 		if err != nil {
 			return "", err
+		}
+		for i, item := range items {
+			if n, ok := item.(float64); ok {
+				items[i] = b.exact.toWrite(n)
+			}
 		}
 		if kind == classdef.Color && len(items) == 4 && items[3] == 1.0 {
 			items = items[:3]

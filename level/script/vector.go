@@ -35,7 +35,7 @@ func placeOf(key lua.LValue) int {
 	return 0
 }
 
-func newVectorMeta(l *lua.LState) *lua.LTable {
+func (b *binding) newVectorMeta(l *lua.LState) *lua.LTable {
 	place := func(l *lua.LState) int {
 		place := placeOf(l.Get(2))
 		if place == 0 {
@@ -53,7 +53,7 @@ func newVectorMeta(l *lua.LState) *lua.LTable {
 			return 0
 		},
 		"__tostring": func(l *lua.LState) int {
-			text, err := write(nil, l.CheckTable(1))
+			text, err := b.write(nil, l.CheckTable(1))
 			check(l, err)
 			l.Push(lua.LString(text))
 			return 1
