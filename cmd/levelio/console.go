@@ -37,7 +37,7 @@ every line is run; once one has failed, nothing more is saved and the exit code 
 			if err != nil {
 				return err
 			}
-			lvl, err := level.Open(args[0], options)
+			lvl, err := openLevel(args[0], options)
 			if err != nil {
 				return err
 			}

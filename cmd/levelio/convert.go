@@ -120,7 +120,7 @@ func (a *app) convertOpen(path string, to level.Format) (*level.Level, diag.List
 		return nil, nil, err
 	}
 	options.Strict = false
-	lvl, err := level.Open(path, options)
+	lvl, err := openLevel(path, options)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -84,10 +84,37 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-func (c *comparer) scan(path string) []game.File {
+// scan returns the files at and below a path that can be read, and the paths of
+// the files and folders that can't.
+func (c *comparer) scan(path string) (files []game.File, failed []string) {
 	files, problems := c.project.Scan(path)
+	files = slices.DeleteFunc(files, func(f game.File) bool {
+		file, err := os.Open(f.Path)
+		if err == nil {
+			_ = file.Close()
+		}
+		problems = append(problems, game.Problems(f.Path, err)...)
+		return err != nil
+	})
+	for _, d := range problems {
+		failed = append(failed, d.Pos.File)
+	}
 	c.problems = append(c.problems, problems...)
+	return files, failed
+}
+
+// readable is [comparer.scan] without the failures.
+func (c *comparer) readable(path string) []game.File {
+	files, _ := c.scan(path)
 	return files
+}
+
+// isWithin reports whether a relative path is one of some paths, or below one.
+func isWithin(name string, paths map[string]bool) bool {
+	for !paths[name] && name != filepath.Dir(name) {
+		name = filepath.Dir(name)
+	}
+	return paths[name]
 }
 
 func (c *comparer) only(kind Kind, path string) {
@@ -96,8 +123,14 @@ func (c *comparer) only(kind Kind, path string) {
 
 func (c *comparer) folders(before, after string) {
 	versions := map[string][2]game.File{}
+	unknown := map[string]bool{} // what one side may or may not have
 	for i, folder := range []string{before, after} {
-		for _, f := range c.scan(folder) {
+		files, failed := c.scan(folder)
+		for _, path := range failed {
+			name, _ := filepath.Rel(folder, path)
+			unknown[name] = true
+		}
+		for _, f := range files {
 			name, _ := filepath.Rel(folder, f.Path)
 			both := versions[name]
 			both[i] = f
@@ -109,6 +142,7 @@ func (c *comparer) folders(before, after string) {
 		role := max(a.Role, b.Role) // a file that is damaged beyond recognition is still compared
 		a.Role, b.Role = role, role
 		switch {
+		case (a.Path == "" || b.Path == "") && isWithin(name, unknown):
 		case role == game.Unrelated, role == game.Script:
 			c.others = append(c.others, [2]string{a.Path, b.Path})
 		case a.Path == "":
@@ -126,14 +160,14 @@ func (c *comparer) folders(before, after string) {
 func (c *comparer) twoFiles(before, after, at string) {
 	absent := func(path string) bool { return path == os.DevNull || path == "/dev/null" }
 	if absent(before) || absent(after) {
-		if !absent(after) && len(c.scan(after)) > 0 {
+		if !absent(after) && len(c.readable(after)) > 0 {
 			c.only(Added, cmp.Or(at, after))
-		} else if !absent(before) && len(c.scan(before)) > 0 {
+		} else if !absent(before) && len(c.readable(before)) > 0 {
 			c.only(Removed, cmp.Or(at, before))
 		}
 		return
 	}
-	found := slices.Concat(c.scan(before), c.scan(after))
+	found := slices.Concat(c.readable(before), c.readable(after))
 	if len(found) < 2 {
 		return
 	}
@@ -199,7 +233,23 @@ func (c *comparer) compareSetups(a, b *game.Setup) (classes, templates *definiti
 	return classes, once(fmt.Sprintf("%q %q", a.TemplateFiles, b.TemplateFiles), func() *definitions { return compareTemplates(a, b, classes) })
 }
 
+// open refuses a level with a prefab that is out of reach, whose objects would seem removed.
 func (c *comparer) open(s side) (*level.Level, error) {
+	lvl, err := c.load(s)
+	if err != nil {
+		return nil, err
+	}
+	var problems diag.List
+	for _, path := range lvl.Files() {
+		if filepath.IsAbs(path) {
+			path = game.NameLike(s.path, path)
+		}
+		problems = append(problems, game.OutOfReach(path)...)
+	}
+	return lvl, problems.Err()
+}
+
+func (c *comparer) load(s side) (*level.Level, error) {
 	options := c.project.OptionsFor(s.setup)
 	options.Strict = c.strict
 	if s.content == "" {

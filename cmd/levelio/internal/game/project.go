@@ -49,13 +49,15 @@ type Project struct {
 }
 
 // Scan returns the files at and below the paths, each once and in a stable
-// order, and an error for each path that can't be read. It enters no hidden
-// folder, and no symbolic link to a folder unless that is one of the paths.
+// order, and an error for each path that can't be read and each broken link. It enters
+// no hidden folder, and no symbolic link to a folder unless that is one of the paths.
 func (p *Project) Scan(paths ...string) ([]File, diag.List) {
 	w := walker{index: map[string]int{}}
 	for _, path := range paths {
 		path = filepath.Clean(path)
 		switch info, err := os.Stat(path); {
+		case err != nil && brokenLink(path) != nil:
+			w.problems = append(w.problems, brokenLink(path)...)
 		case err != nil:
 			w.problems = append(w.problems, Problems(path, err)...)
 		case info.IsDir():
@@ -107,7 +109,9 @@ func (w *walker) folder(folder, identity string) {
 		case e.Type().IsRegular():
 			w.add(File{Path: path}, filepath.Join(identity, e.Name()))
 		case e.Type()&fs.ModeSymlink != 0:
-			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			if info, err := os.Stat(path); err != nil {
+				w.problems = append(w.problems, brokenLink(path)...)
+			} else if info.Mode().IsRegular() {
 				w.add(File{Path: path}, Identity(path))
 			}
 		}

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -56,7 +57,8 @@ func (p *Project) SetupOf(f File) *Setup {
 		for i, path := range templateFiles {
 			templateFiles[i] = NameLike(f.Path, path)
 		}
-		return p.setup(NameLike(f.Path, classFile), templateFiles)
+		ofClasses, ofTemplates := BrokenCompanions(f.Path, p.Options)
+		return p.withBrokenLinks(p.setup(NameLike(f.Path, classFile), templateFiles), ofClasses, ofTemplates)
 	})
 	is := func(g File) bool { return Identity(g.Path) == Identity(f.Path) }
 	switch {
@@ -66,6 +68,29 @@ func (p *Project) SetupOf(f File) *Setup {
 		return p.setup(f.Path, nil)
 	}
 	return p.setup(s.ClassFile, []string{f.Path})
+}
+
+// withBrokenLinks returns a setup whose classes or templates are broken if the search
+// for them has met a broken link.
+func (p *Project) withBrokenLinks(s *Setup, ofClasses, ofTemplates diag.List) *Setup {
+	links := slices.Concat(ofClasses, ofTemplates)
+	if len(links) == 0 {
+		return s
+	}
+	classFile, templateFiles := s.ClassFile, s.TemplateFiles
+	if len(ofClasses) > 0 {
+		classFile = ""
+	}
+	if len(ofTemplates) > 0 {
+		templateFiles = nil
+	}
+	return once(&p.byFiles, fmt.Sprintf("%q %q %q", classFile, templateFiles, []diag.Diagnostic(links)), func() *Setup {
+		broken := *p.setup(classFile, templateFiles)
+		broken.ClassesBroken = broken.ClassesBroken || len(ofClasses) > 0
+		broken.TemplatesBroken = broken.TemplatesBroken || len(ofTemplates) > 0
+		broken.Problems = slices.Concat(broken.Problems, links)
+		return &broken
+	})
 }
 
 // Swapped returns a setup with another file in the place of one of its own, or
