@@ -168,3 +168,24 @@ func TestInferTellsNamesInRegularUseFromCopiedSlips(t *testing.T) {
 		}
 	}
 }
+
+func TestInferNotesATwinOfABuiltInNameWhateverTheCounts(t *testing.T) {
+	project(t, map[string]string{"l.xml": `<level><a tempalte="x"/><a template="x"/><b nmae="1"/><b nmae="2"/><b name2="x"/></level>`})
+	r := levelio(t, "infer", ".")
+	checkHas(t, r.err, `note: property "tempalte" (used once) is declared; did you mean the built-in "template"?`,
+		`note: property "nmae" (used 2 times) is declared; did you mean the built-in "name"?`, `!property "name2"`)
+	checkHas(t, r.out, `"tempalte"`, `"nmae"`)
+}
+
+func TestInferDoesNotLearnAThirdSpellingOfTwoProperties(t *testing.T) {
+	for _, objects := range []string{`<a hp="1" HP="x"/><a Hp="2"/>`, `<a Hp="2"/><a hp="1" HP="x"/>`} {
+		project(t, map[string]string{"l.xml": "<level>" + objects + "</level>"})
+		r := levelio(t, "infer", ".")
+		checkHas(t, r.err, `warning: suspected typo: property "Hp" (used once); did you mean "hp" or "HP"?`)
+		checkHas(t, r.out, `"hp"`, `"HP"`, `!"Hp"`)
+		writeFile(t, "classes.xml", r.out)
+		checkHas(t, levelio(t, "check", ".").err, `no property "Hp"`)
+		checkEdit(t, "classes.xml", `<property name="hp"`, `<property name="Hp" type="int"/><property name="hp"`)
+		checkHas(t, levelio(t, "check", ".").err, "!l.xml")
+	}
+}

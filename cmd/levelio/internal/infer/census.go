@@ -46,7 +46,7 @@ type class struct {
 	uses
 	properties map[string]*property
 	order      []*property
-	// twofold has the folded names that some element has in two spellings.
+	// twofold has the spellings that some element has beside another of the same name.
 	twofold map[string]bool
 	// needed is true if some object's class is unknown to a load unless the game declares it.
 	needed bool

@@ -96,6 +96,7 @@ func (l *learner) class(c *class) *classdef.Class {
 				l.suspect(p.uses, diag.Diagnostic{Code: diag.UnknownProperty, Class: c.name, Property: p.name}, "property", p.name, twin, siblings)
 				continue
 			}
+			l.noteBuiltinTwin(c, p)
 			text, options := l.declare(c, p)
 			b.Add(p.name, text, options...)
 			c.keepApart(b, p.name)

@@ -34,12 +34,17 @@ func (l *learner) joinClasses() {
 }
 
 // joinProperties leaves one property for all spellings of each name, in the place of
-// the first. Spellings stay apart if an element has two of them.
+// the first. Spellings stay apart if an element has two of them. A load can't tell which
+// of those a third one means, so that is reported, unless it is the commonest.
 func (l *learner) joinProperties(c *class) {
-	usual := map[string]*property{}
+	usual, apart := map[string]*property{}, map[string][]string{}
 	for _, p := range c.order {
-		if best := usual[names.Fold(p.name)]; best == nil || p.count() > best.count() {
-			usual[names.Fold(p.name)] = p
+		folded := names.Fold(p.name)
+		if c.twofold[p.name] {
+			apart[folded] = append(apart[folded], report.Quote(p.name))
+		}
+		if best := usual[folded]; best == nil || p.count() > best.count() || p.count() == best.count() && c.twofold[p.name] {
+			usual[folded] = p
 		}
 	}
 	var order []*property
@@ -53,8 +58,13 @@ func (l *learner) joinProperties(c *class) {
 				l.noteSpelling(p.uses, diag.Diagnostic{Class: c.name, Property: p.name}, "property", p.name, folded)
 			}
 			continue
-		case c.twofold[folded]:
+		case c.twofold[p.name]:
 			into = p
+		case p != into && len(apart[folded]) > 0:
+			l.reject(p.uses, diag.Diagnostic{Code: diag.UnknownProperty, Class: c.name, Property: p.name},
+				fmt.Sprintf("suspected typo: property %s (%s); did you mean %s?", report.Quote(p.name), times(p.count()), strings.Join(apart[folded], " or ")))
+			delete(c.properties, p.name)
+			continue
 		case p != into:
 			l.noteSpelling(p.uses, diag.Diagnostic{Class: c.name, Property: p.name}, "property", p.name, into.name)
 			into.absorb(p)
@@ -74,7 +84,7 @@ func (l *learner) noteSpelling(u uses, d diag.Diagnostic, what, name, usual stri
 	l.findings = append(l.findings, d)
 }
 
-// twofoldNames adds the folded names that one element of an object has in two spellings.
+// twofoldNames adds the spellings of each name that one element of an object has in several.
 func twofoldNames(o object, into map[string]bool) {
 	type placed struct {
 		folded string
@@ -84,7 +94,7 @@ func twofoldNames(o object, into map[string]bool) {
 	for _, v := range o.values {
 		key := placed{names.Fold(v.name), v.source}
 		if other, seen := spellings[key]; seen && other != v.name {
-			into[key.folded] = true
+			into[other], into[v.name] = true, true
 		}
 		spellings[key] = v.name
 	}

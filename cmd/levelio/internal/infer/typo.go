@@ -70,6 +70,18 @@ func (c *crowd) twin(name string) string {
 	})
 }
 
+// noteBuiltinTwin notes a property that is learned, but is near one that every object has.
+func (l *learner) noteBuiltinTwin(c *class, p *property) {
+	for _, builtin := range []string{"name", "template"} {
+		if mayBeSlip(p.name, builtin) && !p.alwaysBeside(builtin) {
+			l.findings = append(l.findings, diag.Diagnostic{
+				Pos: p.places[0], Severity: diag.Note, Code: diag.Spelling, Class: c.name, Property: p.name,
+				Message: fmt.Sprintf("property %s (%s) is declared; did you mean the built-in %q?", report.Quote(p.name), times(p.count()), builtin),
+			})
+		}
+	}
+}
+
 // suspect reports the places of a name or an enum's member that is not learned.
 func (l *learner) suspect(u uses, d diag.Diagnostic, what, name, twin string, among *crowd) {
 	l.reject(u, d, fmt.Sprintf("suspected typo: %s %s (%s); did you mean %s (%s)?",
