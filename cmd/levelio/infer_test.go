@@ -170,11 +170,11 @@ func TestInferTellsNamesInRegularUseFromCopiedSlips(t *testing.T) {
 }
 
 func TestInferNotesATwinOfABuiltInNameWhateverTheCounts(t *testing.T) {
-	project(t, map[string]string{"l.xml": `<level><a tempalte="x"/><a template="x"/><b nmae="1"/><b nmae="2"/><b name2="x"/></level>`})
+	project(t, map[string]string{"l.xml": `<level><a temlpate="x"/><a template="x"/><b naem="1"/><b naem="2"/><b name2="x"/></level>`})
 	r := levelio(t, "infer", ".")
-	checkHas(t, r.err, `note: property "tempalte" (used once) is declared; did you mean the built-in "template"?`,
-		`note: property "nmae" (used 2 times) is declared; did you mean the built-in "name"?`, `!property "name2"`)
-	checkHas(t, r.out, `"tempalte"`, `"nmae"`)
+	checkHas(t, r.err, `note: property "temlpate" (used once) is declared; did you mean the built-in "template"?`,
+		`note: property "naem" (used 2 times) is declared; did you mean the built-in "name"?`, `!property "name2"`)
+	checkHas(t, r.out, `"temlpate"`, `"naem"`)
 }
 
 func TestInferDoesNotLearnAThirdSpellingOfTwoProperties(t *testing.T) {

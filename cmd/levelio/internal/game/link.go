@@ -17,7 +17,7 @@ import (
 func brokenLink(path string) diag.List {
 	target, err := os.Readlink(path)
 	if err != nil {
-		return nil
+		return nil //nolint:nilerr // it is no link
 	}
 	if _, err = os.Stat(path); err == nil {
 		return nil
@@ -48,7 +48,7 @@ func OutOfReach(path string) diag.List {
 func BrokenCompanions(path string, options level.Options) (ofClasses, ofTemplates diag.List) {
 	disk, err := gamefs.Disk(path, options.Root)
 	if err != nil {
-		return nil, nil
+		return nil, nil //nolint:nilerr // the load will report it
 	}
 	search := func(found string, fits func(stem, extension string) bool) (problems diag.List) {
 		for _, folder := range disk.Searched(disk.Clean(path), found) {
