@@ -48,7 +48,7 @@ If a rename is interrupted, run it again to finish.`,
 	// Persistent, so that they may also stand before the word that says what to rename.
 	cmd.PersistentFlags().BoolVar(&flags.dryRun, "dry-run", false, "show the diff, and write nothing")
 	cmd.PersistentFlags().BoolVar(&flags.json, "json", false, "print the outcome as JSON")
-	cmd.PersistentFlags().BoolVar(&flags.merge, "merge", false, "allow a file to have both names, on different objects")
+	cmd.PersistentFlags().BoolVar(&flags.merge, "merge", false, "allow a file to have both names, and the higher layer of an object to win")
 	return cmd
 }
 

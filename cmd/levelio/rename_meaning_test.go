@@ -16,7 +16,7 @@ const meaningClasses = `<classes>
 <class name="group"><property name="glow"/></class>
 </classes>`
 
-func openLevel(t *testing.T, name string) *level.Level {
+func openedLevel(t *testing.T, name string) *level.Level {
 	t.Helper()
 	lvl, err := level.Open(name, level.Options{Logger: zap.NewNop(), Registry: new(level.Registry)})
 	if err != nil {
@@ -43,7 +43,7 @@ func must(t *testing.T, err error) {
 
 func wantValue(t *testing.T, file, at, want string) {
 	t.Helper()
-	if got, err := openLevel(t, file).Get(at); got != want {
+	if got, err := openedLevel(t, file).Get(at); got != want {
 		t.Errorf("%s in %s is %q (%v), want %q in:\n%s", at, file, got, err, want, readFile(t, file))
 	}
 }
@@ -51,7 +51,7 @@ func wantValue(t *testing.T, file, at, want string) {
 // meaningOf lists, in document order, each object's glow and the number of the object that it refers to.
 func meaningOf(t *testing.T, file string) []string {
 	t.Helper()
-	lvl := openLevel(t, file)
+	lvl := openedLevel(t, file)
 	objects := slices.Collect(lvl.All())
 	var list []string
 	for _, o := range objects {
@@ -78,7 +78,7 @@ func describedGame(t *testing.T, extension string) {
 		"town.xml":  `<level><instance file="floor.xml"/><switch pos="7"/></level>`,
 	})
 	edit := func(file string, do func(*level.Level)) {
-		lvl := openLevel(t, file)
+		lvl := openedLevel(t, file)
 		do(lvl)
 		must(t, lvl.Save())
 	}
@@ -234,6 +234,26 @@ func TestRenameRefusesAChangeOfMeaning(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			project(t, c.files)
 			renameRefused(t, c.args+" .", c.why)
+		})
+	}
+}
+
+func TestRenameWarnsOfAValueThatAJoinChanges(t *testing.T) {
+	for _, c := range []struct{ args, template, level, why string }{
+		{"property lamp.glow shine", `shine="5"`, `<lamp template="t"/>`, `will gain shine="5"`},
+		{"class lmp lamp", `tint="7"`, `<lmp template="t"/>`, `will lose tint="7"`},
+		{"class lmp lamp", ``, `<lmp glow="1" GLOW="2"/>`, `will lose GLOW="2"`},
+		{"property lamp.glow shine", ``, `<instance file="p.xml"><override target="c" unset="shine"/></instance>`, `will lose glow="1"`},
+		{"property lamp.uid tag", ``, `<lamp uid="a"/>`, "which object is which"},
+	} {
+		t.Run(c.why, func(t *testing.T) {
+			project(t, map[string]string{
+				"classes.xml": meaningClasses, "l.xml": "<level><lamp/>" + c.level + "</level>",
+				"p.xml":         `<level><lamp name="c" glow="1"/></level>`,
+				"templates.xml": `<templates><template name="t" ` + c.template + `/></templates>`,
+			})
+			renameRefused(t, strings.Replace(c.args, " ", " --strict ", 1)+" .", c.why)
+			checkHas(t, renameRuns(t, c.args+" .").err, c.why)
 		})
 	}
 }

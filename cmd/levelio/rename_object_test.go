@@ -65,7 +65,7 @@ func TestOldSaveGamesFindARenamedObject(t *testing.T) {
 <object class="lamp"><match name="t" pos="2"/><set glow="4"/></object><object class="lamp"><match pos="9"/><set glow="5"/></object></savegame>`
 	project(t, map[string]string{"l.xml": text})
 	places := map[string]string{"/level/lamp[1]": "1", "/level/group": "2", "/level/group/lamp": "3", "/level/lamp[4]": "4", "/level/lamp[5]": "5"}
-	played := openLevel(t, "l.xml")
+	played := openedLevel(t, "l.xml")
 	for at, glow := range places {
 		must(t, played.Set(at+".glow", glow))
 	}
@@ -75,7 +75,7 @@ func TestOldSaveGamesFindARenamedObject(t *testing.T) {
 		renameRuns(t, "object l.xml "+args+" .")
 	}
 	for version, saved := range map[int]string{1: first, 2: second.String()} {
-		lvl := openLevel(t, "l.xml")
+		lvl := openedLevel(t, "l.xml")
 		if skipped, err := lvl.Restore(strings.NewReader(saved)); err != nil || len(skipped) > 0 {
 			t.Errorf("version %d: skipped %v, error %v", version, skipped, err)
 		}

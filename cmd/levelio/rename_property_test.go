@@ -36,7 +36,7 @@ func randomGame(t *testing.T, r *rand.Rand) (files []string) {
 			text += `<instance file="` + prefab + `"/>`
 		}
 		writeFile(t, file, "<level>"+text+"</level>")
-		lvl := openLevel(t, file)
+		lvl := openedLevel(t, file)
 		objects := slices.Collect(lvl.All())[1:]
 		for _, o := range objects {
 			switch class := o.Properties().Class().Name(); {
@@ -61,7 +61,7 @@ func TestNoRenameChangesAMeaning(t *testing.T) {
 			r := rand.New(rand.NewPCG(seed, 0))
 			files := randomGame(t, r)
 			file := files[r.IntN(len(files))]
-			lvl := openLevel(t, file)
+			lvl := openedLevel(t, file)
 			children := slices.Collect(lvl.Children(lvl.Root()))
 			at := lvl.Path(children[r.IntN(len(children))])
 			meaning := meaningOf(t, "outer.xml")

@@ -9,7 +9,7 @@ import (
 func init() { commands = append(commands, stampCommand) }
 
 func stampCommand(a *app) *cobra.Command {
-	output := planOutput{command: "stamp", unit: "uid", idle: "no object that can have a uid lacks one"}
+	output := planOutput{command: "stamp", unit: "uid", idle: "no object lacks a uid, but for any that were passed over"}
 	cmd := &cobra.Command{
 		Use:   "stamp [flags] PATH...",
 		Short: "Give each object a uid, by which it is known whatever else changes",

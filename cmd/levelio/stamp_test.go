@@ -34,6 +34,7 @@ func TestStampAddsOnlyUIDs(t *testing.T) {
 			"class: level\nproperties: {a: 1}\nchildren:\n  - class: lamp\n    properties:\n      pos: 1 # here\n",
 			"class: level\nproperties: {a: 1, uid: U}\nchildren:\n  - class: lamp\n    properties:\n      pos: 1 # here\n      uid: U\n",
 		},
+		"empty.yaml": {"class: level\nproperties: {}\n", "class: level\nproperties:\n  uid: U\n"},
 		"null.json": {
 			`[{"class_id": "A", "parameters_data": {"uid": {"value": null}}}]`,
 			`[{"class_id": "A", "parameters_data": {"uid": {"value": "U"}}}]`,
@@ -60,7 +61,7 @@ func TestStampAddsOnlyUIDs(t *testing.T) {
 
 func TestWhatIsOlderThanAStampStillApplies(t *testing.T) {
 	describedGame(t, ".xml")
-	meaning, played := meaningOf(t, "town.xml"), openLevel(t, "town.xml")
+	meaning, played := meaningOf(t, "town.xml"), openedLevel(t, "town.xml")
 	must(t, played.Set("east/lamp[2].glow", "saved"))
 	var saved strings.Builder
 	must(t, played.SaveGame(&saved))
@@ -72,7 +73,7 @@ func TestWhatIsOlderThanAStampStillApplies(t *testing.T) {
 	if now := levelio(t, "check", "."); now.out != problems.out {
 		t.Errorf("check said %+v, and now %+v", problems, now)
 	}
-	lvl := openLevel(t, "town.xml")
+	lvl := openedLevel(t, "town.xml")
 	_, err := lvl.Restore(strings.NewReader(saved.String()))
 	if got, _ := lvl.Get("east/lamp[2].glow"); got != "saved" {
 		t.Errorf("the saved glow is %q, with the error %v", got, err)

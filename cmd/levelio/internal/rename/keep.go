@@ -99,7 +99,7 @@ func (n *planner) keepAimsIn(f game.File, earlier, planned map[string]string) (p
 		return refuse(err.Error())
 	}
 	directives, references := directivesOf(before), n.referencesOf(before)
-	if len(directives)+len(references) == 0 {
+	if len(directives)+len(references) == 0 && !n.comparesValues() {
 		return plan
 	}
 	planned = maps.Clone(planned)
@@ -110,6 +110,9 @@ func (n *planner) keepAimsIn(f game.File, earlier, planned map[string]string) (p
 		}
 		c := comparison{Request: n.Request, before: before, after: after, later: counterparts(before, after), resumed: len(earlier) > 0}
 		changes := c.changesFor(directives, references)
+		if len(changes) == 0 && n.comparesValues() {
+			c.warnOfValues(references)
+		}
 		if len(changes) == 0 || c.problems.List().Err() != nil {
 			plan.Problems = c.problems.List()
 			return plan

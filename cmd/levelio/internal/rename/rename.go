@@ -16,6 +16,7 @@ import (
 	"github.com/propbag/propbag/cmd/levelio/internal/rewrite"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/level"
 )
 
@@ -71,6 +72,7 @@ func Prepare(p *game.Project, paths []string, r Request) rewrite.Plan {
 	n.editTiledProjects(files)
 	n.keepAims(levels, nil)
 	n.putIncludersFirst()
+	n.warnOfIdentity()
 	n.warnOfOthers(shared, files)
 	n.warnOfSkipped(game.Having(game.Unrelated, files))
 	n.warnOfScripts(game.Having(game.Script, files))
@@ -185,6 +187,15 @@ func (n *planner) take(d *document) {
 		n.plan.Files = append(n.plan.Files, *d.rewrite)
 	} else if d.newAt != nil && len(d.edits) == 0 {
 		n.finished = append(n.finished, *d.newAt)
+	}
+}
+
+// warnOfIdentity is for a property by which objects are known. A game may have its own of that name.
+func (n *planner) warnOfIdentity() {
+	for _, name := range []string{n.Old, n.New} {
+		if n.Of == Property && store.IsIdentity(name) {
+			n.warn(diag.Position{}, report.Quote(name)+" says which object is which, so this rename changes what save games and overrides go by")
+		}
 	}
 }
 

@@ -58,7 +58,8 @@ func stampFile(p *game.Project, f game.File) rewrite.Plan {
 		return passOver(diag.Warning, "it can't be stamped in place: "+err.Error())
 	}
 	if !onlyAdds(stamped.Before, stamped.After) {
-		return passOver(diag.Warning, "uids would change more of it than themselves, as they do where objects share an anchor")
+		return passOver(diag.Warning, "uids would change more of it than themselves, as they do where objects share an anchor, "+
+			"an empty map holds a comment, or the last line is a block of text and has no line end")
 	}
 	return rewrite.Plan{Files: []rewrite.File{stamped}, Problems: warnings}
 }
@@ -76,9 +77,9 @@ func whyNotFor(lvl *level.Level) string {
 }
 
 // onlyAdds reports whether a text has all bytes of an older one, in order. A value may
-// take the place of a null.
+// take the place of a null or an empty map.
 func onlyAdds(before, after string) bool {
-	before = strings.ReplaceAll(before, "null", "")
+	before = strings.NewReplacer("null", "", " {}", "").Replace(before)
 	kept := 0
 	for i := 0; i < len(after) && kept < len(before); i++ {
 		if after[i] == before[kept] {
