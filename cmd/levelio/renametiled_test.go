@@ -74,11 +74,15 @@ func TestAnInterruptedRenameInTiledFilesIsFinished(t *testing.T) {
 
 func TestRenameRefusesWhatTiledWouldReadOtherwise(t *testing.T) {
 	shared := `<map><objectgroup><object type="purse" template="../art/plain.tx"/></objectgroup></map>`
+	dotted := `<map><objectgroup><object type="chest"><properties><property name="light.radius" value="1"/></properties></object></objectgroup></map>`
 	for _, c := range []struct{ args, extraMap, why string }{
 		{"property chest.x left", "", "one of Tiled's own values"},
 		{"property chest.glow.radius reach", "", "a member is renamed in its own class"},
 		{"property chest.coins width", "", "would be read as custom.width"},
 		{"property chest.coins glow", "", "collision"},
+		{"property chest.coins glow.radius", "", `"glow.radius" would be read as a part of "glow"`},
+		{"property chest.coins lamp.glow.radius", "", `would be read as a part of "lamp"`},
+		{"property chest.glow light", dotted, `"light.radius" would be read as a part of "light"`},
 		{"property chest.coins gold", shared, "objects of class purse take"},
 		{"class objectgroup things", "", "Tiled's own name"},
 	} {

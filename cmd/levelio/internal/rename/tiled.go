@@ -26,6 +26,8 @@ type tiledFiles struct {
 	uses map[string]map[lineAndColumn]use
 	// memberTypes has the type of each member of each class, which JSON doesn't repeat in a value.
 	memberTypes map[[2]string]string
+	// oldHasParts is true if the old property is a class or a list on some object.
+	oldHasParts bool
 }
 
 func newTiledFiles() tiledFiles {
@@ -125,6 +127,11 @@ func (n *planner) noteUses(r *propertyEditor, lvl *level.Level, s *game.Setup) {
 			continue
 		}
 		class := o.Properties().Class().Name()
+		if r.inFamily(class, s) {
+			for v := range bag.List(o) {
+				n.tiled.oldHasParts = n.tiled.oldHasParts || isPartOf(v.Name, r.Old)
+			}
+		}
 		origins, _ := bag.Explain(o, r.Old)
 		for _, from := range origins {
 			if from.Layer == bag.Default || from.Pos.Line == 0 {
@@ -178,6 +185,7 @@ func (n *planner) outlineTiled(d *levelDocument, isProject bool) bool {
 	}
 	if editor, ok := n.editor.(*propertyEditor); ok {
 		o.followUses(d, editor, n.tiled.uses[game.Identity(d.text.Name)])
+		o.refuseOverlap(d, editor, n.tiled.oldHasParts)
 	}
 	for _, e := range o.unstated {
 		if n.Of == Class {
@@ -235,6 +243,37 @@ func (o *tiledOutline) followUses(d *levelDocument, r *propertyEditor, uses map[
 			return
 		}
 	}
+}
+
+// refuseOverlap refuses a new name that would stand for a part of another property, or whose
+// parts would stand for other properties, since a level joins both with dots.
+func (o *tiledOutline) refuseOverlap(d *levelDocument, r *propertyEditor, oldHasParts bool) {
+	isTemplate := slices.Contains([]string{".tx", ".tj"}, gamefs.Extension(d.text.Name))
+	for _, e := range o.things {
+		servesAnyClass := isTemplate && e.Class == "object"
+		if !r.inFamily(e.Class, d.setup) && !servesAnyClass {
+			continue
+		}
+		for _, p := range e.Properties {
+			switch {
+			case r.ageOf(p.Name, true) == isOld:
+			case isPartOf(r.New, p.Name):
+				d.collide(p.Pos, "%s would be read as a part of %s", report.Quote(r.New), report.Quote(p.Name))
+			case oldHasParts && isPartOf(p.Name, r.New):
+				d.collide(p.Pos, "%s would be read as a part of %s", report.Quote(p.Name), report.Quote(r.New))
+			}
+		}
+	}
+}
+
+// isPartOf reports whether a name is like that of a member or an item of another.
+func isPartOf(name, whole string) bool {
+	for i, c := range name {
+		if c == '.' && names.Alike(name[:i], whole) {
+			return true
+		}
+	}
+	return false
 }
 
 // formerNames returns the other names under which the old property is read.
