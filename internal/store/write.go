@@ -158,7 +158,9 @@ func (r *Record) Cleared(slot Slot) Override {
 	if own.State == Present || r.drifted(slot) {
 		return Override{}
 	}
-	if _, inherited := r.Shape().BaseText(slot); inherited && r.Node() != nil && r.Node().Is(Inner) {
+	// What a format has resolved from its own templates and defaults is no override to hide.
+	layer, o := r.Shape().topLayer(slot)
+	if o.State == Present && layer.Source >= FromPrefab && r.Node() != nil && r.Node().Is(Inner) {
 		return Override{State: Masked}
 	}
 	return own
