@@ -45,6 +45,9 @@ func (r *reader) element(t thing) *level.Element {
 		r.adoptFile(t.own, sheets)
 	}
 	to := subject{kind: t.kind, game: r.main.Class(e.Class), template: pickedTemplate(sheets)}
+	if to.game == nil { // or the load compares the names with the game's
+		r.noteTypos(t, sheets)
+	}
 	e.Inherited = append(e.Inherited, t.kind.defaults)
 	if t.kind == objectKind && r.impliesOpacity(t, to, sheets) {
 		e.Inherited = append(e.Inherited, opaque.defaults)

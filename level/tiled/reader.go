@@ -56,6 +56,8 @@ type reader struct {
 	// templateHints has the suggestion, or "", for each text that names none of the game's templates.
 	templateHints map[string]string
 	templateKeys  map[*templates.Template]map[string]bool
+	// typoHints has the likely member, or "", for each name that has been compared with a class.
+	typoHints map[typoKey]string
 
 	// observe, if not nil, is told of each thing that has been read.
 	observe func(reading)
@@ -76,6 +78,7 @@ func newReader(src *level.Source) *reader {
 		builtin: map[string]bool{}, lookalikes: map[string]bool{}, users: map[string][]*kind{},
 		declared:      map[*classdef.Class]*names.Index[*classdef.Property]{},
 		templateHints: map[string]string{}, templateKeys: map[*templates.Template]map[string]bool{},
+		typoHints: map[typoKey]string{},
 	}
 }
 

@@ -32,6 +32,8 @@ type sheet struct {
 	// choice is its custom property "template", or nil.
 	choice *templateChoice
 	views  map[viewKey]view
+	// checkedFor is the class that its names were last compared with.
+	checkedFor *class
 }
 
 func (s *sheet) add(values ...value) {
