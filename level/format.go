@@ -104,6 +104,7 @@ type Element struct {
 	Original *Element
 	// Targets has the element that each reference gives, by its declared name. It is set for
 	// [Document.Rewrite] and its Vet, in the new and changed elements of the level's own file.
+	// An element counts as changed if a reference in it may have come to give another object.
 	Targets map[string]*Element
 	// Native is what a format keeps for functions of its own, which find it in [Info].
 	// It must be comparable, as a pointer is.

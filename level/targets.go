@@ -22,27 +22,66 @@ type targeting struct {
 func (l *Level) giveTargets(revised *revisedElements, state tree.State) {
 	root := l.tree.Root()
 	t := targeting{level: l, state: state, revised: revised, slots: refs.Slots{}, elements: map[*node]*Element{root: revised.root}}
-	t.visit(root, revised.root)
+	if !t.isDecoded(root, revised.root) {
+		t.visit(root, revised.root)
+	}
 }
 
-func (t *targeting) visit(n *node, e *Element) {
-	if e == nil || n.Is(store.InFile) && e == t.level.elementOf(t.revised.from, n) {
-		return
+// isDecoded reports whether a node's element has no change in or below it.
+func (t *targeting) isDecoded(n *node, e *Element) bool {
+	return n.Is(store.InFile) && e == t.level.elementOf(t.revised.from, n)
+}
+
+// visit returns an element with its targets. That is a copy of a decoded one if a reference
+// in or below it may have come to give another object.
+func (t *targeting) visit(n *node, e *Element) *Element {
+	targets, unsure := t.targets(n)
+	if unsure {
+		e = t.changeable(n, e)
 	}
-	table := n.Rec.Table()
-	for _, slot := range t.slots.Of(table) {
-		target := t.elementOf(t.follow(refs.Ref{From: n, Slot: slot, State: t.state}))
-		if target == nil {
-			continue
-		}
-		if e.Targets == nil {
-			e.Targets = map[string]*Element{}
-		}
-		e.Targets[table.Name(slot)] = target
+	if targets != nil && !t.isDecoded(n, e) {
+		e.Targets = targets
+	}
+	if len(e.Children) == 0 {
+		return e
 	}
 	for i, child := range t.children(n, e) {
-		t.visit(child, e.Children[i])
+		if visited := t.visit(child, e.Children[i]); visited != e.Children[i] {
+			e = t.changeable(n, e)
+			e.Children[i] = visited
+		}
 	}
+	return e
+}
+
+func (t *targeting) changeable(n *node, e *Element) *Element {
+	if !t.isDecoded(n, e) {
+		return e
+	}
+	clone := *e
+	clone.Children = slices.Clone(e.Children)
+	return &clone
+}
+
+// targets returns what a node's references give. It is unsure that they give what they did
+// in the file, unless each is the name of an unchanged object.
+func (t *targeting) targets(n *node) (targets map[string]*Element, unsure bool) {
+	table := n.Rec.Table()
+	for _, slot := range t.slots.Of(table) {
+		target := t.follow(refs.Ref{From: n, Slot: slot, State: t.state})
+		e := t.elementOf(target)
+		if e == nil {
+			continue
+		}
+		if targets == nil {
+			targets = map[string]*Element{}
+		}
+		targets[table.Name(slot)] = e
+		text, _ := t.level.tree.Record(n, t.state).Stored(slot)
+		name, _ := t.level.tree.Record(target, t.state).Stored(store.NameSlot)
+		unsure = unsure || text != name || !t.isDecoded(target, e)
+	}
+	return targets, unsure
 }
 
 // follow returns the one object that a reference gives, or nil.

@@ -50,7 +50,7 @@ func (s *survey) blank(tag string, e *level.Element) (*node, error) {
 		return nil, err
 	case len(read.doubts) > 0:
 		return nil, errors.New(read.doubts[0].Message)
-	case read.Class != e.Class:
+	case read.Class != e.Class && e.Class != read.kind.class: // which stands for no class
 		n.set(s.classAttribute(tag), e.Class)
 	}
 	return n, nil

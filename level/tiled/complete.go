@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
 )
 
@@ -102,6 +103,9 @@ func (c *completion) inherit(e *level.Element, tag string) error {
 	if err != nil {
 		return err
 	}
+	if read.Class != e.Class {
+		return fmt.Errorf("its tile or template gives it the class %s; spawn it as that", report.Quote(read.Class))
+	}
 	e.Inherited = slices.Clone(read.Inherited)
 	if tag != "layer" {
 		return nil
@@ -114,6 +118,19 @@ func (c *completion) inherit(e *level.Element, tag string) error {
 		}
 	}
 	return nil
+}
+
+// unsetOfCells returns a change for each value that inherit gave a spawned tile layer, and
+// that it has lost. One that play has spawned was given none.
+func (s *survey) unsetOfCells(layer *level.Element) []change {
+	var changes []change
+	for _, name := range []string{"encoding", "width", "height"} {
+		wasGiven := len(layer.Inherited) > 0 && (name == "encoding" || !s.infinite)
+		if wasGiven && ownValue(layer, name) == "" {
+			changes = append(changes, change{name: name, unset: true})
+		}
+	}
+	return changes
 }
 
 // retarget makes the ids in a duplicate that refer to objects inside the original refer to

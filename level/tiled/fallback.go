@@ -15,6 +15,7 @@ func (r *reader) addFallbacks(e *level.Element, to subject, sheets []*sheet) {
 	if len(own.compound) == 0 {
 		return
 	}
+	r.addTextFallback(e, own, below)
 	given := map[string][]value{}
 	for _, v := range own.values {
 		if !v.builtin && !v.filled && !v.item && own.roots[v.root] {
@@ -34,6 +35,31 @@ func (r *reader) addFallbacks(e *level.Element, to subject, sheets []*sheet) {
 		if values := r.namesakes(from, members, to); len(values) > 0 {
 			e.Inherited = append(e.Inherited, level.Inherited{Layer: from.layer, Source: from.source, Properties: values})
 		}
+	}
+}
+
+// addTextFallback puts the template's text and style below those parts that an object's own
+// text states. The parts that it leaves out have Tiled's defaults.
+func (r *reader) addTextFallback(e *level.Element, own *sheet, below []*sheet) {
+	if !own.roots[shapeRoot] {
+		return
+	}
+	from := r.lastWith(below, shapeRoot)
+	if from == nil {
+		return
+	}
+	stated := map[string]bool{}
+	for _, v := range own.values {
+		stated[v.Name] = stated[v.Name] || v.root == shapeRoot && family(v.Name) == "text"
+	}
+	var values []level.Property
+	for _, v := range from.values {
+		if v.root == shapeRoot && stated[v.Name] {
+			values = append(values, v.Property)
+		}
+	}
+	if len(values) > 0 {
+		e.Inherited = append(e.Inherited, level.Inherited{Layer: from.layer, Source: from.source, Properties: values})
 	}
 }
 

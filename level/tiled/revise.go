@@ -82,6 +82,14 @@ func (r *revision) changed(e, basis *level.Element, tag string) (*node, error) {
 		return nil, err
 	}
 	changes := r.changes(basis, e)
+	if basis != nil {
+		changes, err = r.addRetargeted(changes, e, edit.node)
+	} else if tag == "layer" {
+		changes = append(changes, r.unsetOfCells(e)...)
+	}
+	if err != nil {
+		return nil, err
+	}
 	if number, numbered := r.ids.given[e]; numbered {
 		edit.node.set("id", fmt.Sprint(number))
 		changes = slices.DeleteFunc(changes, func(c change) bool { return c.name == "id" })

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/propbag/propbag/diag"
@@ -205,7 +206,19 @@ func (t *thingEdit) spellAttribute(name, text string) (string, error) {
 	case (name == "pixelsize" || name == "tilewidth" || name == "tileheight") && (spelled == "0" || spelled[0] == '-'):
 		return "", fmt.Errorf("%s is not above 0", report.Quote(text))
 	}
-	return spelled, nil
+	return spelled, checkRange(name, spelled)
+}
+
+// checkRange refuses a number that Tiled's editor doesn't allow for an attribute.
+func checkRange(name, spelled string) error {
+	number, _ := strconv.ParseFloat(spelled, 64)
+	switch {
+	case name == opacity && (number < 0 || number > 1):
+		return fmt.Errorf("%s is not from 0 to 1", report.Quote(spelled))
+	case number < 0 && slices.Contains([]string{"width", "height", "probability", "tileid", "duration"}, name):
+		return fmt.Errorf("%s is below 0", report.Quote(spelled))
+	}
+	return nil
 }
 
 // changeInheritedSize writes both sides or neither, since Tiled takes the template's size

@@ -110,7 +110,9 @@ func (t *thingEdit) setCustom(name, text string) error {
 		return fmt.Errorf("the %s has no custom properties in Tiled", t.node.tag)
 	}
 	root, found := t.root(name)
-	if !found {
+	if !found && t.meansClass(name) {
+		return errors.New("only Tiled changes a class; for a custom property of this name, declare it or add the first in Tiled")
+	} else if !found {
 		root = t.newRoot(name, text)
 	}
 	root, err := t.setPart(root, t.pathIn(root, name), assignment{name: name, text: text})
@@ -118,6 +120,12 @@ func (t *thingEdit) setCustom(name, text string) error {
 		t.node.custom = withProperty(t.node.custom, root)
 	}
 	return err
+}
+
+// meansClass reports whether a name is Tiled's for the class, and no known custom property.
+func (t *thingEdit) meansClass(name string) bool {
+	_, hasPrecedent := t.precedents[precedentKey{t.before.Class, name}]
+	return (name == "class" || name == "type") && !hasPrecedent && t.declaration(t.before.game, name) == nil
 }
 
 // newRoot returns a property for a name that the thing has from nowhere. It has no type

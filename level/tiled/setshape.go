@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/report"
 )
 
@@ -73,8 +74,31 @@ func (t *thingEdit) refuseOtherShape(name string) error {
 		if other != name && t.node.child(other) != nil && !goes {
 			return fmt.Errorf("an object has one shape, and this has %s; unset that", other)
 		}
+		isInherited := t.node.child(other) == nil && slices.Contains(t.before.further, other) && !changed
+		if other != name && isInherited && t.node.child(name) == nil {
+			return fmt.Errorf("an object has one shape, and this has its template's %s", other)
+		}
 	}
 	return nil
+}
+
+// shapeOfTile returns the shape of an object that is a tile too, or "".
+func shapeOfTile(read reading) string {
+	i := slices.IndexFunc(read.further, func(name string) bool { return slices.Contains(shapes, name) })
+	if i < 0 || read.kind != objectKind || effectiveValues(read.Element)["gid"] == "" {
+		return ""
+	}
+	return read.further[i]
+}
+
+// refuseShapedTile refuses an object that has both a tile and a shape, unless the file has it so.
+func (t *thingEdit) refuseShapedTile(original, after reading) error {
+	shape := shapeOfTile(after)
+	isSpawnedSo := t.node.pos == diag.Position{} && t.node.has("gid")
+	if shape == "" || shape == shapeOfTile(original) && !isSpawnedSo {
+		return nil
+	}
+	return fmt.Errorf("an object is a tile or a shape, and this would have both gid and %s", shape)
 }
 
 // startsText reports whether the edit makes an object a text. The name "text" by itself is
@@ -100,9 +124,35 @@ func (t *thingEdit) changeText(c change) error {
 	} else if err := t.changeIn(text, style, c); err != nil {
 		return err
 	}
-	if t.changed["text"].unset && len(text.attrs) == 0 && !t.startsText() {
+	_, inherits := inheritedValues(t.before.Element)["text"]
+	if t.changed["text"].unset && len(text.attrs) == 0 && !t.startsText() && !inherits {
 		t.node.removeChild("text")
 		t.forget("text")
+	}
+	return nil
+}
+
+// dropInheritedText removes an object's own text if unsetting has left it like its template's.
+func (t *thingEdit) dropInheritedText(after reading) error {
+	unsets := t.changed["text"].unset || slices.ContainsFunc(attributeOrder["text"], func(style string) bool { return t.changed["text."+style].unset })
+	if !unsets || t.node.child("text") == nil || t.isSet("text") || t.startsText() {
+		return nil
+	}
+	without := t.node.editable()
+	without.removeChild("text")
+	read, err := t.read(without)
+	if err != nil {
+		return err
+	}
+	own, inherited := effectiveValues(after.Element), effectiveValues(read.Element)
+	for name, text := range own {
+		other, has := inherited[name]
+		if family(name) == "text" && (!has || !sameValue(text, other)) {
+			return nil
+		}
+	}
+	if slices.Contains(read.further, "text") && own["text"] == inherited["text"] {
+		t.node.removeChild("text")
 	}
 	return nil
 }

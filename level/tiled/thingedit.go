@@ -97,6 +97,12 @@ func (t *thingEdit) apply(changes []change) error {
 	if err != nil {
 		return err
 	}
+	if err := t.dropInheritedText(after); err != nil {
+		return err
+	}
+	if err := t.refuseShapedTile(original, after); err != nil {
+		return err
+	}
 	for _, doubt := range after.doubts {
 		if !slices.ContainsFunc(original.doubts, func(d diag.Diagnostic) bool { return d.Message == doubt.Message }) {
 			return errors.New(doubt.Message)

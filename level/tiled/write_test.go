@@ -402,7 +402,10 @@ func TestIdsInsideADuplicateReferToTheCopies(t *testing.T) {
 
 func TestAnotherTileIsTakenInByTheNextReload(t *testing.T) {
 	eachTwin(t, func(t *testing.T, lvl *level.Level) {
-		edit(t, lvl, setting("pool.gid", "2"))
+		edit(t, lvl, func(e *editor) {
+			e.unset("pool.ellipse")
+			e.set("pool.gid", "2")
+		})
 		if reloaded, err := lvl.Reload(); !reloaded || err != nil {
 			t.Fatalf("Reload gives %v, %v", reloaded, err)
 		}
