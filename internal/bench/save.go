@@ -120,7 +120,7 @@ func measureSaveGames(b *bench) {
 		side{ours, func(w stopwatch) sample { return w.once(func() { check(again.SaveGame(io.Discard)) }) }},
 		side{ours, func(w stopwatch) sample {
 			lvl := load(b.scene)
-			return w.once(func() { must(lvl.Restore(bytes.NewReader(slot.Bytes()))) })
+			return w.once(func() { check(must(lvl.Restore(bytes.NewReader(slot.Bytes()))).Err()) })
 		}},
 	)
 	for i, what := range []string{"first save game, with 1% changed", "the same save game again", "its restore, after a load"} {
