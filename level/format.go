@@ -73,6 +73,9 @@ type Document struct {
 	Rewrite func(root *Element) (map[string]string, error)
 	// Parts are the files besides the decoded one that Rewrite may change. They come
 	// from [Source.Open] or [Source.Nearest].
+	//
+	// When a reload joins unsaved edits with changes to other parts, Rewrite is given a
+	// copy of Root, and may bring what one file repeats of another back in step.
 	Parts []*Source
 
 	// Push returns the text of an [Inherited.Template] with one of an object's values in

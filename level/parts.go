@@ -93,3 +93,36 @@ func (l *Level) staleFiles() map[*fileset.File]bool {
 	}
 	return stale
 }
+
+// reconcile returns a scene whose parts agree with each other, given one that was loaded
+// from unsaved edits and other people's changes. The files that it mends count as unsaved.
+func (l *Level) reconcile(fresh *scene, given map[string]string, kept []carried) (*scene, []carried, error) {
+	decoded := adapterOf(fresh.loader.Main())
+	if decoded == nil || !decoded.hasParts || !slices.ContainsFunc(kept, func(c carried) bool { return c.unsaved }) {
+		return fresh, kept, nil
+	}
+	root := *decoded.entries[0].Element
+	texts, _ := decoded.rewriter.rewrite(&root) // files that can't be written now are left as they are
+	mended := false
+	for _, f := range fresh.loader.Files().All() {
+		text, rewritten := texts[f.Name]
+		if !rewritten || text == f.Text {
+			continue
+		}
+		raw, err := f.Form.Encode(text)
+		if err != nil {
+			return fresh, nil, err
+		}
+		given[f.Path], mended = raw, true
+		if i := slices.IndexFunc(kept, func(c carried) bool { return c.Path == f.Path }); i >= 0 {
+			kept[i].unsaved = true
+		} else {
+			kept = append(kept, carried{f, true})
+		}
+	}
+	if !mended {
+		return fresh, kept, nil
+	}
+	fresh = l.newScene(given, true)
+	return fresh, kept, fresh.load()
+}

@@ -138,7 +138,13 @@ func (l *Level) reloadAll(kept []*fileset.File) error {
 		savedPlay = nil // the blueprint is what will be read, and that has none
 	}
 	fresh := l.newScene(given, true)
-	plan, err := l.planReload(fresh, savedPlay, carriedFiles)
+	if err = fresh.load(); err == nil {
+		fresh, carriedFiles, err = l.reconcile(fresh, given, carriedFiles)
+	}
+	var plan *reload.Plan
+	if err == nil {
+		plan, err = l.planReload(fresh, savedPlay, carriedFiles)
+	}
 	if err != nil {
 		l.failedReload = fresh.loader.Files().Sought()
 		return err
@@ -182,11 +188,8 @@ func (l *Level) carry(files []*fileset.File) (map[string]string, []carried, erro
 	return given, list, nil
 }
 
-// planReload does all of a reload that can fail, and changes only the fresh scene.
+// planReload is the last step of a reload that can fail. It changes only the fresh scene.
 func (l *Level) planReload(fresh *scene, savedPlay *reload.SavedPlay, carriedFiles []carried) (*reload.Plan, error) {
-	if err := fresh.load(); err != nil {
-		return nil, err
-	}
 	plan, err := reload.NewPlan(l.loader, savedPlay, fresh.loader)
 	if err != nil {
 		return nil, err

@@ -164,12 +164,15 @@ func (r *reader) inheritOutside(e *level.Element, p level.Property, exported val
 	e.Inherited = append(slices.Clip(e.Inherited), level.Inherited{Layer: bag.Default, Source: outsideSource, Properties: properties})
 }
 
-// reference is an item of an array of references. A single one is a [classdef.Ref],
-// which the level checks itself.
+// reference is a single one, or an item of an array.
 type reference struct {
 	iid   string
 	field *field
+	at    location
 	pos   diag.Position
+	// mustResolve is false if the target's level is not read, and for a [classdef.Ref],
+	// which the level checks itself.
+	mustResolve bool
 }
 
 // readReferences notes where a field's targets are. It returns true for a single one
@@ -190,9 +193,7 @@ func (r *reader) readReferences(f *field, exported value, in *room) (outside boo
 			in.world.iid = at.world
 		}
 		outside = at.level != in.iid && r.skips(at.level)
-		if f.isArray && !outside {
-			r.references = append(r.references, reference{iid, f, v.pos()})
-		}
+		r.references = append(r.references, reference{iid, f, at, v.pos(), f.isArray && !outside})
 	}
 	return outside && !f.isArray
 }
@@ -203,10 +204,19 @@ func (r *reader) skips(levelIID string) bool {
 }
 
 func (r *reader) checkReferences() {
+	if r.overLimit() {
+		return
+	}
 	for _, ref := range r.references {
-		if r.byIID[ref.iid] == nil && !r.overLimit() {
+		switch target := r.byIID[ref.iid]; {
+		case target == nil && ref.mustResolve:
 			r.problems.Addf(ref.pos, diag.Warning, diag.UnknownObject, "%s refers to %s, which no entity has as its iid",
 				diag.Printable(ref.field.identifier), report.Quote(ref.iid))
+		case target != nil && (ref.at.layer != target.layer.iid || ref.at.level != target.layer.room.iid):
+			r.misplaced[ref.iid] = true
+			r.problems.Addf(ref.pos, diag.Warning, diag.BadValue, "%s looks for %s in layer %s of level %s, but it is in layer %s of level %s",
+				diag.Printable(ref.field.identifier), report.Quote(ref.iid), report.Quote(ref.at.layer), report.Quote(ref.at.level),
+				report.Quote(target.layer.iid), report.Quote(target.layer.room.iid))
 		}
 	}
 }

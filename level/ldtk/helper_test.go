@@ -173,6 +173,14 @@ func wantError(t *testing.T, err error, want string) {
 	}
 }
 
+// wantWarning wants the level to have one problem.
+func wantWarning(t *testing.T, lvl *level.Level, want string) {
+	t.Helper()
+	if problems := lvl.Check(); len(problems) != 1 || !strings.Contains(problems[0].Message, want) {
+		t.Errorf("the problems are %v, want one with %q", problems, want)
+	}
+}
+
 func wantSound(t *testing.T, lvl *level.Level) {
 	t.Helper()
 	if problems := lvl.Check(); len(problems) > 0 {

@@ -28,6 +28,8 @@ type project struct {
 	byIID    map[string]*entity
 	// elsewhere has the entities that references know of, but that were not read.
 	elsewhere map[string]location
+	// misplaced has the iids of the entities that a reference looks for in the wrong layer or level.
+	misplaced map[string]bool
 }
 
 // container is the project, a world, a level or a layer.

@@ -40,6 +40,7 @@ func newReader(src *level.Source, f format) *reader {
 				tilesets: map[int]*tileset{}, enums: map[string]*enum{}, valueNames: map[int]map[int]string{}, entityByUID: map[int]*class{},
 			},
 			limits: src.Limits(), entities: map[diag.Position]*entity{}, byIID: map[string]*entity{}, elsewhere: map[string]location{},
+			misplaced: map[string]bool{},
 		},
 		format: f, main: src, roomByID: map[string]*room{}, lost: map[string]*class{}, builtin: map[string]bool{},
 	}

@@ -60,6 +60,7 @@ func (p *project) revise(root *level.Element) (*revision, error) {
 	if p.readOnly != "" {
 		return nil, refuse(p.root.element, "%s", p.readOnly)
 	}
+	r.anyMoved = len(p.misplaced) > 0
 	if err := r.compare(p.root, root); err != nil {
 		return nil, err
 	}

@@ -55,9 +55,9 @@ func (r *revision) changedFields(s *subject) ([]fieldValue, error) {
 	return changes, nil
 }
 
-// followsMove reports whether a field refers to an entity that is now in another layer.
+// followsMove reports whether a field refers to an entity that is not where references say.
 func (r *revision) followsMove(s *subject, f *field) bool {
-	hasMoved := func(iid string) bool { return r.byNewIID[iid] != nil }
+	hasMoved := func(iid string) bool { return r.byNewIID[iid] != nil || r.misplaced[iid] }
 	return r.anyMoved && f.itemType == refType && slices.ContainsFunc(r.valueOf(s, f).items, hasMoved)
 }
 
