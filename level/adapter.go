@@ -29,6 +29,7 @@ type adapter struct {
 	complete func(added, parent *Element) error
 	push     func(object *Element, value Property, template *Source) (string, error)
 	rereads  []string
+	details  map[string][]string
 	// rewriter is nil unless the document has a Rewrite.
 	rewriter *rewriter
 	hasParts bool
@@ -74,6 +75,7 @@ func (i Inherited) key() inheritedKey {
 func adapt(doc *Document, format Format, src func() *Source) (*adapter, error) {
 	a := &adapter{format: format, source: src, name: src().Name, omitted: doc.Omitted, layers: map[inheritedKey]*source.Layer{}}
 	a.vet, a.complete, a.push, a.rereads = doc.Vet, doc.Complete, doc.Push, doc.Rereads
+	a.details = doc.Details
 	if doc.Rewrite != nil {
 		a.rewriter = &rewriter{rewrite: doc.Rewrite}
 		a.hasParts = len(doc.Parts) > 0

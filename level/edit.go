@@ -174,6 +174,9 @@ func (e *Edit) change(n *node, slot store.Slot, o store.Override) {
 		e.references.BeforeSet(n, slot, o)
 		e.do(history.Set(n, slot, o, scope))
 	}
+	for _, detail := range e.level.details(n.Rec, slot) {
+		e.change(n, detail, store.Override{})
+	}
 }
 
 // Spawn is like [Level.Spawn], but refuses a value for a read-only property.

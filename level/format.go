@@ -85,6 +85,9 @@ type Document struct {
 	// Rereads are the properties that decide what an object inherits. After an edit of
 	// one, [Level.Reload] reads the level again though no file has changed.
 	Rereads []string
+	// Details has, by a property's name, the properties that describe its value as it was
+	// read. Setting or unsetting it removes those from the object.
+	Details map[string][]string
 }
 
 // Element is an object, or a part of an instance, as it stands in a file.

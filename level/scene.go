@@ -94,6 +94,21 @@ func (s *scene) rereads(n *node, slot store.Slot) bool {
 	return decoded != nil && slices.Contains(decoded.rereads, n.Rec.Table().Name(slot))
 }
 
+// details returns the slots of a slot's [Document.Details].
+func (s *scene) details(r *store.Record, slot store.Slot) []store.Slot {
+	decoded := adapterOf(s.loader.Main())
+	if decoded == nil {
+		return nil
+	}
+	var slots []store.Slot
+	for _, name := range decoded.details[r.Table().Name(slot)] {
+		if detail, known := r.Table().Find(name); known {
+			slots = append(slots, detail)
+		}
+	}
+	return slots
+}
+
 // forDeltas returns the level as save games and updates see it. They know it by the root's
 // name, or else by the file's without its extensions.
 func (l *Level) forDeltas() delta.Level {
@@ -136,6 +151,10 @@ func (h *host) Refer(from *store.Record, property string, to *store.Record) (str
 	text := h.scene.loader.Refs().Spell(refs.RefOf(from.Node(), property, tree.Current), to.Node())
 	h.level.pins.Put(from, property, text, to)
 	return text, nil
+}
+
+func (h *host) Details(r *store.Record, slot store.Slot) []store.Slot {
+	return h.scene.details(r, slot)
 }
 
 func (h *host) Locate(r *store.Record, slot store.Slot) (value, object diag.Position) {

@@ -42,6 +42,8 @@ type Host interface {
 	NoteHooks()
 	// Refer returns the text by which one object's property is about to refer to another.
 	Refer(from *Record, property string, to *Record) (string, error)
+	// Details returns the slots whose overrides go when a slot is set or unset.
+	Details(r *Record, slot Slot) []Slot
 }
 
 // Table numbers a class's properties: name and template, the declared ones, and

@@ -31,7 +31,7 @@ func (r *Record) Set(name string, v any) error {
 		r.Notify(r.Reshaped(was)...)
 		return nil
 	}
-	r.Change(slot, Given(text))
+	r.assign(slot, Given(text))
 	return nil
 }
 
@@ -148,8 +148,19 @@ func (r *Record) Unset(name string) error {
 		r.warnUnknown(name, err)
 		return err
 	}
-	r.Change(slot, r.Cleared(slot))
+	r.assign(slot, r.Cleared(slot))
 	return nil
+}
+
+// assign is [Record.Change], and removes the slot's [Host.Details] too.
+func (r *Record) assign(slot Slot, o Override) {
+	changed := r.Store(slot, o)
+	if host := r.Table().Host; host != nil {
+		for _, detail := range host.Details(r, slot) {
+			changed = append(changed, r.Store(detail, Override{})...)
+		}
+	}
+	r.Notify(changed...)
 }
 
 // Cleared returns the override that Unset leaves in a slot.

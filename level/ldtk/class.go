@@ -132,10 +132,12 @@ func declarations(game *classdef.Class) *names.Index[*classdef.Property] {
 
 // declare gives a document the classes that the game lacks, and the format's own names.
 func (r *reader) declare(doc *level.Document) {
+	doc.Details = map[string][]string{}
 	for _, c := range r.classes {
 		for _, a := range c.attributes {
 			r.builtin[a.name] = true
 		}
+		r.declareReferences(c, doc)
 		if c.game != nil {
 			continue
 		}
@@ -146,6 +148,20 @@ func (r *reader) declare(doc *level.Document) {
 		}
 	}
 	doc.BuiltinProperties = slices.Sorted(maps.Keys(r.builtin))
+}
+
+// declareReferences tells a document of a class's references, as the game spells them.
+func (r *reader) declareReferences(c *class, doc *level.Document) {
+	declared := declarations(c.game)
+	for _, f := range c.fields {
+		name := f.property
+		if p, ok := declared.Get(name); ok {
+			name = p.Name()
+		}
+		if f.itemType == refType && !f.isArray && r.partial {
+			doc.Details[name] = []string{f.property + outsideIID, f.property + outsideLevel}
+		}
+	}
 }
 
 func (c *class) addProperties(b *classdef.Builder) {

@@ -3,8 +3,8 @@ package ldtk
 import (
 	"slices"
 	"strconv"
+	"strings"
 
-	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/datatree"
 	"github.com/propbag/propbag/internal/report"
@@ -73,7 +73,7 @@ func (r *reader) readFields(e *level.Element, c *class, object value, in *room) 
 		}
 		p := v.get("__value").property(f.property, f.text(items))
 		if f.itemType == refType && r.readReferences(f, v.get("__value"), in) {
-			r.inheritOutside(e, p, v.get("__value"))
+			r.describeOutside(e, p, v.get("__value"))
 		} else {
 			e.Properties = append(e.Properties, p)
 		}
@@ -146,22 +146,31 @@ func editorItems(f *field, list value) (items []string, given bool) {
 	return items, len(items) > 0
 }
 
-// A reference into a level that was not read is two inherited properties with these endings.
+// A reference into a level that was not read is two properties with these endings.
 const (
-	outsideIID    = ".iid"
-	outsideLevel  = ".level"
-	outsideSource = "of a level that is not loaded"
+	outsideIID   = ".iid"
+	outsideLevel = ".level"
 )
 
-// inheritOutside tells where a reference leads, and leaves the reference itself empty
+// describeOutside tells where a reference leads, and leaves the reference itself empty
 // so that it doesn't dangle.
-func (r *reader) inheritOutside(e *level.Element, p level.Property, exported value) {
+func (r *reader) describeOutside(e *level.Element, p level.Property, exported value) {
 	levelName := exported.get("levelIid").text()
 	if target := r.roomByID[levelName]; target != nil {
 		levelName = target.name
 	}
-	properties := []level.Property{exported.property(p.Name+outsideIID, p.Text), exported.property(p.Name+outsideLevel, levelName)}
-	e.Inherited = append(slices.Clip(e.Inherited), level.Inherited{Layer: bag.Default, Source: outsideSource, Properties: properties})
+	e.Properties = append(e.Properties, exported.property(p.Name+outsideIID, p.Text), exported.property(p.Name+outsideLevel, levelName))
+	r.builtin[p.Name+outsideIID], r.builtin[p.Name+outsideLevel] = true, true
+}
+
+// outsideOf returns the reference that a property describes, or nil.
+func (c *class) outsideOf(name string) *field {
+	for _, ending := range []string{outsideIID, outsideLevel} {
+		if stem, ok := strings.CutSuffix(name, ending); ok && c.byProperty[stem] != nil && c.byProperty[stem].itemType == refType {
+			return c.byProperty[stem]
+		}
+	}
+	return nil
 }
 
 // reference is a single one, or an item of an array.

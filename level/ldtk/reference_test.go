@@ -1,7 +1,9 @@
 package ldtk_test
 
 import (
+	"bytes"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/propbag/propbag/level"
@@ -42,4 +44,49 @@ func TestAReloadKeepsReferencesInStepWithMoves(t *testing.T) {
 		wantSound(t, after.load(t, split))
 		wantValues(t, after.load(t, split), map[string]string{"lever.opens": "gate hatch", "Attic/Things/Door[1].iid": "hatch"})
 	}
+}
+
+func TestAReferenceIntoAnotherLevelCanBeChangedWithOneLoaded(t *testing.T) {
+	for _, c := range []struct {
+		edit change
+		play func(*level.Level) error
+		want string
+	}{
+		{unset("captain", "post"), func(l *level.Level) error { return l.Unset("captain.post") }, ""},
+		{set("captain", "post", ""), func(l *level.Level) error { return l.Set("captain.post", "") }, ""},
+		{set("captain", "post", "gate"), func(l *level.Level) error { return l.Set("captain.post", "gate") }, "gate"},
+	} {
+		lvl := must(samples().tryLoad(keep, only("Hall")))
+		wantChange := func() {
+			t.Helper()
+			for _, at := range []string{"captain.post.iid", "captain.post.level"} {
+				if text, _ := lvl.Get(at); text != "" {
+					t.Errorf("%s is still %q", at, text)
+				}
+			}
+			wantValues(t, written(lvl).load(t, keep), map[string]string{"captain.post": c.want})
+		}
+		c.edit.apply(t, lvl)
+		wantChange()
+		lvl.Blueprint().Undo()
+		wantSameText(t, written(lvl)[keep], samples()[keep])
+		must(0, c.play(lvl))
+		wantChange()
+		var game bytes.Buffer
+		must(0, lvl.SaveGame(&game))
+		lvl.Reset()
+		wantValues(t, lvl, map[string]string{"captain.post.iid": "hatch", "captain.post.level": "Cellar"})
+		must(0, lvl.Restore(&game))
+		wantChange()
+	}
+	lvl := samples().load(t, hall)
+	wantError(t, set("captain", "post.level", "Attic").try(lvl), "only in LDtk")
+	wantError(t, unset("captain", "post.iid").try(lvl), "only in LDtk")
+}
+
+// written returns the current state of a level from keep.
+func written(lvl *level.Level) files {
+	var out strings.Builder
+	must(lvl.WriteTo(&out))
+	return files{keep: out.String()}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/report"
@@ -31,13 +30,9 @@ func (c *class) valuesOf(e *level.Element) map[string]string {
 	if e == nil {
 		return values
 	}
-	for _, layer := range e.Inherited {
-		if len(layer.Properties) == 0 {
-			continue
-		}
-		first := layer.Properties[0]
-		if name, ok := strings.CutSuffix(first.Name, outsideIID); ok && layer.Source == outsideSource {
-			values[name] = first.Text
+	for _, p := range e.Properties {
+		if f := c.outsideOf(p.Name); f != nil && p.Name == f.property+outsideIID {
+			values[f.property] = p.Text
 		}
 	}
 	for _, p := range e.Properties {
@@ -65,7 +60,7 @@ func (s *subject) refuseOthers(writable ...string) error {
 	all := slices.AppendSeq(slices.Collect(maps.Keys(s.now)), maps.Keys(s.before))
 	slices.Sort(all)
 	for _, name := range all {
-		if !s.differs(name) || s.class.byProperty[name] != nil || slices.Contains(writable, name) {
+		if !s.differs(name) || s.class.byProperty[name] != nil || slices.Contains(writable, name) || s.leftWithReference(name) {
 			continue
 		}
 		_, had := s.before[name]
@@ -81,6 +76,18 @@ func (s *subject) refuseOthers(writable ...string) error {
 		return s.blame(name, errors.New("the project defines no such field"+hint))
 	}
 	return nil
+}
+
+// leftWithReference reports whether a property described a reference into a level that was
+// not read, and is gone with the rest of that description.
+func (s *subject) leftWithReference(name string) bool {
+	f := s.class.outsideOf(name)
+	if f == nil {
+		return false
+	}
+	_, hasIID := s.now[f.property+outsideIID]
+	_, hasLevel := s.now[f.property+outsideLevel]
+	return !hasIID && !hasLevel
 }
 
 var errNamed = errors.New("an entity of LDtk has no name but its iid")

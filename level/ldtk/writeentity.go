@@ -85,7 +85,7 @@ func (r *revision) entityText(e *placed, style layout, indent string) (string, e
 func (r *revision) mayFollowMove(e *placed) bool {
 	isReference := func(p level.Property) bool {
 		f := e.class.byProperty[e.class.ownName(p.Name)]
-		return f != nil && f.itemType == refType
+		return f != nil && f.itemType == refType || e.class.outsideOf(p.Name) != nil
 	}
 	return r.anyMoved && slices.ContainsFunc(e.element.Properties, isReference)
 }
