@@ -2,11 +2,14 @@ package level
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/fileset"
+	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/source"
 )
 
@@ -125,4 +128,38 @@ func (l *Level) reconcile(fresh *scene, given map[string]string, kept []carried)
 	}
 	fresh = l.newScene(given, true)
 	return fresh, kept, fresh.load()
+}
+
+// refuseMisplacedCopy returns an error if what a [Document.Rewrite] makes would not be the
+// same level at another path.
+func (l *Level) refuseMisplacedCopy(path string) error {
+	main := l.loader.Main()
+	decoded := adapterOf(main)
+	if decoded == nil || decoded.rewriter == nil {
+		return nil
+	}
+	refuse := func(format string, args ...any) error {
+		return fmt.Errorf("%s can't be saved as %s: %s", diag.Printable(main.Name), diag.Printable(path), fmt.Sprintf(format, args...))
+	}
+	from, to, known := gamefs.Extension(main.Path), gamefs.Extension(path), decoded.format.Extensions()
+	if from != to && slices.Contains(known, from) && slices.Contains(known, to) {
+		return refuse("a %s file is only edited, and never made into a %s file", from, to)
+	}
+	folder := filepath.Dir(main.Path)
+	if l.fs.OnDisk() {
+		if !sameFile(folder, filepath.Dir(path)) {
+			return refuse("the paths in it start at its folder, so a copy must lie in that too")
+		}
+		return nil
+	}
+	for _, f := range l.loader.Files().All() {
+		relative, err := filepath.Rel(folder, f.Path)
+		if readByFormat := f.Document() == nil && f.Path != l.loader.ClassPath(); err != nil || !readByFormat {
+			continue
+		}
+		if _, err := os.Stat(filepath.Join(filepath.Dir(path), relative)); err != nil {
+			return refuse("it needs %s, which is not found from there", diag.Printable(relative))
+		}
+	}
+	return nil
 }

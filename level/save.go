@@ -60,6 +60,11 @@ func (l *Level) Save() error {
 // SaveAs atomically writes the current state to any path: in the format of its
 // extension, or else the level's own. It refuses a format that would lose
 // something; see [Level.Export]. [Level.Save] keeps its path.
+//
+// A file that is edited and not made afresh, as Tiled's and LDtk's are, keeps its
+// kind and its relative paths. So SaveAs refuses another of that format's extensions,
+// and another folder. For a level that is not from [Open], it refuses a folder from
+// which the files that the format has read are not found.
 func (l *Level) SaveAs(path string) error {
 	if l.fs.OnDisk() && sameFile(path, l.path) {
 		return l.Save()
@@ -72,6 +77,9 @@ func (l *Level) SaveAs(path string) error {
 	var out strings.Builder
 	format, own := FormatFor(gamefs.Extension(path)), l.Format()
 	if format == nil || slices.Contains(own.Extensions(), gamefs.Extension(path)) {
+		if err := l.refuseMisplacedCopy(path); err != nil {
+			return err
+		}
 		if _, err := l.WriteTo(&out); err != nil {
 			return err
 		}

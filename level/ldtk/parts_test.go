@@ -116,3 +116,20 @@ func TestAProjectIsAPrefabThatTakesNoPush(t *testing.T) {
 		t.Errorf("the changed files are %v, want only the level's", changed)
 	}
 }
+
+func TestSaveAsRefusesACopyThatWouldNotLoadAlike(t *testing.T) {
+	lvl, folder := openSplit(t)
+	elsewhere := filepath.Join(t.TempDir(), "copy.ldtk")
+	wantError(t, lvl.SaveAs(elsewhere), "a copy must lie in that too")
+	wantError(t, samples().load(t, split).SaveAs(elsewhere), "Attic.ldtkl, which is not found from there")
+	alone := must(level.Open(filepath.Join(folder, keep), only("Hall")))
+	wantError(t, alone.SaveAs(filepath.Join(folder, "one.ldtkl")), "never made into a .ldtkl file")
+	room := must(level.Open(filepath.Join(folder, hall), quiet()))
+	wantError(t, room.SaveAs(filepath.Join(folder, "split", "one.ldtk")), "never made into a .ldtk file")
+
+	must(0, samples().load(t, keep).SaveAs(elsewhere))
+	for _, source := range []*level.Level{lvl, samples().load(t, split)} {
+		must(0, source.SaveAs(filepath.Join(folder, "copy.ldtk")))
+		wantSameObjects(t, readFiles(folder).load(t, "copy.ldtk"), lvl)
+	}
+}
