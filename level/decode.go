@@ -43,6 +43,7 @@ func (s *sceneFormats) Decode(f *fileset.File) (load.Decoded, error) {
 		}
 	}
 	decoded := load.Decoded{Classes: doc.Classes, BuiltinClasses: doc.BuiltinClasses, BuiltinProperties: doc.BuiltinProperties, Warnings: doc.Warnings}
+	decoded.ClassesAreComplete = doc.ClassesAreComplete
 	decoded.Document, err = adapt(doc, format, func() *Source { return s.source(f) })
 	return decoded, err
 }

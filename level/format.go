@@ -44,6 +44,9 @@ type Document struct {
 	// Classes are declarations that came with the file. They are open, and yield
 	// to the game's own of the same name.
 	Classes []*classdef.Class
+	// ClassesAreComplete says that the format gives objects nothing beyond Classes. An
+	// instance's override of another name is then a warning, and not only a note.
+	ClassesAreComplete bool
 	// BuiltinClasses and BuiltinProperties are names that the format supplies by
 	// itself, and that therefore are no typos though the game doesn't declare them.
 	BuiltinClasses, BuiltinProperties []string

@@ -88,11 +88,40 @@ func (b *builder) checkName(n *tree.Node, a source.Attr, slot store.Slot) {
 		var message func() string
 		d.Severity, d.Code, message = t.Misspelled(name, slot)
 		b.warn(a.At, theValue(n, slot), d, message)
+	case n.Is(store.Inner) && t.Open:
+		b.checkOverride(n, a, slot)
 	case t.Takes(slot), b.classes.builtinProperties[name], name == prefab.FileAttr && prefab.IsInstance(d.Class):
 	case name == "xmlns", strings.HasPrefix(name, "xmlns:"), strings.HasPrefix(name, "xsi:"):
 	default:
 		b.warn(a.At, theValue(n, slot), d, func() string { return b.hint(d.Class, name, t.Unknown(name).Error) })
 	}
+}
+
+// checkOverride reports an instance's override of a name that neither a format's class nor
+// the prefab's object has.
+func (b *builder) checkOverride(n *tree.Node, a source.Attr, slot store.Slot) {
+	t := n.Rec.Table()
+	class, _ := b.classes.declared.Exact(t.Class.Name())
+	has := func(slot store.Slot) bool {
+		_, inherited := n.Rec.Shape().BaseText(slot)
+		return inherited || t.Declares(slot)
+	}
+	if !class.open || has(slot) || store.IsIdentity(a.Name) {
+		return
+	}
+	d := diag.Diagnostic{Severity: diag.Note, Code: diag.UnknownProperty, Class: t.Class.Name(), Property: a.Name}
+	if class.complete {
+		d.Severity = diag.Warning
+	}
+	b.warn(a.At, theValue(n, slot), d, func() string {
+		return b.hint(d.Class, a.Name, func() string {
+			known := slices.DeleteFunc(slices.Collect(t.Names()), func(name string) bool {
+				other, _ := t.Find(name)
+				return !has(other)
+			})
+			return fmt.Sprintf("the prefab's %s has no property %s%s", diag.Printable(d.Class), report.Quote(a.Name), diag.DidYouMean(a.Name, slices.Values(known)))
+		})
+	})
 }
 
 // beats reports two attributes that stand for one property, and whether the later

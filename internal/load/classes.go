@@ -30,6 +30,8 @@ type declaration struct {
 	Factory
 	// open is true of one that a format has brought, whose objects take any property.
 	open bool
+	// complete is true of an open one whose format gives objects no other property.
+	complete bool
 }
 
 // kind is a class as one load uses it.
@@ -89,7 +91,7 @@ func (c *classes) declare(d declaration) {
 // admit adds what a format has brought with a file.
 func (c *classes) admit(decoded Decoded) {
 	for _, class := range decoded.Classes {
-		c.declare(declaration{Factory{Class: class}, true})
+		c.declare(declaration{Factory: Factory{Class: class}, open: true, complete: decoded.ClassesAreComplete})
 	}
 	for _, name := range decoded.BuiltinClasses {
 		c.builtinClasses[name] = true

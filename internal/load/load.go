@@ -63,6 +63,8 @@ type Decoded struct {
 	Document source.Document
 	// Classes are open, and yield to the game's own of the same name.
 	Classes []*classdef.Class
+	// ClassesAreComplete is true if the format gives objects nothing beyond Classes.
+	ClassesAreComplete bool
 	// BuiltinClasses and BuiltinProperties are no typos, though nobody declares them.
 	BuiltinClasses, BuiltinProperties []string
 	Warnings                          diag.List

@@ -45,7 +45,7 @@ func (f format) Decode(src *level.Source) (*level.Document, error) {
 	if err := r.problems.List().Err(); err != nil {
 		return nil, err
 	}
-	doc := &level.Document{Root: root.element, Vet: r.vet, Complete: r.complete, Rewrite: r.rewrite}
+	doc := &level.Document{Root: root.element, ClassesAreComplete: true, Vet: r.vet, Complete: r.complete, Rewrite: r.rewrite}
 	r.declare(doc)
 	for _, part := range r.files[1:] {
 		doc.Parts = append(doc.Parts, part.Source)

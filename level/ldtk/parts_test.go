@@ -133,3 +133,19 @@ func TestSaveAsRefusesACopyThatWouldNotLoadAlike(t *testing.T) {
 		wantSameObjects(t, readFiles(folder).load(t, "copy.ldtk"), lvl)
 	}
 }
+
+func TestAMistypedOverrideOfAProjectIsAWarning(t *testing.T) {
+	overriding := func(file, values string) string {
+		return `<level><instance file="` + file + `"><override target="captain"><properties ` + values + `/></override></instance></level>`
+	}
+	f := samples()
+	f["typo.xml"] = overriding(keep, `lif="9"`)
+	wantWarning(t, f.load(t, "typo.xml"), `Guard has no property "lif"; did you mean "life"?`)
+	strict := quiet()
+	strict.Strict = true
+	_, err := f.tryLoad("typo.xml", strict)
+	wantError(t, err, `"lif"`)
+
+	f["sound.xml"] = overriding(hall, `life="9" name="boss" uid="7" post.level="Attic"`)
+	wantSound(t, f.load(t, "sound.xml"))
+}
