@@ -114,6 +114,9 @@ type Element struct {
 	// Targets has the element that each reference gives, by its declared name. It is set for
 	// [Document.Rewrite] and its Vet, in the new and changed elements of the level's own file.
 	Targets map[string]*Element
+	// Nonce is a random text, set with Targets in a new element. It stays the same for as
+	// long as the object lives, so that an id made from it does too.
+	Nonce string
 	// Native is what a format keeps for functions of its own, which find it in [Info].
 	// It must be comparable, as a pointer is.
 	Native any

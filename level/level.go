@@ -43,6 +43,7 @@ type Level struct {
 	warnings    *ledger.Ledger
 	replication replica.Log
 	pins        refs.Pins
+	nonces      nonces
 	// savedPlay is the play that the level's file holds since a Save, or nil.
 	savedPlay *reload.SavedPlay
 	// failedReload has the files of a reload that failed, one of which needs mending.

@@ -131,7 +131,7 @@ func (r *revisedElements) Equal(other source.Revision) bool {
 
 func sameElements(a, b *Element) bool {
 	sameProperty := func(p, q Property) bool { return p.Name == q.Name && p.Text == q.Text }
-	return a == b || a.Class == b.Class && a.Text == b.Text && a.Original == b.Original &&
+	return a == b || a.Class == b.Class && a.Text == b.Text && a.Original == b.Original && a.Nonce == b.Nonce &&
 		slices.EqualFunc(a.Properties, b.Properties, sameProperty) && slices.EqualFunc(a.Children, b.Children, sameElements)
 }
 

@@ -78,6 +78,7 @@ func (l *Level) observer(s *scene) func(tree.Event) {
 	return func(e tree.Event) {
 		l.replication.Observe(e)
 		l.pins.Observe(e)
+		l.nonces.observe(e)
 		s.references.Observe(e)
 		if e.Kind == tree.Stored {
 			l.warnOfChildText(e.Node, e.Slot)

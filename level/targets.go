@@ -8,7 +8,7 @@ import (
 	"github.com/propbag/propbag/internal/tree"
 )
 
-// targeting fills in [Element.Targets] in a revision of the level's own file.
+// targeting fills in [Element.Targets] and [Element.Nonce] in a revision of the level's own file.
 type targeting struct {
 	level   *Level
 	state   tree.State
@@ -28,6 +28,9 @@ func (l *Level) giveTargets(revised *revisedElements, state tree.State) {
 func (t *targeting) visit(n *node, e *Element) {
 	if e == nil || n.Is(store.InFile) && e == t.level.elementOf(t.revised.from, n) {
 		return
+	}
+	if !n.Is(store.InFile) {
+		e.Nonce = t.level.nonces.of(n.Rec)
 	}
 	table := n.Rec.Table()
 	for _, slot := range t.slots.Of(table) {

@@ -149,3 +149,32 @@ func TestAMistypedOverrideOfAProjectIsAWarning(t *testing.T) {
 	f["sound.xml"] = overriding(hall, `life="9" name="boss" uid="7" post.level="Attic"`)
 	wantSound(t, f.load(t, "sound.xml"))
 }
+
+func TestTheFirstIIDOfASpawnedEntitySticks(t *testing.T) {
+	lvl, folder := openSplit(t)
+	attic := must(lvl.Find("Attic/Things"))
+	earlier, door := must(lvl.Spawn(attic, "Door", nil)), must(lvl.Spawn(attic, "Door", nil))
+	savedIID := func() string {
+		must(0, lvl.Save())
+		return must(readFiles(folder).load(t, split).Get(lvl.Path(door) + ".iid"))
+	}
+	first := savedIID()
+	for i, step := range []func() error{
+		func() error { return door.Properties().Set("x", 8) },
+		func() error { return lvl.Remove(earlier) },
+		lvl.Commit,
+		func() error { return move(lvl.Path(door), "Cellar/Things").try(lvl) },
+	} {
+		must(0, step())
+		if got := savedIID(); got != first {
+			t.Errorf("after step %d the iid is %s, want %s", i, got, first)
+		}
+	}
+	must(lvl.Reload())
+	if got := door.Properties().String("iid"); got != "" {
+		t.Errorf("the iid reads %q though no file was read", got)
+	}
+	path := lvl.Path(door)
+	must(0, lvl.Revert())
+	wantValues(t, lvl, map[string]string{path + ".iid": first})
+}

@@ -43,7 +43,7 @@ func (r *revision) entitiesOf(l *layer) []*placed {
 func (r *revision) placeEntities(l *layer, children []*level.Element) error {
 	list := make([]*placed, len(children))
 	for i, e := range children {
-		p, err := r.place(l, e, i)
+		p, err := r.place(l, e)
 		if err != nil {
 			return err
 		}
@@ -53,7 +53,7 @@ func (r *revision) placeEntities(l *layer, children []*level.Element) error {
 	return nil
 }
 
-func (r *revision) place(l *layer, e *level.Element, index int) (*placed, error) {
+func (r *revision) place(l *layer, e *level.Element) (*placed, error) {
 	old := r.entities[e.Pos]
 	switch {
 	case len(e.Children) > 0 && old != nil:
@@ -67,7 +67,7 @@ func (r *revision) place(l *layer, e *level.Element, index int) (*placed, error)
 	}
 	p := &placed{element: e, class: c, layer: l, iid: e.ID, old: old}
 	if old == nil {
-		p.iid = r.iidOfNew(e, l, index)
+		p.iid = r.iidOfNew(e)
 	} else if r.partial {
 		return nil, refuse(e, "other levels may refer to this entity by its layer, so it can move to another only with the whole project loaded")
 	}
@@ -100,11 +100,11 @@ func (p *project) classOfAdded(e *level.Element, l *layer) (*class, error) {
 }
 
 // iidOfNew returns the iid that an edit has given an entity. One that play has spawned
-// gets an iid from its place, so that saving twice writes the same.
-func (r *revision) iidOfNew(e *level.Element, l *layer, index int) string {
+// gets an iid from its nonce, so that every save writes the same.
+func (r *revision) iidOfNew(e *level.Element) string {
 	iid := ownText(e, "iid")
 	for attempt := 0; iid == "" || r.byIID[iid] != nil || r.byNewIID[iid] != nil; attempt++ {
-		digest := sha256.Sum256(fmt.Appendf(nil, "%s %d %d %v", l.iid, index, attempt, e.Properties))
+		digest := sha256.Sum256(fmt.Appendf(nil, "%s %d", e.Nonce, attempt))
 		iid = formatIID([16]byte(digest[:]))
 	}
 	return iid
