@@ -82,13 +82,28 @@ func (b *Bag) Duration(name string) time.Duration { return store.Get[time.Durati
 // Set refuses an undeclared name, a value that the declaration forbids, and text
 // that no file can hold. Setting "template" changes the template: by name in a
 // level, and elsewhere with a *templates.Template.
+//
+// A []Object becomes the list of their names, so each needs one that no other object has.
 func (b *Bag) Set(name string, value any) error {
 	if o, ok := value.(Object); ok {
 		if v := reflect.ValueOf(o); v.Kind() != reflect.Pointer || !v.IsNil() { // a nil is refused like any other
 			value = recordOf(o)
 		}
+	} else if objects, ok := value.([]Object); ok {
+		value = recordsOf(objects)
 	}
 	return b.record().Set(name, value)
+}
+
+// recordsOf has nil for an object that is nil.
+func recordsOf(objects []Object) []*store.Record {
+	records := make([]*store.Record, len(objects))
+	for i, o := range objects {
+		if v := reflect.ValueOf(o); o != nil && (v.Kind() != reflect.Pointer || !v.IsNil()) {
+			records[i] = recordOf(o)
+		}
+	}
+	return records
 }
 
 // Unset removes the object's override. On an object inside a prefab instance

@@ -25,11 +25,12 @@ type adapter struct {
 	entries []adapted
 	layers  map[inheritedKey]*source.Layer
 	// These are the [Document]'s, and may be nil.
-	vet      func(root *Element) error
-	complete func(added, parent *Element) error
-	push     func(object *Element, value Property, template *Source) (string, error)
-	rereads  []string
-	details  map[string][]string
+	vet       func(root *Element) error
+	complete  func(added, parent *Element) error
+	push      func(object *Element, value Property, template *Source) (string, error)
+	rereads   []string
+	details   map[string][]string
+	nameLists map[string][]string
 	// rewriter is nil unless the document has a Rewrite.
 	rewriter *rewriter
 	hasParts bool
@@ -75,7 +76,7 @@ func (i Inherited) key() inheritedKey {
 func adapt(doc *Document, format Format, src func() *Source) (*adapter, error) {
 	a := &adapter{format: format, source: src, name: src().Name, omitted: doc.Omitted, layers: map[inheritedKey]*source.Layer{}}
 	a.vet, a.complete, a.push, a.rereads = doc.Vet, doc.Complete, doc.Push, doc.Rereads
-	a.details = doc.Details
+	a.details, a.nameLists = doc.Details, doc.NameLists
 	if doc.Rewrite != nil {
 		a.rewriter = &rewriter{rewrite: doc.Rewrite}
 		a.hasParts = len(doc.Parts) > 0

@@ -101,6 +101,11 @@ func (e *Edit) Set(o Object, property string, value any) error {
 		}
 		return e.setReference(n, property, target)
 	}
+	if objects, ok := value.([]Object); ok {
+		if value, err = e.listed(n, objects); err != nil {
+			return n.Rec.Blame(property, err)
+		}
+	}
 	slot, text, err := n.Rec.Prepare(property, value)
 	if err == nil {
 		e.change(n, slot, store.Given(text))
@@ -114,7 +119,7 @@ func (e *Edit) setReference(n *node, property string, target *node) error {
 	if tree.FromPlay(n) {
 		state = tree.Current
 	} else if !state.Has(target) {
-		return n.Rec.Blame(property, errors.New("the blueprint can't refer to an object that play spawned"))
+		return n.Rec.Blame(property, errRefersToPlay)
 	}
 	slot, text, err := n.Rec.Prepare(property, resolver.Spell(refs.RefOf(n, property, state), target))
 	if err != nil {

@@ -91,6 +91,9 @@ type Document struct {
 	// Details has, by a property's name, the properties that describe its value as it was
 	// read. Setting or unsetting it removes those from the object.
 	Details map[string][]string
+	// NameLists has, by class, the properties of kind [classdef.List] whose items are names of
+	// objects. An address that is set as an item becomes its object's name.
+	NameLists map[string][]string
 }
 
 // Element is an object, or a part of an instance, as it stands in a file.

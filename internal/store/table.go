@@ -42,6 +42,10 @@ type Host interface {
 	NoteHooks()
 	// Refer returns the text by which one object's property is about to refer to another.
 	Refer(from *Record, property string, to *Record) (string, error)
+	// ListOf returns the text of a list of objects.
+	ListOf(objects []*Record) (string, error)
+	// RespellList returns the text that a property of kind list is to have in place of another.
+	RespellList(r *Record, property, text string) (string, error)
 	// Details returns the slots whose overrides go when a slot is set or unset.
 	Details(r *Record, slot Slot) []Slot
 }

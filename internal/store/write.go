@@ -15,7 +15,7 @@ import (
 // ErrInHook refuses a change to an object whose hook is running.
 var ErrInHook = errors.New("an object can't be changed from its own LoadProperties")
 
-// Set validates and stores a value. An object is given as its *Record.
+// Set validates and stores a value. An object is given as its *Record, and several as a []*Record.
 func (r *Record) Set(name string, v any) error {
 	if t := r.temporary(name); t != nil {
 		return r.setTemporary(t, v)
@@ -78,12 +78,21 @@ func (r *Record) vet(slot Slot, text string) error {
 }
 
 func (r *Record) encode(name string, p *classdef.Property, v any) (text string, err error) {
-	if target, ok := v.(*Record); !ok {
+	host := r.Table().Host
+	target, isObject := v.(*Record)
+	targets, isList := v.([]*Record)
+	switch {
+	case !isObject && !isList:
 		text, err = p.Encode(v)
-	} else if host := r.Table().Host; host != nil {
-		text, err = host.Refer(r, name, target)
-	} else {
+	case host == nil:
 		err = errors.New("only an object in a level can refer to another")
+	case isList:
+		text, err = host.ListOf(targets)
+	default:
+		text, err = host.Refer(r, name, target)
+	}
+	if err == nil && host != nil && p != nil && p.Kind() == classdef.List {
+		text, err = host.RespellList(r, name, text)
 	}
 	if err == nil {
 		err = xmlsrc.Storable(text)

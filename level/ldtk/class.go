@@ -132,7 +132,7 @@ func declarations(game *classdef.Class) *names.Index[*classdef.Property] {
 
 // declare gives a document the classes that the game lacks, and the format's own names.
 func (r *reader) declare(doc *level.Document) {
-	doc.Details = map[string][]string{}
+	doc.Details, doc.NameLists = map[string][]string{}, map[string][]string{}
 	for _, c := range r.classes {
 		for _, a := range c.attributes {
 			r.builtin[a.name] = true
@@ -152,13 +152,18 @@ func (r *reader) declare(doc *level.Document) {
 
 // declareReferences tells a document of a class's references, as the game spells them.
 func (r *reader) declareReferences(c *class, doc *level.Document) {
-	declared := declarations(c.game)
+	declared, className := declarations(c.game), c.name
+	if c.game != nil {
+		className = c.game.Name()
+	}
 	for _, f := range c.fields {
 		name := f.property
 		if p, ok := declared.Get(name); ok {
 			name = p.Name()
 		}
-		if f.itemType == refType && !f.isArray && r.partial {
+		if f.itemType == refType && f.isArray {
+			doc.NameLists[className] = append(doc.NameLists[className], name)
+		} else if f.itemType == refType && r.partial {
 			doc.Details[name] = []string{f.property + outsideIID, f.property + outsideLevel}
 		}
 	}

@@ -90,3 +90,35 @@ func written(lvl *level.Level) files {
 	must(lvl.WriteTo(&out))
 	return files{keep: out.String()}
 }
+
+func TestAnArrayOfReferencesTakesObjectsAndAddresses(t *testing.T) {
+	lvl := samples().load(t, keep)
+	lever, want := must(lvl.Find("lever")), map[string]string{"lever.opens": "hatch recruit"}
+	for _, value := range []any{
+		[]level.Object{must(lvl.Find("hatch")), must(lvl.Find("recruit"))},
+		"Cellar/Things/Door[1] /project/level[1]/layer[1]/Guard[2]",
+		[]string{"hatch", "Hall/Things/Guard[2]"},
+	} {
+		must(0, lever.Properties().Set("opens", value))
+		wantValues(t, written(lvl).load(t, keep), want)
+		lvl.Reset()
+		change(func(e *level.Edit, _ *level.Level) error { return e.Set(lever, "opens", value) }).apply(t, lvl)
+		wantValues(t, lvl, want)
+		readPlain(written(lvl), keep).wantInStep(t)
+		lvl.Blueprint().Undo()
+	}
+}
+
+func TestAnArrayOfReferencesRefusesAnEntityWithoutAnIID(t *testing.T) {
+	lvl := samples().load(t, keep)
+	door := must(lvl.Spawn(must(lvl.Find("Attic/Things")), "Door", nil))
+	for _, value := range []any{door, []level.Object{door}, "gate Attic/Things/Door[1]"} {
+		wantError(t, lvl.Set("lever.opens", value), "has none of its own")
+	}
+	wantError(t, lvl.Set("lever.opens", []level.Object{nil}), "in its own level")
+	edit := change(func(e *level.Edit, _ *level.Level) error {
+		return e.Set(must(lvl.Find("lever")), "opens", []level.Object{door})
+	})
+	wantError(t, edit.try(lvl), "play spawned")
+	wantValues(t, written(lvl).load(t, keep), map[string]string{"lever.opens": "gate hatch"})
+}

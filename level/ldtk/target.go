@@ -22,7 +22,7 @@ func (r *revision) locate(iid string) location {
 }
 
 // resolve returns the iid that a reference's text stands for. Only a single reference
-// may be an address, since an edit doesn't keep those in a list on their targets.
+// may be an address, since the level has turned those in an array into iids.
 func (r *revision) resolve(text string, mayBeAddress bool) (string, error) {
 	if _, mentioned := r.elsewhere[text]; mentioned || r.byNewIID[text] != nil || r.byIID[text] != nil {
 		return text, nil

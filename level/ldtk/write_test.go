@@ -187,7 +187,7 @@ func TestWhatLDtkCannotHoldIsRefusedAtOnce(t *testing.T) {
 		{set("captain", "post", "nobody"), "not the iid of an entity"},
 		{set("captain", "post", "Hall"), "not the iid of an entity"},
 		{set("captain", "post", "lever"), `allows no reference to a "Lever"`},
-		{set("lever", "opens", "Hall/Things/Door[1]"), "not the iid of an entity"},
+		{set("lever", "opens", "Hall/Things/Door[2]"), "not the iid of an entity"},
 		{set("Hall", "name", "Lobby"), "only in LDtk"},
 		{set("Hall", "width", "16"), "read-only"},
 		{move("captain", "Cellar/Things"), "outside the layer's 2 by 2 cells"},
