@@ -73,7 +73,7 @@ func (l *Level) refuseChangedParts(revision source.Revision) error {
 // file. A [Document.Rewrite] needs its parts, if it has any, and only the level's own file has those.
 func pushable(f *fileset.File) error {
 	if decoded, ok := f.Document().(*adapter); ok && decoded.hasParts {
-		return fmt.Errorf("%s: a value can't be pushed into a file of the format %s; open that file to edit it", diag.Printable(f.Name), decoded.format.Name())
+		return fmt.Errorf("%s: a value can't be pushed into a file that is saved together with others; open that file to edit it", diag.Printable(f.Name))
 	}
 	return f.Document().Writable()
 }

@@ -60,3 +60,13 @@ func TestRenameRefusesANameThatAnLDtkProjectDefines(t *testing.T) {
 		t.Errorf("a name that the project lacks gives %+v", r)
 	}
 }
+
+func TestDiffListsAChangeToALevelsFileOnce(t *testing.T) {
+	ldtkSamples(t)
+	levelio(t, "set", "new/split.ldtk", "captain.speed", "2")
+	for _, folders := range [][2]string{{"old", "new"}, {"old/split", "new/split"}} {
+		if r := levelio(t, "diff", folders[0], folders[1]); strings.Count(r.out, "speed") != 1 {
+			t.Errorf("the diff of %v gives %+v, want the speed once", folders, r)
+		}
+	}
+}

@@ -85,9 +85,23 @@ func (r *revision) checkItem(s *subject, f *field, text string) error {
 		if r.tilesets[f.tileset] == nil {
 			return errors.New("the field has no tileset, so LDtk would drop a tile")
 		}
+		return r.tilesets[f.tileset].checkTile(item)
 	case refType:
 		return r.checkTarget(s, f, item)
 	default:
+	}
+	return nil
+}
+
+// checkTile takes an item that has been respelled.
+func (t *tileset) checkTile(item string) error {
+	rect, _ := classdef.Parse[[4]int](item)
+	x, y, width, height := rect[0], rect[1], rect[2], rect[3]
+	switch {
+	case x < 0 || y < 0 || width < 1 || height < 1:
+		return fmt.Errorf("the tile %s needs an x and y of at least 0, and a width and height of at least 1", report.Quote(item))
+	case t.width > 0 && width > t.width-x, t.height > 0 && height > t.height-y:
+		return fmt.Errorf("the tile %s is outside the tileset's %d by %d pixels", report.Quote(item), t.width, t.height)
 	}
 	return nil
 }

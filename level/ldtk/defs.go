@@ -26,7 +26,9 @@ type definitions struct {
 
 type tileset struct {
 	name, image string
-	tiles       map[int]tileNotes
+	// width and height are the image's, or 0 if the project doesn't say.
+	width, height int
+	tiles         map[int]tileNotes
 }
 
 // tileNotes is what a designer has said of one tile of a tileset.
@@ -85,6 +87,7 @@ func (r *reader) readDefinitions(defs value) {
 
 func readTileset(v value) *tileset {
 	t := &tileset{name: v.get("identifier").text(), image: v.get("relPath").text(), tiles: map[int]tileNotes{}}
+	t.width, t.height = v.get("pxWid").integer(), v.get("pxHei").integer()
 	for custom := range v.get("customData").objects() {
 		t.tiles[custom.get("tileId").integer()] = tileNotes{data: custom.get("data").text()}
 	}

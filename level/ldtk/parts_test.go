@@ -111,7 +111,7 @@ func TestAProjectIsAPrefabThatTakesNoPush(t *testing.T) {
 	lvl := f.load(t, "game.xml")
 	set("captain", "life", "2").apply(t, lvl)
 	push := change(func(e *level.Edit, lvl *level.Level) error { return e.PushToPrefab(must(lvl.Find("captain")), "life") })
-	wantError(t, push.try(lvl), "can't be pushed into a file of the format ldtk")
+	wantError(t, push.try(lvl), "can't be pushed into a file that is saved together with others")
 	if changed := f.changedIn(f.saved(t, lvl)); !slices.Equal(changed, []string{"game.xml"}) {
 		t.Errorf("the changed files are %v, want only the level's", changed)
 	}

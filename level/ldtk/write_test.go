@@ -268,3 +268,13 @@ func TestALevelThatIsLoadedAloneIsEditedInItsProject(t *testing.T) {
 		}
 	}
 }
+
+func TestATileMustLieInItsTileset(t *testing.T) {
+	lvl := samples().with(keep, `"relPath": "stones.png",`, `"relPath": "stones.png", "pxWid": 64, "pxHei": 32,`).load(t, keep)
+	for tile, want := range map[string]string{
+		"9999 0 0 -16": "at least 1", "-16 0 16 16": "at least 0", "49 0 16 16": "64 by 32 pixels", "0 16 16 17": "64 by 32 pixels",
+	} {
+		wantError(t, set("recruit", "badge", tile).try(lvl), want)
+	}
+	set("recruit", "badge", "48 16 16 16").apply(t, lvl)
+}

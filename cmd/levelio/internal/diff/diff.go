@@ -219,6 +219,7 @@ func (c *comparer) open(s side) (*level.Level, error) {
 
 func (c *comparer) run() Result {
 	var ofLevels []*Change
+	diffs, covered := map[pair]levelDiff{}, map[string]bool{}
 	game.Each(c.project, c.pairs, func(p pair) levelDiff {
 		before, errBefore := c.open(p.before)
 		after, errAfter := c.open(p.after)
@@ -226,12 +227,21 @@ func (c *comparer) run() Result {
 			return levelDiff{problems: slices.Concat(game.Problems(p.before.path, errBefore), game.Problems(p.after.path, errAfter))}
 		}
 		return compareLevels(p, before, after)
-	}, func(_ pair, d levelDiff) {
-		ofLevels, c.problems = append(ofLevels, d.changes...), append(c.problems, d.problems...)
-		for _, r := range d.reached {
-			r.cause.Reaches = append(r.cause.Reaches, r.object)
+	}, func(p pair, d levelDiff) {
+		diffs[p], c.problems = d, append(c.problems, d.problems...)
+		for _, path := range d.covered {
+			covered[path] = true
 		}
 	})
+	for _, p := range c.pairs {
+		if path, err := filepath.Abs(p.after.path); err == nil && covered[path] {
+			continue
+		}
+		ofLevels = append(ofLevels, diffs[p].changes...)
+		for _, r := range diffs[p].reached {
+			r.cause.Reaches = append(r.cause.Reaches, r.object)
+		}
+	}
 	changes := []*Change{}
 	for _, d := range c.definitions {
 		for _, change := range d.changes {

@@ -3,12 +3,14 @@ package diff
 import (
 	"cmp"
 	"iter"
+	"path/filepath"
 	"slices"
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/match"
 	"github.com/propbag/propbag/level"
 	"github.com/propbag/propbag/templates"
@@ -19,6 +21,8 @@ type levelDiff struct {
 	changes  []*Change
 	reached  []reach
 	problems diag.List
+	// covered has the absolute paths of the later files whose changes are among these too.
+	covered []string
 }
 
 // reach is an object that changed because a class or a template did.
@@ -44,7 +48,20 @@ func compareLevels(p pair, before, after *level.Level) levelDiff {
 	match.Pair(a.Object, b.Object)
 	c.findTwins(b)
 	c.walk(b)
+	c.covered = levelFiles(p, before, after)
 	return c.levelDiff
+}
+
+// levelFiles returns the files of an LDtk project's levels, where both versions have them.
+func levelFiles(p pair, before, after *level.Level) []string {
+	if after.Format().Name() != "ldtk" || gamefs.Extension(p.after.path) == ".ldtkl" {
+		return nil
+	}
+	earlier := map[string]bool{}
+	for _, path := range before.Files() {
+		earlier[filepath.Base(path)] = true
+	}
+	return slices.DeleteFunc(after.Files(), func(path string) bool { return gamefs.Extension(path) != ".ldtkl" || !earlier[filepath.Base(path)] })
 }
 
 // values returns an object's effective values, under their later names.
