@@ -76,7 +76,7 @@ func TestAReferenceIntoAnotherLevelCanBeChangedWithOneLoaded(t *testing.T) {
 		must(0, lvl.SaveGame(&game))
 		lvl.Reset()
 		wantValues(t, lvl, map[string]string{"captain.post.iid": "hatch", "captain.post.level": "Cellar"})
-		must(0, lvl.Restore(&game))
+		must(lvl.Restore(&game))
 		wantChange()
 	}
 	lvl := samples().load(t, hall)

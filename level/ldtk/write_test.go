@@ -178,6 +178,7 @@ func TestWhatLDtkCannotHoldIsRefusedAtOnce(t *testing.T) {
 		{set("captain", "x", "1.5"), "1.5"},
 		{set("captain", "x", "3000000000"), "3000000000"},
 		{set("captain", "speed", "inf"), "JSON has no number"},
+		{set("captain", "life", ""), `""`},
 		{set("captain", "bounty", "4"), "beyond the field's limit of 5"},
 		{set("captain", "bounty", "lots"), `"lots"`},
 		{set("captain", "tint", "#ff000080"), "has no alpha"},

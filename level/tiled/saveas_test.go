@@ -9,7 +9,7 @@ import (
 	"github.com/propbag/propbag/level"
 )
 
-func TestSaveAsKeepsAMapInItsFolderAndItsSyntax(t *testing.T) {
+func TestSaveAsKeepsAMapInItsFolderAndOfItsKind(t *testing.T) {
 	folder := t.TempDir()
 	path := filepath.Join(folder, "a.tmx")
 	const text = `<map version="1.8" orientation="orthogonal" width="1" height="1" tilewidth="16" tileheight="16"/>`
@@ -22,7 +22,7 @@ func TestSaveAsKeepsAMapInItsFolderAndItsSyntax(t *testing.T) {
 	}
 	for target, want := range map[string]string{
 		filepath.Join(t.TempDir(), "b.tmx"): "a copy must lie in that too",
-		filepath.Join(folder, "b.tmj"): "never made into a .tmj file",
+		filepath.Join(folder, "b.tx"):       "never made into a .tx file",
 	} {
 		if err := lvl.SaveAs(target); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("saving as %s gives %v, want an error with %q", target, err, want)
