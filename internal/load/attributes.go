@@ -106,7 +106,7 @@ func (b *builder) checkOverride(n *tree.Node, a source.Attr, slot store.Slot) {
 		_, inherited := n.Rec.Shape().BaseText(slot)
 		return inherited || t.Declares(slot)
 	}
-	if !class.open || has(slot) || store.IsIdentity(a.Name) {
+	if !class.open || has(slot) || store.IsIdentity(a.Name) || !class.complete && b.classes.builtinProperties[a.Name] {
 		return
 	}
 	d := diag.Diagnostic{Severity: diag.Note, Code: diag.UnknownProperty, Class: t.Class.Name(), Property: a.Name}

@@ -174,7 +174,7 @@ func TestTheFirstIIDOfASpawnedEntitySticks(t *testing.T) {
 	if got := door.Properties().String("iid"); got != "" {
 		t.Errorf("the iid reads %q though no file was read", got)
 	}
-	path := lvl.Path(door)
-	must(0, lvl.Revert())
-	wantValues(t, lvl, map[string]string{path + ".iid": first})
+	changeOnDisk(folder, hall, "[8,8]", "[9,8]")
+	must(lvl.Reload())
+	wantValues(t, lvl, map[string]string{lvl.Path(door) + ".iid": first})
 }
