@@ -76,7 +76,9 @@ func TestAReferenceIntoAnotherLevelCanBeChangedWithOneLoaded(t *testing.T) {
 		must(0, lvl.SaveGame(&game))
 		lvl.Reset()
 		wantValues(t, lvl, map[string]string{"captain.post.iid": "hatch", "captain.post.level": "Cellar"})
-		must(lvl.Restore(&game))
+		if problems := must(lvl.Restore(&game)); len(problems) > 0 {
+			t.Errorf("the restore has problems: %v", problems)
+		}
 		wantChange()
 	}
 	lvl := samples().load(t, hall)
