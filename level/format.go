@@ -44,6 +44,9 @@ type Document struct {
 	// Classes are declarations that came with the file. They are open, and yield
 	// to the game's own of the same name.
 	Classes []*classdef.Class
+	// ClassesAreComplete says that the format gives objects nothing beyond Classes. An
+	// instance's override of another name is then a warning, and not only a note.
+	ClassesAreComplete bool
 	// BuiltinClasses and BuiltinProperties are names that the format supplies by
 	// itself, and that therefore are no typos though the game doesn't declare them.
 	BuiltinClasses, BuiltinProperties []string
@@ -73,6 +76,9 @@ type Document struct {
 	Rewrite func(root *Element) (map[string]string, error)
 	// Parts are the files besides the decoded one that Rewrite may change. They come
 	// from [Source.Open] or [Source.Nearest].
+	//
+	// When a reload joins unsaved edits with changes to other parts, Rewrite is given a
+	// copy of Root, and may bring what one file repeats of another back in step.
 	Parts []*Source
 
 	// Push returns the text of an [Inherited.Template] with one of an object's values in
@@ -82,6 +88,12 @@ type Document struct {
 	// Rereads are the properties that decide what an object inherits. After an edit of
 	// one, [Level.Reload] reads the level again though no file has changed.
 	Rereads []string
+	// Details has, by a property's name, the properties that describe its value as it was
+	// read. Setting or unsetting it removes those from the object.
+	Details map[string][]string
+	// NameLists has, by class, the properties of kind [classdef.List] whose items are names of
+	// objects. An address that is set as an item becomes its object's name.
+	NameLists map[string][]string
 }
 
 // Element is an object, or a part of an instance, as it stands in a file.
@@ -106,6 +118,9 @@ type Element struct {
 	// [Document.Rewrite] and its Vet, in the new and changed elements of the level's own file.
 	// An element counts as changed if a reference in it may have come to give another object.
 	Targets map[string]*Element
+	// Nonce is a random text, set with Targets in a new element. It stays the same for as
+	// long as the object lives, so that an id made from it does too.
+	Nonce string
 	// Native is what a format keeps for functions of its own, which find it in [Info].
 	// It must be comparable, as a pointer is.
 	Native any

@@ -79,6 +79,7 @@ func (l *Level) observer(s *scene) func(tree.Event) {
 	return func(e tree.Event) {
 		l.replication.Observe(e)
 		l.pins.Observe(e)
+		l.nonces.observe(e)
 		s.references.Observe(e)
 		if e.Kind == tree.Stored {
 			l.warnOfChildText(e.Node, e.Slot)
@@ -93,6 +94,21 @@ func (l *Level) observer(s *scene) func(tree.Event) {
 func (s *scene) rereads(n *node, slot store.Slot) bool {
 	decoded := adapterOf(s.loader.Main())
 	return decoded != nil && slices.Contains(decoded.rereads, n.Rec.Table().Name(slot))
+}
+
+// details returns the slots of a slot's [Document.Details].
+func (s *scene) details(r *store.Record, slot store.Slot) []store.Slot {
+	decoded := adapterOf(s.loader.Main())
+	if decoded == nil {
+		return nil
+	}
+	var slots []store.Slot
+	for _, name := range decoded.details[r.Table().Name(slot)] {
+		if detail, known := r.Table().Find(name); known {
+			slots = append(slots, detail)
+		}
+	}
+	return slots
 }
 
 // forDeltas returns the level as save games and updates see it. They know it by the root's
@@ -146,6 +162,10 @@ func (h *host) Refer(from *store.Record, property string, to *store.Record) (str
 	text := h.scene.loader.Refs().Spell(refs.RefOf(from.Node(), property, tree.Current), to.Node())
 	h.level.pins.Put(from, property, text, to)
 	return text, nil
+}
+
+func (h *host) Details(r *store.Record, slot store.Slot) []store.Slot {
+	return h.scene.details(r, slot)
 }
 
 func (h *host) Locate(r *store.Record, slot store.Slot) (value, object diag.Position) {

@@ -8,7 +8,7 @@ import (
 	"github.com/propbag/propbag/internal/tree"
 )
 
-// targeting fills in [Element.Targets] in a revision of the level's own file.
+// targeting fills in [Element.Targets] and [Element.Nonce] in a revision of the level's own file.
 type targeting struct {
 	level   *Level
 	state   tree.State
@@ -38,6 +38,9 @@ func (t *targeting) visit(n *node, e *Element) *Element {
 	targets, unsure := t.targets(n)
 	if unsure {
 		e = t.changeable(n, e)
+	}
+	if !n.Is(store.InFile) {
+		e.Nonce = t.level.nonces.of(n.Rec)
 	}
 	if targets != nil && !t.isDecoded(n, e) {
 		e.Targets = targets

@@ -3,8 +3,8 @@ package ldtk
 import (
 	"slices"
 	"strconv"
+	"strings"
 
-	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/datatree"
 	"github.com/propbag/propbag/internal/report"
@@ -73,7 +73,7 @@ func (r *reader) readFields(e *level.Element, c *class, object value, in *room) 
 		}
 		p := v.get("__value").property(f.property, f.text(items))
 		if f.itemType == refType && r.readReferences(f, v.get("__value"), in) {
-			r.inheritOutside(e, p, v.get("__value"))
+			r.describeOutside(e, p, v.get("__value"))
 		} else {
 			e.Properties = append(e.Properties, p)
 		}
@@ -146,30 +146,42 @@ func editorItems(f *field, list value) (items []string, given bool) {
 	return items, len(items) > 0
 }
 
-// A reference into a level that was not read is two inherited properties with these endings.
+// A reference into a level that was not read is two properties with these endings.
 const (
-	outsideIID    = ".iid"
-	outsideLevel  = ".level"
-	outsideSource = "of a level that is not loaded"
+	outsideIID   = ".iid"
+	outsideLevel = ".level"
 )
 
-// inheritOutside tells where a reference leads, and leaves the reference itself empty
+// describeOutside tells where a reference leads, and leaves the reference itself empty
 // so that it doesn't dangle.
-func (r *reader) inheritOutside(e *level.Element, p level.Property, exported value) {
+func (r *reader) describeOutside(e *level.Element, p level.Property, exported value) {
 	levelName := exported.get("levelIid").text()
 	if target := r.roomByID[levelName]; target != nil {
 		levelName = target.name
 	}
-	properties := []level.Property{exported.property(p.Name+outsideIID, p.Text), exported.property(p.Name+outsideLevel, levelName)}
-	e.Inherited = append(slices.Clip(e.Inherited), level.Inherited{Layer: bag.Default, Source: outsideSource, Properties: properties})
+	e.Properties = append(e.Properties, exported.property(p.Name+outsideIID, p.Text), exported.property(p.Name+outsideLevel, levelName))
+	r.builtin[p.Name+outsideIID], r.builtin[p.Name+outsideLevel] = true, true
 }
 
-// reference is an item of an array of references. A single one is a [classdef.Ref],
-// which the level checks itself.
+// outsideOf returns the reference that a property describes, or nil.
+func (c *class) outsideOf(name string) *field {
+	for _, ending := range []string{outsideIID, outsideLevel} {
+		if stem, ok := strings.CutSuffix(name, ending); ok && c.byProperty[stem] != nil && c.byProperty[stem].itemType == refType {
+			return c.byProperty[stem]
+		}
+	}
+	return nil
+}
+
+// reference is a single one, or an item of an array.
 type reference struct {
 	iid   string
 	field *field
+	at    location
 	pos   diag.Position
+	// mustResolve is false if the target's level is not read, and for a [classdef.Ref],
+	// which the level checks itself.
+	mustResolve bool
 }
 
 // readReferences notes where a field's targets are. It returns true for a single one
@@ -190,9 +202,7 @@ func (r *reader) readReferences(f *field, exported value, in *room) (outside boo
 			in.world.iid = at.world
 		}
 		outside = at.level != in.iid && r.skips(at.level)
-		if f.isArray && !outside {
-			r.references = append(r.references, reference{iid, f, v.pos()})
-		}
+		r.references = append(r.references, reference{iid, f, at, v.pos(), f.isArray && !outside})
 	}
 	return outside && !f.isArray
 }
@@ -203,10 +213,19 @@ func (r *reader) skips(levelIID string) bool {
 }
 
 func (r *reader) checkReferences() {
+	if r.overLimit() {
+		return
+	}
 	for _, ref := range r.references {
-		if r.byIID[ref.iid] == nil && !r.overLimit() {
+		switch target := r.byIID[ref.iid]; {
+		case target == nil && ref.mustResolve:
 			r.problems.Addf(ref.pos, diag.Warning, diag.UnknownObject, "%s refers to %s, which no entity has as its iid",
 				diag.Printable(ref.field.identifier), report.Quote(ref.iid))
+		case target != nil && (ref.at.layer != target.layer.iid || ref.at.level != target.layer.room.iid):
+			r.misplaced[ref.iid] = true
+			r.problems.Addf(ref.pos, diag.Warning, diag.BadValue, "%s looks for %s in layer %s of level %s, but it is in layer %s of level %s",
+				diag.Printable(ref.field.identifier), report.Quote(ref.iid), report.Quote(ref.at.layer), report.Quote(ref.at.level),
+				report.Quote(target.layer.iid), report.Quote(target.layer.room.iid))
 		}
 	}
 }

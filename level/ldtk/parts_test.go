@@ -111,8 +111,70 @@ func TestAProjectIsAPrefabThatTakesNoPush(t *testing.T) {
 	lvl := f.load(t, "game.xml")
 	set("captain", "life", "2").apply(t, lvl)
 	push := change(func(e *level.Edit, lvl *level.Level) error { return e.PushToPrefab(must(lvl.Find("captain")), "life") })
-	wantError(t, push.try(lvl), "can't be pushed into a file of the format ldtk")
+	wantError(t, push.try(lvl), "can't be pushed into a file that is saved together with others")
 	if changed := f.changedIn(f.saved(t, lvl)); !slices.Equal(changed, []string{"game.xml"}) {
 		t.Errorf("the changed files are %v, want only the level's", changed)
 	}
+}
+
+func TestSaveAsRefusesACopyThatWouldNotLoadAlike(t *testing.T) {
+	lvl, folder := openSplit(t)
+	elsewhere := filepath.Join(t.TempDir(), "copy.ldtk")
+	wantError(t, lvl.SaveAs(elsewhere), "a copy must lie in that too")
+	wantError(t, samples().load(t, split).SaveAs(elsewhere), "Attic.ldtkl, which is not found from there")
+	alone := must(level.Open(filepath.Join(folder, keep), only("Hall")))
+	wantError(t, alone.SaveAs(filepath.Join(folder, "one.ldtkl")), "never made into a .ldtkl file")
+	room := must(level.Open(filepath.Join(folder, hall), quiet()))
+	wantError(t, room.SaveAs(filepath.Join(folder, "split", "one.ldtk")), "never made into a .ldtk file")
+
+	must(0, samples().load(t, keep).SaveAs(elsewhere))
+	for _, source := range []*level.Level{lvl, samples().load(t, split)} {
+		must(0, source.SaveAs(filepath.Join(folder, "copy.ldtk")))
+		wantSameObjects(t, readFiles(folder).load(t, "copy.ldtk"), lvl)
+	}
+}
+
+func TestAMistypedOverrideOfAProjectIsAWarning(t *testing.T) {
+	overriding := func(file, values string) string {
+		return `<level><instance file="` + file + `"><override target="captain"><properties ` + values + `/></override></instance></level>`
+	}
+	f := samples()
+	f["typo.xml"] = overriding(keep, `lif="9"`)
+	wantWarning(t, f.load(t, "typo.xml"), `Guard has no property "lif"; did you mean "life"?`)
+	strict := quiet()
+	strict.Strict = true
+	_, err := f.tryLoad("typo.xml", strict)
+	wantError(t, err, `"lif"`)
+
+	f["sound.xml"] = overriding(hall, `life="9" name="boss" uid="7" post.level="Attic"`)
+	wantSound(t, f.load(t, "sound.xml"))
+}
+
+func TestTheFirstIIDOfASpawnedEntitySticks(t *testing.T) {
+	lvl, folder := openSplit(t)
+	attic := must(lvl.Find("Attic/Things"))
+	earlier, door := must(lvl.Spawn(attic, "Door", nil)), must(lvl.Spawn(attic, "Door", nil))
+	savedIID := func() string {
+		must(0, lvl.Save())
+		return must(readFiles(folder).load(t, split).Get(lvl.Path(door) + ".iid"))
+	}
+	first := savedIID()
+	for i, step := range []func() error{
+		func() error { return door.Properties().Set("x", 8) },
+		func() error { return lvl.Remove(earlier) },
+		lvl.Commit,
+		func() error { return move(lvl.Path(door), "Cellar/Things").try(lvl) },
+	} {
+		must(0, step())
+		if got := savedIID(); got != first {
+			t.Errorf("after step %d the iid is %s, want %s", i, got, first)
+		}
+	}
+	must(lvl.Reload())
+	if got := door.Properties().String("iid"); got != "" {
+		t.Errorf("the iid reads %q though no file was read", got)
+	}
+	changeOnDisk(folder, hall, "[8,8]", "[9,8]")
+	must(lvl.Reload())
+	wantValues(t, lvl, map[string]string{lvl.Path(door) + ".iid": first})
 }

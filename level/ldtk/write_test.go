@@ -178,6 +178,7 @@ func TestWhatLDtkCannotHoldIsRefusedAtOnce(t *testing.T) {
 		{set("captain", "x", "1.5"), "1.5"},
 		{set("captain", "x", "3000000000"), "3000000000"},
 		{set("captain", "speed", "inf"), "JSON has no number"},
+		{set("captain", "life", ""), `""`},
 		{set("captain", "bounty", "4"), "beyond the field's limit of 5"},
 		{set("captain", "bounty", "lots"), `"lots"`},
 		{set("captain", "tint", "#ff000080"), "has no alpha"},
@@ -187,7 +188,7 @@ func TestWhatLDtkCannotHoldIsRefusedAtOnce(t *testing.T) {
 		{set("captain", "post", "nobody"), "not the iid of an entity"},
 		{set("captain", "post", "Hall"), "not the iid of an entity"},
 		{set("captain", "post", "lever"), `allows no reference to a "Lever"`},
-		{set("lever", "opens", "Hall/Things/Door[1]"), "not the iid of an entity"},
+		{set("lever", "opens", "Hall/Things/Door[2]"), "not the iid of an entity"},
 		{set("Hall", "name", "Lobby"), "only in LDtk"},
 		{set("Hall", "width", "16"), "read-only"},
 		{move("captain", "Cellar/Things"), "outside the layer's 2 by 2 cells"},
@@ -233,16 +234,11 @@ func TestAReferenceToARemovedEntityDangles(t *testing.T) {
 }
 
 func TestWhatPlaySpawnsIsWrittenWithASteadyIID(t *testing.T) {
-	write := func() string {
-		lvl := samples().load(t, keep)
-		door := must(lvl.Spawn(must(lvl.Find("Attic/Things")), "Door", level.Values{"x": "8"}))
-		must(0, must(lvl.Find("recruit")).Properties().Set("post", door))
-		var out strings.Builder
-		must(lvl.WriteTo(&out))
-		return out.String()
-	}
-	after := files{keep: write()}
-	wantSameText(t, write(), after[keep])
+	lvl := samples().load(t, keep)
+	door := must(lvl.Spawn(must(lvl.Find("Attic/Things")), "Door", level.Values{"x": "8"}))
+	must(0, must(lvl.Find("recruit")).Properties().Set("post", door))
+	after := written(lvl)
+	wantSameText(t, written(lvl)[keep], after[keep])
 	readPlain(after, keep).wantInStep(t)
 	again := after.load(t, keep)
 	if got := again.Path(level.Ref(must(again.Find("recruit")), "post")); got != "/project/level[3]/layer[1]/Door[1]" {
@@ -272,4 +268,14 @@ func TestALevelThatIsLoadedAloneIsEditedInItsProject(t *testing.T) {
 			t.Errorf("%s: the project's own copy of the level's field is out of step", name)
 		}
 	}
+}
+
+func TestATileMustLieInItsTileset(t *testing.T) {
+	lvl := samples().with(keep, `"relPath": "stones.png",`, `"relPath": "stones.png", "pxWid": 64, "pxHei": 32,`).load(t, keep)
+	for tile, want := range map[string]string{
+		"9999 0 0 -16": "at least 1", "-16 0 16 16": "at least 0", "49 0 16 16": "64 by 32 pixels", "0 16 16 17": "64 by 32 pixels",
+	} {
+		wantError(t, set("recruit", "badge", tile).try(lvl), want)
+	}
+	set("recruit", "badge", "48 16 16 16").apply(t, lvl)
 }
