@@ -37,7 +37,8 @@ type declaration struct {
 // kind is a class as one load uses it.
 type kind struct {
 	table *store.Table
-	new   func() bag.Object
+	// factory is that of the class or of its nearest ancestor that has one. It may be zero.
+	factory Factory
 	// unknown is true of a class that should have been declared.
 	unknown bool
 	// hasOtherName is true once an object has had both "name" and, say, "Name". Which of
@@ -132,13 +133,28 @@ func (c *classes) kindFor(name string) (*kind, error) {
 	}
 	k := &kind{
 		table:   store.NewTable(d.Class, !isDeclared || d.open, c.host, c.text),
-		new:     d.New,
+		factory: c.nearestFactory(d.Class),
 		unknown: !isDeclared && c.ofGame && !c.builtinClasses[name],
 	}
 	k.table.Literal = k.table.Open && (!c.ofGame || d.open) && !prefab.IsInstance(name)
 	c.kinds[name] = k
 	c.folded[names.Fold(name)] = true
 	return k, nil
+}
+
+// nearestFactory lets a class that only data declares have its ancestor's Go type.
+func (c *classes) nearestFactory(class *classdef.Class) Factory {
+	for ; class != nil; class = class.Parent() {
+		if d, _ := c.declared.Exact(class.Name()); d.New != nil {
+			return d.Factory
+		}
+	}
+	return Factory{}
+}
+
+// RegisteredClass returns the class whose factory makes an object of the level, or nil.
+func (ld *Loader) RegisteredClass(r *store.Record) *classdef.Class {
+	return ld.classes.kindOf(r).factory.Class
 }
 
 func (c *classes) kindOf(r *store.Record) *kind { return c.kinds[r.Table().Class.Name()] }
@@ -156,11 +172,11 @@ func (c *classes) describeUnknown(name string) string {
 
 // construct returns the record of a new Go object, or nil for a class without a factory.
 func (c *classes) construct(k *kind) *store.Record {
-	if k.new == nil {
+	if k.factory.New == nil {
 		return nil
 	}
-	o := k.new()
-	r, class := (*store.Record)(o.Properties()), k.table.Class
+	o := k.factory.New()
+	r, class := (*store.Record)(o.Properties()), k.factory.Class
 	if r.Node() != nil || r.Table().Class != class && r.Table().Class.Name() != class.Name() {
 		panic(fmt.Sprintf("level: the factory of class %q must return a new %v of that class each time", class.Name(), reflect.TypeOf(o)))
 	}
