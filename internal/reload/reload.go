@@ -14,10 +14,11 @@ import (
 // Plan says which old object goes where. Making it changes only the fresh tree, and
 // can fail. Carrying it out can't.
 type Plan struct {
-	old     baseline
-	oldFile *fileset.File
-	fresh   *tree.Tree
-	loader  *load.Loader
+	old       baseline
+	oldLoader *load.Loader
+	oldFile   *fileset.File
+	fresh     *tree.Tree
+	loader    *load.Loader
 
 	pairs []pair
 	// gone has the old nodes without a partner, and left those of them that were current.
@@ -32,6 +33,9 @@ type pair struct {
 	// baseline is nil for a spawned object, all of whose overrides are play.
 	baseline             *store.Record
 	wasCurrent, hasMoved bool
+	// values is set if the object's class has come to have another Go type. It is what the old
+	// object had, which a new one takes over.
+	values *store.Record
 	// changed names the properties whose effective values the reload has changed.
 	changed []string
 }
@@ -40,7 +44,7 @@ type pair struct {
 // Saved is the play that the level's file had in it before it changed, or nil.
 func NewPlan(old *load.Loader, saved *SavedPlay, fresh *load.Loader) (*Plan, error) {
 	p := &Plan{
-		old: baseline{old.Tree(), saved}, oldFile: old.Main(), fresh: fresh.Tree(), loader: fresh,
+		old: baseline{old.Tree(), saved}, oldLoader: old, oldFile: old.Main(), fresh: fresh.Tree(), loader: fresh,
 		partners: map[*tree.Node]*tree.Node{},
 	}
 	p.findPartners(old.Tree().Root(), p.fresh.Root())
@@ -85,7 +89,23 @@ func (p *Plan) keep(n, partner *tree.Node, inSpawned bool) {
 	if !inSpawned {
 		paired.baseline = p.old.record(n)
 	}
+	if p.oldLoader.RegisteredClass(n.Rec) != p.loader.RegisteredClass(partner.Rec) {
+		p.replace(&paired)
+	}
 	p.pairs = append(p.pairs, paired)
+}
+
+// replace plans for an object to leave, and one of another Go type to come with its values.
+func (p *Plan) replace(paired *pair) {
+	paired.values = paired.old.Rec.Snapshot()
+	if paired.baseline == paired.old.Rec {
+		paired.baseline = paired.values
+	}
+	p.gone = append(p.gone, paired.old)
+	if paired.wasCurrent {
+		p.left = append(p.left, paired.old)
+	}
+	paired.wasCurrent = false
 }
 
 func (p *Plan) drop(n *tree.Node) {
@@ -157,7 +177,7 @@ func (p *Plan) CarryOut(compare bool) Outcome {
 // add notes an object that has stayed. It may have moved into or out of a removed group.
 func (o *Outcome) add(paired *pair) {
 	n := paired.fresh
-	if len(paired.changed) > 0 {
+	if len(paired.changed) > 0 && paired.values == nil {
 		o.Changed = append(o.Changed, tree.Change{Node: n, Properties: paired.changed})
 	}
 	switch isCurrent := tree.Current.Has(n); {
@@ -185,7 +205,9 @@ func (p *Plan) embody(n *tree.Node, outcome *Outcome) {
 func (p *Plan) move(paired pair) *store.Record {
 	r := paired.old.Rec
 	before, baseline := r.Snapshot(), paired.baseline
-	if baseline == r {
+	if paired.values != nil {
+		r, before = p.loader.NewRecord(paired.fresh.Rec.Table()), paired.values
+	} else if baseline == r {
 		baseline = before
 	}
 	r.Adopt(paired.fresh.Rec)
