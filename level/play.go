@@ -40,6 +40,7 @@ func (l *Level) create(parent Object, class string, values Values) (n, p *node, 
 	if err != nil {
 		return nil, nil, err
 	}
+	l.loader.LearnParameters(n, values[prefab.FileAttr])
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if name == prefab.FileAttr && prefab.IsInstance(n.Class()) || l.loader.IsBuiltin(name) { // its class need not declare it
 			n.Rec.Put(n.Rec.Table().Intern(name), store.Given(""))

@@ -102,6 +102,7 @@ func sameFile(a, b string) bool {
 func (l *Level) revise(state tree.State, standIns map[*node]*store.Record) source.Revision {
 	revision := save.Revise(save.Level{
 		Tree: l.tree, State: state, Document: l.loader.Main().Document(), Aimed: l.loader.Aimed(), Copies: l.copies, StandIns: standIns,
+		Parameters:     l.loader.Parameters(),
 		PrefabsChanged: slices.ContainsFunc(l.loader.Files().All(), (*fileset.File).HasPushes),
 	})
 	if revised, ok := revision.(*revisedElements); ok && revised.from.rewriter != nil {

@@ -100,6 +100,9 @@ func (a *applier) spawn(parent *tree.Node, d *Delta) (*tree.Node, error) {
 	if err != nil {
 		return nil, err
 	}
+	if i := slices.IndexFunc(d.Changes, func(c store.Named) bool { return c.Name == prefab.FileAttr }); i >= 0 {
+		loader.LearnParameters(n, d.Changes[i].Text)
+	}
 	a.eachSound(n, d, n.Rec.Put)
 	if err := loader.Expand(n); err != nil {
 		return nil, err
@@ -149,7 +152,7 @@ func slotFor(n *tree.Node, name string) (store.Slot, bool) {
 	}
 	slot, known := t.Lookup(name)
 	_, has := n.Rec.Stored(slot)
-	return slot, known && (has || t.Declares(slot))
+	return slot, known && (has || t.Takes(slot))
 }
 
 // suits reports a text that the property's declaration doesn't allow. One that can be

@@ -216,5 +216,6 @@ func (p *Plan) move(paired pair) *store.Record {
 		p.fresh.Storing(paired.fresh)
 		r.Put(r.Table().Intern(before.Table().Name(slot)), o)
 	}
+	p.fresh.Derive(paired.fresh)
 	return before
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/source"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
@@ -23,6 +24,7 @@ func (p *planner) arrange(n *tree.Node, containers []source.Handle, have []sourc
 		lastKept source.Handle
 	)
 	children := p.ownChildren(n)
+	have = prefab.WithoutDeclarations(have, p.Parameters)
 	p.changes = slices.Grow(p.changes, max(len(have)-len(children), 0))
 	for _, child := range children {
 		i, stays := slices.BinarySearchFunc(have, handleOf(child), func(e source.Child, at source.Handle) int { return cmp.Compare(e.At, at) })

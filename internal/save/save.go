@@ -17,6 +17,8 @@ type Level struct {
 	State    tree.State
 	Document source.Document
 	Aimed    prefab.Aimed
+	// Parameters has the file's <parameter> elements, which are no objects.
+	Parameters []prefab.Declaration
 	// Copies has what each duplicate took from its original's element.
 	Copies map[*tree.Node]Copied
 	// PrefabsChanged is true if values have been pushed into other files, so that what the

@@ -86,11 +86,14 @@ func (r *Record) Authored() iter.Seq2[Slot, string] {
 			return
 		}
 		for slot := range r.Slots() {
-			_, inherited := r.Shape().BaseText(slot)
-			if own := r.Own(slot).State; own == Present || own == Absent && inherited {
-				if text, _ := r.Stored(slot); !yield(slot, text) {
-					return
+			o := r.Own(slot)
+			for l := r.Shape().Base; l != nil && o.State == Absent; l = l.Below {
+				if !l.Incidental {
+					o = l.Get(slot)
 				}
+			}
+			if o.State == Present && !yield(slot, o.Text) {
+				return
 			}
 		}
 	}

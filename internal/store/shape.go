@@ -51,9 +51,12 @@ const (
 type Layer struct {
 	Source Source
 	Label  string
-	values []setting
-	Below  *Layer
-	Place  interface {
+	// Incidental is true if the values say nothing of which object this is, as those of a
+	// parameter or an overlay don't.
+	Incidental bool
+	values     []setting
+	Below      *Layer
+	Place      interface {
 		Locate(t *Table, slot Slot) diag.Position
 	}
 	// shapes are those that have the layer.

@@ -79,6 +79,8 @@ type key struct {
 	property *classdef.Property
 	// verbatim is true if any text is valid, so that reading it needs no check.
 	verbatim bool
+	// admitted is true of an undeclared name that objects may be given all the same.
+	admitted bool
 }
 
 // noValue is always empty.
@@ -203,7 +205,9 @@ const (
 func IsIdentity(name string) bool { return name == UID || name == FormerNames }
 
 // Takes reports whether any object of the class may be given the slot.
-func (t *Table) Takes(slot Slot) bool { return t.Open || t.Declares(slot) || IsIdentity(t.Name(slot)) }
+func (t *Table) Takes(slot Slot) bool {
+	return t.Open || t.Declares(slot) || t.keys[slot].admitted || IsIdentity(t.Name(slot))
+}
 
 // LookupOn is [Table.Lookup] for an attribute of a tag. Even where names are taken letter for
 // letter, "Name" is the name of an object that has no "name", unless its class declares it.

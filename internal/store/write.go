@@ -43,7 +43,7 @@ func (r *Record) Prepare(name string, v any) (Slot, string, error) {
 	}
 	slot, err := r.Slot(name)
 	fresh := err != nil
-	if fresh && !t.Open && (!IsIdentity(name) || t.Host == nil) { // outside a level, objects share their table
+	if fresh && !t.Open && !t.admits(name) && (!IsIdentity(name) || t.Host == nil) { // outside a level, objects share their table
 		r.warnUnknown(name, err)
 		return 0, "", err
 	}

@@ -59,6 +59,7 @@ func (b *Batch) Touch(n *Node) {
 func (b *Batch) Put(n *Node, slot store.Slot, o store.Override) {
 	b.Touch(n)
 	n.Rec.Push(n.Rec.Store(slot, o))
+	b.Derive(n)
 }
 
 // Mark is [Tree.Mark] for Removed and Deleted.

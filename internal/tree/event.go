@@ -25,6 +25,8 @@ const (
 	Rewound
 	// Released is a Node that has left the tree for good. Each node of a subtree has its own.
 	Released
+	// Rebased is a Node to which an instance's parameters give other values, in either state.
+	Rebased
 )
 
 // Event is one change to a tree.

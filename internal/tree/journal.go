@@ -76,6 +76,9 @@ func (t *Tree) Edit(n *Node, slot store.Slot, o store.Override) {
 	if slot == store.NameSlot {
 		t.compareNames(n)
 	}
+	if n.Is(store.Instance) {
+		t.derive(n, Blueprint, nil)
+	}
 	t.tell(Event{Edited, n, slot})
 }
 

@@ -37,6 +37,8 @@ func (b *Batch) Reshape(layer *store.Layer, change func() store.FormerShapes) {
 		b.former, b.firstAt = store.FormerShapes{}, len(b.order)
 	}
 	b.former.Extend(former)
+	b.tree.derive(b.tree.root, Current, b)
+	b.tree.derive(b.tree.root, Blueprint, nil)
 	b.tree.tell(Event{Kind: Reshaped})
 }
 

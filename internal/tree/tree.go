@@ -31,6 +31,7 @@ type Tree struct {
 	count    int // of nodes, in either state
 	classes  Classes
 	observer func(Event)
+	deriver  Deriver
 
 	// journal has the blueprint of each object whose overrides were changed.
 	journal map[*Node]*store.Record

@@ -66,7 +66,7 @@ func missingUIDs(loader *load.Loader, withRoot bool) ([]source.Change, diag.List
 	)
 	file, warned := loader.Main(), map[string]bool{}
 	c, reader := censusOf(file.Document(), withRoot), file.Document().Reader()
-	for _, object := range c.lacking {
+	for _, object := range prefab.WithoutDeclarations(c.lacking, loader.Parameters()) {
 		declared := declaredUID(loader, object.Class)
 		uid, err := c.newUID(declared)
 		if err == nil && (declared == nil || declared.Name() == store.UID) {
