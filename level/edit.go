@@ -7,6 +7,7 @@ import (
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/internal/history"
+	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/refs"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
@@ -56,7 +57,20 @@ func (e *Edit) respellReferences() {
 		if outdated.State == tree.Blueprint {
 			scope = history.UnlessPlayed
 		}
-		e.do(history.Set(outdated.From, outdated.Slot, store.Given(outdated.Text), scope))
+		n, slot := e.holderOf(outdated)
+		e.do(history.Set(n, slot, store.Given(outdated.Text), scope))
+	}
+}
+
+// holderOf returns where a reference's text is kept, which may be an instance's parameter.
+func (e *Edit) holderOf(r refs.Respelling) (*node, store.Slot) {
+	n, slot := r.From, r.Slot
+	for {
+		instance, parameter := prefab.ParameterOf(e.level.tree, n, slot, r.State)
+		if instance == nil {
+			return n, slot
+		}
+		n, slot = instance, parameter
 	}
 }
 

@@ -127,6 +127,8 @@ func (e *Edit) PushToPrefab(o Object, property string) error {
 	switch {
 	case layer == nil:
 		return errors.New("the object is not from a prefab")
+	case prefab.IsPassed(n.Rec, slot):
+		return n.Rec.Blame(property, errors.New("a parameter sets it, which would hide the prefab's value; change the instance's"))
 	case layer.Get(slot).State == store.Masked:
 		return fmt.Errorf("%v unsets %s; change it in that file", place.Start(), report.Quote(property))
 	}

@@ -153,6 +153,19 @@ func (h *host) Stored(r *store.Record, slot store.Slot) { h.scene.tree.Stored(r.
 
 func (h *host) Changed(r *store.Record, properties []string) {
 	h.level.audience.changed(r.Node(), properties)
+	if r.Node() != nil && r.Node().Is(store.Instance) {
+		h.passParameters(r.Node())
+	}
+}
+
+// passParameters follows a change that the game has made to an instance, outside any batch.
+func (h *host) passParameters(instance *node) {
+	if b := h.scene.tree.Batch(); b.Derive(instance) {
+		h.level.publish(b)
+	}
+	if !h.level.blueprint.editing {
+		h.scene.loader.SweepParameters()
+	}
 }
 
 func (h *host) Refer(from *store.Record, property string, to *store.Record) (string, error) {
@@ -179,10 +192,11 @@ func (h *host) Locate(r *store.Record, slot store.Slot) (value, object diag.Posi
 	return value, loader.ElementOf(r.Node()).Start()
 }
 
-// Vet refuses a prefab that would keep the level from loading, and warns of a missing one.
+// Vet refuses a value that doesn't fit what a parameter sets, and a prefab that would keep the
+// level from loading. It warns of a missing one.
 func (h *host) Vet(r *store.Record, slot store.Slot, text string) error {
 	if !prefab.NamesPrefab(r.Node(), slot) {
-		return nil
+		return h.scene.loader.VetArgument(r.Node(), r.Table().Name(slot), text)
 	}
 	err := h.scene.loader.VetPrefab(r.Node(), nil, text)
 	missing, isMissing := errors.AsType[load.MissingPrefab](err)

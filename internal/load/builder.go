@@ -27,8 +27,9 @@ type builder struct {
 	tag  *source.Tag
 	open []frame
 
-	count int
-	named []*tree.Node
+	count    int
+	named    []*tree.Node
+	declared []prefab.Declaration
 
 	arena store.Arena
 	spans []store.Span
@@ -78,12 +79,14 @@ func (b *builder) element(parent frame) (frame, error) {
 	if !role.IsObject() {
 		return b.directive(parent, role), nil
 	}
-	n, err := b.object(parent.node)
-	if err != nil || role != prefab.Instance {
-		return frame{node: n}, err
+	if role == prefab.Instance {
+		return b.instance(parent.node)
 	}
-	targets, err := b.instance(n)
-	return frame{n, role, targets}, err
+	if b.declaresParameter() {
+		return frame{role: prefab.Ignored}, nil
+	}
+	n, err := b.object(parent.node)
+	return frame{node: n}, err
 }
 
 func (b *builder) object(parent *tree.Node) (*tree.Node, error) {
@@ -106,6 +109,9 @@ func (b *builder) object(parent *tree.Node) (*tree.Node, error) {
 	if !b.pack(n, k) {
 		n.Rec.Reshape(b.inheritedShape(k))
 		b.assign(n, k)
+	}
+	if b.tag.Depth == 0 && !b.isLevel {
+		b.checkPrefabRoot(n, k)
 	}
 	if b.classes.inherited > mostInherited {
 		return nil, b.refuse("the level's classes take more than the limit of %d values from templates", mostInherited)

@@ -15,25 +15,31 @@ import (
 	"github.com/propbag/propbag/internal/xmlsrc"
 )
 
-// instance brings in the prefab of the current tag. If it can't, there are no targets.
-func (b *builder) instance(n *tree.Node) (*prefab.Targets, error) {
+// instance makes the current tag's object, and brings in its prefab. If it can't, there are no targets.
+func (b *builder) instance(parent *tree.Node) (frame, error) {
+	a, hasFile := source.FindAttr(b.tag.Attrs, prefab.FileAttr)
+	p := &nothing
+	if hasFile { // the prefab comes first, since its parameters are names that the instance may have
+		// A level is measured when its first instance shows that it needs to be.
+		if _, err := b.loader.measure(b.file); err != nil {
+			return frame{}, err
+		}
+		p = b.loader.findPrefab(b.file, a.Text)
+		if err := b.loader.build(p); err != nil {
+			return frame{}, err
+		}
+	}
+	n, err := b.object(parent)
+	if err != nil {
+		return frame{}, err
+	}
 	n.Mark(store.Instance, true)
-	a, ok := source.FindAttr(b.tag.Attrs, prefab.FileAttr)
-	if !ok {
-		return nil, nil
-	}
-	// A level is measured when its first instance shows that it needs to be.
-	if _, err := b.loader.measure(b.file); err != nil {
-		return nil, err
-	}
-	p := b.loader.findPrefab(b.file, a.Text)
-	if err := b.loader.build(p); err != nil || p.broken {
-		return nil, err
-	}
 	if p.absent != "" {
 		d := diag.Diagnostic{Severity: diag.Warning, Code: diag.MissingFile, Class: n.Class(), Property: prefab.FileAttr}
 		b.warn(a.TextAt, theText(n, n.Rec.Table().Intern(a.Name), a.Text), d, func() string { return p.absent })
-		return nil, nil
+	}
+	if !hasFile || !p.usable() {
+		return frame{node: n, role: prefab.Instance}, nil
 	}
 	b.count += p.size
 	instantiate(n, p.parts, func(part *part) *tree.Node {
@@ -44,7 +50,24 @@ func (b *builder) instance(n *tree.Node) (*prefab.Targets, error) {
 		}
 		return inner
 	})
-	return b.models.TargetsOf(n), nil
+	b.checkArguments(n)
+	return frame{n, prefab.Instance, b.models.TargetsOf(n)}, nil
+}
+
+// checkPrefabRoot tells the author who expects a prefab's root to appear, as it does in other engines.
+func (b *builder) checkPrefabRoot(root *tree.Node, k *kind) {
+	var has string
+	if name, _ := root.Rec.Stored(store.TemplateSlot); name != "" && !prefab.IsInstance(root.Class()) {
+		has = "a template"
+	} else if k.factory.New != nil && !b.classes.builtinClasses[root.Class()] {
+		has = "a Go type"
+	} else {
+		return
+	}
+	b.warn(b.tag.ClassAt, subject{}, diag.Diagnostic{Severity: diag.Note, Code: diag.Unused, Class: root.Class()}, func() string {
+		return fmt.Sprintf("this %s has %s, but a prefab's root is no object: an instance brings in only its children; put it inside <level>",
+			diag.Printable(root.Class()), has)
+	})
 }
 
 // directive reads the current tag, which is no object.
@@ -57,6 +80,7 @@ func (b *builder) directive(parent frame, role prefab.Role) frame {
 		d := b.aimed.At(parent.node)
 		d.Properties = append(d.Properties, b.tag.At)
 		b.assign(parent.node, b.classes.kindOf(parent.node.Rec))
+		b.checkArguments(parent.node)
 		return ignored
 	default:
 	}

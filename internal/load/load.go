@@ -72,14 +72,15 @@ type Decoded struct {
 
 // Loader is what one load has read. A reload makes a new one.
 type Loader struct {
-	config   Config
-	files    *fileset.Set
-	main     *fileset.File
-	tree     *tree.Tree
-	refs     *refs.Resolver
-	classes  classes
-	prefabs  prefabCache
-	findings findings
+	config     Config
+	files      *fileset.Set
+	main       *fileset.File
+	tree       *tree.Tree
+	refs       *refs.Resolver
+	classes    classes
+	prefabs    prefabCache
+	findings   findings
+	parameters parameters
 
 	templates     *templates.Set
 	templateFiles []*fileset.File
@@ -132,6 +133,9 @@ func (ld *Loader) readLevel() error {
 	if err != nil {
 		return err
 	}
+	ld.parameters.own = b.declared
+	b.aimParameters(root)
+	ld.passParameters(root)
 	if len(ld.aimed) > 0 { // an override may have named an object again
 		b.named = tree.Distinct(b.named)
 	}

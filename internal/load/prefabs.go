@@ -154,7 +154,13 @@ func (ld *Loader) build(p *prefabFile) error {
 	if err != nil {
 		return err
 	}
-	p.parts, p.size = b.partsOf(root)
+	ld.parameters.passer.Rank(p.file)
+	ld.parameters.passer.Fix(root, p.file)
+	for child := range root.Children(0) {
+		b.settle(child)
+	}
+	b.aimParameters(root)
+	p.parts, p.size = ld.classes.partsOf(root)
 	p.built = true
 	c.unproven = append(c.unproven, p)
 	return nil
@@ -164,21 +170,28 @@ func cycleError(f *fileset.File) error {
 	return report.Errorf(diag.Position{File: f.Name}, diag.Cycle, "%s can't be a prefab of itself", f.Name)
 }
 
-// partsOf turns what a prefab's file says of each child into a layer. It counts the
-// parts at all depths.
-func (b *builder) partsOf(parent *tree.Node) (parts []part, count int) {
-	for n := range tree.Either.Children(parent) {
-		shape := n.Rec.Shape()
-		if place := placeIn(b.file, b.aimed, n); place.File != nil {
-			layer := &store.Layer{Source: store.FromPrefab, Label: b.file.Name, Below: shape.Base, Place: place}
-			for slot, o := range n.Rec.Overrides() {
-				layer.Put(slot, o)
-			}
-			shape = shape.Table.Shape(store.Override{}, layer)
+// settle turns what the file says of each object in a subtree into a layer.
+func (b *builder) settle(top *tree.Node) {
+	for n := range top.Walk(0) {
+		place := placeIn(b.file, b.aimed, n)
+		if place.File == nil {
+			continue
 		}
-		children, below := b.partsOf(n)
-		one := part{kind: b.classes.kindOf(n.Rec), shape: shape, marks: store.Inner, children: children}
-		_, one.named = shape.BaseText(store.NameSlot)
+		layer := &store.Layer{Source: store.FromPrefab, Label: b.file.Name, Below: n.Rec.Shape().Base, Place: place}
+		for slot, o := range n.Rec.Overrides() {
+			layer.Put(slot, o)
+		}
+		n.Rec.Reshape(n.Rec.Table().Shape(store.Override{}, layer))
+		n.Mark(store.InFile, false)
+	}
+}
+
+// partsOf returns the parts for a settled object's children, and counts them at all depths.
+func (c *classes) partsOf(parent *tree.Node) (parts []part, count int) {
+	for n := range tree.Either.Children(parent) {
+		children, below := c.partsOf(n)
+		one := part{kind: c.kindOf(n.Rec), shape: n.Rec.Shape(), marks: store.Inner, children: children}
+		_, one.named = one.shape.BaseText(store.NameSlot)
 		if n.Is(store.Instance) {
 			one.marks |= store.Instance
 		}

@@ -101,6 +101,10 @@ func (ld *Loader) expand(n *tree.Node, isSpawn bool) error {
 	}
 	p.spawnable = p.spawnable || isSpawn
 	instantiate(n, p.parts, func(part *part) *tree.Node { return ld.NewNode(part.shape) })
+	ld.passParameters(n)
+	if isSpawn {
+		return ld.vetArguments(n)
+	}
 	return nil
 }
 

@@ -23,7 +23,9 @@ type model struct {
 }
 
 // TargetsOf returns the targets in an instance whose prefab has been brought in.
-func (m Models) TargetsOf(instance *tree.Node) *Targets { return &Targets{root: instance, models: m} }
+func (m Models) TargetsOf(instance *tree.Node) *Targets {
+	return &Targets{root: instance, children: innerChildren, nameOf: prefabName, models: m}
+}
 
 // model returns nil for a prefab without objects.
 func (p *Targets) model() *model {
@@ -31,7 +33,7 @@ func (p *Targets) model() *model {
 	if len(p.objects) == 0 {
 		return nil
 	}
-	key := p.objects[0].Rec.Shape().Base // which all instances of one prefab share
+	key := belowPassed(p.objects[0].Rec.Shape().Base) // which all instances of one prefab share
 	if p.models[key] == nil {
 		described := match.Describe(p.root, match.Version{Children: innerChildren, Record: func(n *tree.Node) *store.Record { return n.Rec }})
 		p.models[key] = &model{p, described, match.NewFile(described.Root.Prefab)}

@@ -2,6 +2,7 @@ package prefab
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 
@@ -19,8 +20,11 @@ import (
 // instance renames, removes or adds any. A directive's target is an address in this view, so
 // that no directive changes what another is aimed at.
 type Targets struct {
-	root   *tree.Node
-	byName map[string][]*tree.Node
+	root *tree.Node
+	// children and nameOf say which objects there are, and what they are called.
+	children func(*tree.Node) iter.Seq[*tree.Node]
+	nameOf   func(*tree.Node) string
+	byName   map[string][]*tree.Node
 	// byFormerName has the objects by the names that they no longer have.
 	byFormerName map[string][]*tree.Node
 	families     map[family][]*tree.Node
@@ -38,17 +42,34 @@ type family struct {
 	class  string
 }
 
+// TargetsBelow returns the objects below a file's root as targets, with the names and places that
+// they have now.
+func TargetsBelow(root *tree.Node, children func(*tree.Node) iter.Seq[*tree.Node]) *Targets {
+	named := map[*tree.Node]string{}
+	for n := range root.Walk(0) {
+		if name := tree.Name(n); name != "" {
+			named[n] = name
+		}
+	}
+	p := &Targets{root: root, children: children, nameOf: func(n *tree.Node) string { return named[n] }}
+	p.index()
+	return p
+}
+
 func prefabName(n *tree.Node) string {
 	name, _ := n.Rec.Shape().BaseText(store.NameSlot)
 	return name
 }
 
-func formerNames(n *tree.Node) []string {
+func (p *Targets) formerNames(n *tree.Node) []string {
 	slot, known := n.Rec.Table().Find(store.FormerNames)
 	if !known {
 		return nil
 	}
 	text, _ := n.Rec.Shape().BaseText(slot)
+	if p.models == nil { // these are a file's own objects
+		text, _ = n.Rec.Stored(slot)
+	}
 	list, _ := classdef.Parse[[]string](text) // what can't be read names nothing
 	return slices.Compact(slices.Sorted(slices.Values(list)))
 }
@@ -76,13 +97,13 @@ func (p *Targets) index() {
 	p.order, p.byFormerName = map[*tree.Node]int{}, map[string][]*tree.Node{}
 	var visit func(*tree.Node)
 	visit = func(parent *tree.Node) {
-		for n := range innerChildren(parent) {
+		for n := range p.children(parent) {
 			p.order[n] = len(p.objects)
 			p.objects = append(p.objects, n)
-			if name := names.Fold(prefabName(n)); name != "" {
+			if name := names.Fold(p.nameOf(n)); name != "" {
 				p.byName[name] = append(p.byName[name], n)
 			}
-			for _, name := range formerNames(n) {
+			for _, name := range p.formerNames(n) {
 				p.byFormerName[name] = append(p.byFormerName[name], n)
 			}
 			f := family{parent, n.Class()}
@@ -99,14 +120,14 @@ func (p *Targets) Named(scope *tree.Node, name string) []*tree.Node {
 	if all := p.byName[names.Fold(name)]; len(all) > tree.FewNamesakes && scope != p.root {
 		var found []*tree.Node
 		for n := range scope.Walk(0) {
-			if n != scope && p.places[n] > 0 && names.Alike(prefabName(n), name) {
+			if n != scope && p.places[n] > 0 && names.Alike(p.nameOf(n), name) {
 				found = append(found, n)
 			}
 		}
-		return tree.PreferExact(found, name, prefabName)
+		return tree.PreferExact(found, name, p.nameOf)
 	}
 	found := slices.DeleteFunc(slices.Clone(p.byName[names.Fold(name)]), func(n *tree.Node) bool { return n == scope || !n.Under(scope) })
-	return tree.PreferExact(found, name, prefabName)
+	return tree.PreferExact(found, name, p.nameOf)
 }
 
 // OfClass is [tree.Addressable]'s.
@@ -147,10 +168,17 @@ func (p *Targets) preferOwn(found []*tree.Node) []*tree.Node {
 // Explain says why a target has not found one object.
 func (p *Targets) Explain(target string, found []*tree.Node) string {
 	if len(found) > 0 {
-		return fmt.Sprintf("target %s fits %d objects of the prefab, such as %s and %s",
-			report.Quote(target), len(found), p.Target(found[0]), p.Target(found[1]))
+		return fmt.Sprintf("target %s fits %d objects of the %s, such as %s and %s",
+			report.Quote(target), len(found), p.noun(), p.Target(found[0]), p.Target(found[1]))
 	}
-	return "the prefab has no object " + report.Quote(target) + diag.DidYouMean(target, maps.Keys(p.byName))
+	return "the " + p.noun() + " has no object " + report.Quote(target) + diag.DidYouMean(target, maps.Keys(p.byName))
+}
+
+func (p *Targets) noun() string {
+	if p.models == nil {
+		return "file"
+	}
+	return "prefab"
 }
 
 // Target returns the text of an object's address.
@@ -172,7 +200,7 @@ func (p *Targets) address(n *tree.Node) address.Address {
 	if n == p.root {
 		return address.Address{}
 	}
-	name := prefabName(n)
+	name := p.nameOf(n)
 	if name != "" && isOnly(p.preferOwn(p.Named(p.root, name)), n) {
 		return address.Address{Steps: []address.Step{{Text: name}}}
 	}
@@ -184,7 +212,7 @@ func (p *Targets) address(n *tree.Node) address.Address {
 	step, from := address.Step{Text: n.Class(), Index: p.places[n]}, n.Parent
 	if len(scopes) > 0 {
 		step, from = address.Step{Text: name}, scopes[len(scopes)-1]
-		if i := slices.IndexFunc(scopes, func(scope *tree.Node) bool { return prefabName(scope) != "" }); i >= 0 && prefabName(from) == "" {
+		if i := slices.IndexFunc(scopes, func(scope *tree.Node) bool { return p.nameOf(scope) != "" }); i >= 0 && p.nameOf(from) == "" {
 			from = scopes[i]
 		}
 	}

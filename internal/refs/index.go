@@ -42,7 +42,7 @@ func (x *Index) Observe(e tree.Event) {
 		return
 	}
 	switch e.Kind {
-	case tree.Stored, tree.Edited, tree.Linked:
+	case tree.Stored, tree.Edited, tree.Linked, tree.Rebased:
 		x.note(e.Node)
 	case tree.Released:
 		x.unfile(e.Node)
