@@ -21,6 +21,12 @@ const mostInherited = 4_000_000
 // The file's classes may extend those of inGo and their ancestors. Where both
 // declare a class, Go's is returned, and a difference is a warning.
 func Read(name string, data []byte, inGo ...*Class) ([]*Class, diag.List, error) {
+	return ReadOverlaid([]File{{name, data}}, inGo...)
+}
+
+// ReadOverlaid is like [Read] for a class file and those of its overlays. Each changes the
+// attributes that it gives, keeps the rest, and may add declarations.
+func ReadOverlaid(files []File, inGo ...*Class) ([]*Class, diag.List, error) {
 	r := reader{built: map[*xmlsrc.Element]*Class{}, spellings: map[string]string{}}
 	for _, c := range inGo {
 		for ; c != nil; c = c.parent {
@@ -31,7 +37,7 @@ func Read(name string, data []byte, inGo ...*Class) ([]*Class, diag.List, error)
 		}
 	}
 	var classes []*Class
-	if root := xmlsrc.ParseBytes(name, data, &r.problems); root != nil {
+	if root := r.parseAll(files); root != nil {
 		for _, e := range r.index(root) {
 			if c := r.class(e); c != nil {
 				classes = append(classes, c)

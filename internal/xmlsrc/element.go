@@ -1,6 +1,7 @@
 package xmlsrc
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/propbag/propbag/diag"
@@ -51,6 +52,8 @@ type Element struct {
 	// line, and After those ahead of
 	// its end tag. The root's After includes those that follow it.
 	Before, After []string
+	// Under is the element of another file whose settings this one changes, or nil.
+	Under *Element
 }
 
 // Parse reads a whole file into a tree. Warnings may be nil.
@@ -241,6 +244,9 @@ func (e *Element) WantEmpty(problems *report.Collector) {
 // Attr returns an attribute's text, as [FindAttr] finds it.
 func (e *Element) Attr(name string) (string, bool) {
 	a, ok := FindAttr(e.File.Text, e.Attrs, name)
+	if !ok && e.Under != nil {
+		return e.Under.Attr(name)
+	}
 	return a.Value(e.File.Text), ok
 }
 
@@ -257,6 +263,12 @@ type Setting struct {
 // keeps its first place and takes its last value.
 func (e *Element) Settings(problems *report.Collector) []Setting {
 	list := make([]Setting, 0, len(e.Attrs))
+	if e.Under != nil {
+		list = slices.DeleteFunc(e.Under.Settings(problems), func(s Setting) bool {
+			_, changed := FindAttr(e.File.Text, e.Attrs, s.Name)
+			return changed
+		})
+	}
 	seen := make(map[string]int, len(e.Attrs))
 	for _, a := range e.Attrs {
 		s := Setting{a.Name(e.File.Text), a.Value(e.File.Text), e.File.Position(a.Start)}
