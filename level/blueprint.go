@@ -108,7 +108,7 @@ func (b *Blueprint) Pending() ([]FileChange, error) {
 		}
 		c := FileChange{Name: f.Name, Conflict: l.loader.Files().Stale(f), path: f.Path, raw: f.OnDisk()}
 		if c.Conflict {
-			c.raw, err = l.loader.Files().Peek(f.Path)
+			c.raw, err = l.loader.Files().Peek(f.Stored)
 		}
 		if err != nil {
 			return nil, err

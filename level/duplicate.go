@@ -1,6 +1,7 @@
 package level
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 
@@ -16,6 +17,9 @@ func (e *Edit) Duplicate(o Object) (Object, error) {
 	n, err := e.ownBranch(o, "duplicated")
 	if err != nil {
 		return nil, err
+	}
+	if e.level.tree.HasPatches(n) {
+		return nil, errors.New("an overlay changes this object, and a copy would take that into the level's file")
 	}
 	l, copies := e.level, map[*node]*node{}
 	top := e.copyTree(n, copies)

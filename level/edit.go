@@ -91,6 +91,9 @@ func (e *Edit) changeable(o Object, property string) (*node, error) {
 	if err == nil && n.Rec.Busy() {
 		err = n.Rec.Blame(property, store.ErrInHook)
 	}
+	if err == nil {
+		err = e.level.loader.VetEdit(n, property)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -212,6 +215,9 @@ func (e *Edit) Spawn(parent Object, class string, values Values) (Object, error)
 			return nil, err
 		}
 	}
+	if err := e.level.loader.VetEdit(p, ""); err != nil {
+		return nil, err
+	}
 	e.level.stampSpawned(n)
 	if err := e.level.complete(n, p); err != nil {
 		return nil, err
@@ -239,7 +245,11 @@ func (e *Edit) Remove(o Object) error {
 
 // branch returns the node of an object that is about to be removed, moved or copied.
 func (e *Edit) branch(o Object) (*node, error) {
-	if _, err := e.node(o); err != nil {
+	n, err := e.node(o)
+	if err == nil {
+		err = e.level.loader.VetEdit(n, "")
+	}
+	if err != nil {
 		return nil, err
 	}
 	return e.level.removable(o)
@@ -284,7 +294,7 @@ func (e *Edit) Move(o, parent, before Object) error {
 	case next != nil && (next.Parent != p || next.Is(store.Inner)):
 		return errors.New("an object can be placed only before one of the new parent's own children")
 	}
-	if err := e.level.loader.Fits(n, p); err != nil {
+	if err := cmp.Or(e.level.loader.VetEdit(p, ""), e.level.loader.Fits(n, p)); err != nil {
 		return err
 	}
 	if to := tree.SpotBefore(p, next, n); to != tree.SpotBefore(n.Parent, n, n) {

@@ -1,6 +1,7 @@
 package level
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -77,6 +78,9 @@ func (e *Edit) PushToTemplate(o Object, property string) error {
 	shape := n.Rec.Shape()
 	_, shadowed := shape.BaseText(slot)
 	if path := formatTemplate(n); path != "" && (shape.Template == nil || shadowed) {
+		if err := e.level.loader.VetPush(n, property, e.level.loader.Files().Get(path)); err != nil {
+			return err
+		}
 		return e.pushToFormatTemplate(n, slot, text, path)
 	}
 	if shape.Template == nil {
@@ -87,7 +91,7 @@ func (e *Edit) PushToTemplate(o Object, property string) error {
 	}
 	place, err := e.level.loader.TemplatePlace(shape.Template.Name())
 	if err == nil {
-		err = pushable(place.File)
+		err = cmp.Or(pushable(place.File), e.level.loader.VetPush(n, property, place.File))
 	}
 	if err != nil {
 		return err
@@ -132,7 +136,7 @@ func (e *Edit) PushToPrefab(o Object, property string) error {
 	case layer.Get(slot).State == store.Masked:
 		return fmt.Errorf("%v unsets %s; change it in that file", place.Start(), report.Quote(property))
 	}
-	if err := pushable(place.File); err != nil {
+	if err := cmp.Or(pushable(place.File), e.level.loader.VetPush(n, property, place.File)); err != nil {
 		return err
 	}
 	if prefab.NamesPrefab(n, slot) {

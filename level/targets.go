@@ -71,6 +71,9 @@ func (t *targeting) changeable(n *node, e *Element) *Element {
 func (t *targeting) targets(n *node) (targets map[string]*Element, unsure bool) {
 	table := n.Rec.Table()
 	for _, slot := range t.slots.Of(table) {
+		if t.level.tree.IsPatched(n, slot) { // the file keeps its own
+			continue
+		}
 		target := t.follow(refs.Ref{From: n, Slot: slot, State: t.state})
 		e := t.elementOf(target)
 		if e == nil {
@@ -101,7 +104,7 @@ func (t *targeting) follow(ref refs.Ref) *node {
 // children returns the nodes of an element's children. It returns none for an instance
 // whose element holds overrides too.
 func (t *targeting) children(n *node, e *Element) []*node {
-	children := slices.Collect(n.Children(store.Mark(t.state) | store.Inner))
+	children := t.level.tree.WrittenChildren(t.state, n)
 	if len(children) != len(e.Children) {
 		return nil
 	}

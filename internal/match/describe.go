@@ -18,9 +18,11 @@ type Version struct {
 	File *fileset.File
 }
 
-// BeforePlay returns the version of a tree that its files have, with any edits.
+// BeforePlay returns the version of a tree that its files have, with any edits, and
+// without what overlays change or remove.
 func BeforePlay(t *tree.Tree, file *fileset.File) Version {
-	return Version{Children: tree.ChildrenBeforePlay, Record: t.BeforePlay, File: file}
+	record := func(n *tree.Node) *store.Record { return t.Unpatched(n, t.BeforePlay(n)) }
+	return Version{Children: t.UnpatchedChildren, Record: record, File: file}
 }
 
 // Described is a subtree's nodes as objects.

@@ -12,7 +12,7 @@ import (
 
 // ownChildren returns the children that have, or need, elements in the level's file.
 func (p *planner) ownChildren(n *tree.Node) []*tree.Node {
-	return slices.Collect(n.Children(store.Mark(p.State) | store.Inner))
+	return p.Tree.WrittenChildren(p.State, n)
 }
 
 // arrange turns the object elements that some containers have into n's children.

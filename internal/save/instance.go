@@ -56,7 +56,7 @@ func (p *planner) reviseDirectives(instance *tree.Node) (added []source.Draft, e
 			if aimed != nil && p.PrefabsChanged {
 				p.aimAnew(aimed, targets, n)
 			}
-			if p.State.Skips(n) {
+			if p.Tree.SkipsUnpatched(p.State, n) {
 				if aimed == nil || !aimed.Removed {
 					add(source.Draft{Class: prefab.RemoveTag}, n)
 				}

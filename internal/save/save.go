@@ -109,9 +109,9 @@ func outermostInstance(n *tree.Node) *tree.Node {
 
 func (p *planner) record(n *tree.Node) *store.Record {
 	if r := p.StandIns[n]; r != nil {
-		return r
+		return p.Tree.Unpatched(n, r)
 	}
-	return p.Tree.Record(n, p.State)
+	return p.Tree.Unpatched(n, p.Tree.Record(n, p.State))
 }
 
 // reviseAttrs makes the attributes of some tags say what a record's overrides do.

@@ -32,6 +32,7 @@ type Tree struct {
 	classes  Classes
 	observer func(Event)
 	deriver  Deriver
+	patches  patches
 
 	// journal has the blueprint of each object whose overrides were changed.
 	journal map[*Node]*store.Record
@@ -73,6 +74,9 @@ func New(classes Classes) *Tree {
 	Track(t, &t.moved)
 	Track(t, &t.renamed)
 	Track(t, &t.ranks.parents)
+	Track(t, &t.patches.hidden)
+	Track(t, &t.patches.added)
+	Track(t, &t.patches.removed)
 	return t
 }
 
