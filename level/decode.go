@@ -8,7 +8,10 @@ import (
 	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/load"
+	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/textfile"
 	"github.com/propbag/propbag/internal/xmldoc"
 )
 
@@ -77,3 +80,27 @@ func (*sceneFormats) TemplateExtensions() []string {
 }
 
 func (*sceneFormats) Claims(path, raw string) bool { return DetectFormat(path, []byte(raw)) != nil }
+
+// isPatch reports whether a file's root is a patch, in XML or a format that holds what XML does.
+func isPatch(path, raw string) bool {
+	f, err := textfile.Decode(path, raw, textfile.DefaultLimit)
+	if err != nil {
+		return false
+	}
+	if tag := xmldoc.New(f).Stream(1, nil).Next(); tag != nil {
+		return names.Alike(tag.Class, prefab.PatchTag)
+	}
+	src := &Source{Name: path, Text: f.Text}
+	if !strings.Contains(strings.ToLower(f.Text), prefab.PatchTag) {
+		return false
+	}
+	format, writes := detect(src).(interface {
+		Format
+		Encoder
+	})
+	if !writes {
+		return false
+	}
+	doc, err := format.Decode(src)
+	return err == nil && doc.Root != nil && names.Alike(doc.Root.Class, prefab.PatchTag)
+}

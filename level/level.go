@@ -111,7 +111,8 @@ func newLevel(files *gamefs.FS, path string, options Options) *Level {
 	options.Registry = cmp.Or(options.Registry, &defaultRegistry)
 	options.Sinks, options.TemplateFiles = slices.Clone(options.Sinks), slices.Clone(options.TemplateFiles)
 	options.Mounts = maps.Clone(options.Mounts)
-	l := &Level{options: options, fs: files, path: path, reporter: diag.NewReporter(options.Logger)}
+	files.UseOverlays(options.Root, options.Overlays)
+	l := &Level{options: options, fs: files, path: files.Mirrored(path), reporter: diag.NewReporter(options.Logger)}
 	l.blueprint.level = l
 	l.audience.sinks = options.Sinks
 	l.warnings = ledger.New(l.reporter.Log)

@@ -45,7 +45,15 @@ type Options struct {
 	// Root is the folder that files referred to by a level from [Open] must stay
 	// in, mounts aside. If it is empty, it is the repository that holds the level,
 	// and outside a repository there is no bound.
+	//
+	// It is also the folder that Overlays mirror. For them an empty Root is, on disk, the
+	// repository or else the working folder, and otherwise the top of the fs.FS.
 	Root string
+	// Overlays are folders that mirror the Root, for a difficulty or a mod. They apply in
+	// order, and the later wins. An overlay's templates and classes change what they give, a
+	// level whose root is <patch> holds what an <instance> may, and any other file replaces
+	// the game's or adds one. No save puts an overlay's values into a file of the game.
+	Overlays []string
 
 	Limits Limits
 }

@@ -42,7 +42,7 @@ func (l *Level) newScene(given map[string]string, dataOnly bool) *scene {
 	formats := &sceneFormats{level: l}
 	config := load.Config{
 		Path: l.path, Limits: load.Limits(o.Limits), Strict: o.Strict,
-		Files:     fileset.Config{FS: l.fs, Mounts: o.Mounts, Limit: o.Limits.Bytes, Given: given},
+		Files:     fileset.Config{FS: l.fs, Mounts: o.Mounts, Limit: o.Limits.Bytes, Given: given, IsPatch: isPatch},
 		Factories: o.Registry.sorted(), ClassFile: o.ClassFile, Classes: o.Classes,
 		TemplateFiles: o.TemplateFiles, Templates: o.Templates,
 		Formats: formats, Host: &host{l, s}, Log: l.log, DataOnly: dataOnly,
@@ -184,7 +184,9 @@ func (h *host) Details(r *store.Record, slot store.Slot) []store.Slot {
 func (h *host) Locate(r *store.Record, slot store.Slot) (value, object diag.Position) {
 	loader := h.scene.loader
 	place := loader.PlaceOf(r.Node())
-	if a, ok := place.Find(r.Table(), slot); ok && r.Own(slot) == store.Given(a.Text) {
+	if pos, patched := loader.PatchOf(r, slot); patched {
+		value = pos
+	} else if a, ok := place.Find(r.Table(), slot); ok && r.Own(slot) == store.Given(a.Text) {
 		value = place.File.Locate(a.At)
 	} else if r.Own(slot).State == store.Masked {
 		value = place.Start()

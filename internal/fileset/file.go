@@ -11,7 +11,11 @@ import (
 // differs from it.
 type File struct {
 	*textfile.File
-	Path string
+	// Path is what the file is known by, and Stored where its bytes are. They differ if an
+	// overlay replaces or adds it.
+	Path, Stored string
+	// replaceable is false of a file that overlays change in another way.
+	replaceable bool
 
 	// loaded are the bytes that the text came from, and onDisk those last read or written.
 	loaded, onDisk string

@@ -30,13 +30,13 @@ func Save(writes []Write) error {
 		if encoded[i] == w.Replaces && i < len(writes)-1 {
 			continue
 		}
-		if err := atomicfile.Verify(w.File.Path, w.Replaces); err != nil {
+		if err := atomicfile.Verify(w.File.Stored, w.Replaces); err != nil {
 			return fmt.Errorf("save %s: %w", diag.Printable(w.File.Name), err)
 		}
 	}
 	for i, w := range writes {
 		if encoded[i] != w.Replaces {
-			if err := atomicfile.Replace(w.File.Path, w.Replaces, encoded[i]); err != nil {
+			if err := atomicfile.Replace(w.File.Stored, w.Replaces, encoded[i]); err != nil {
 				return err
 			}
 		}

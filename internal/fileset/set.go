@@ -26,6 +26,8 @@ type Config struct {
 	InMemory string
 	// Given has bytes to read in place of a file's, by its path.
 	Given map[string]string
+	// IsPatch reports whether an overlay's file changes a level, and doesn't replace it.
+	IsPatch func(path, raw string) bool
 }
 
 // Set is the files of one load.
@@ -41,6 +43,8 @@ type Set struct {
 	missing  map[string]reference
 	searches map[searchKey]search
 	listings map[searchKey]listing
+	// overlaid has what was found in the overlays.
+	overlaid map[searchKey]overlaySearch
 }
 
 type reference struct{ from, text string }
@@ -63,29 +67,40 @@ func New(config Config, warnings *report.Collector) *Set {
 	return &Set{
 		config: config, warnings: warnings,
 		files: map[string]*File{}, missing: map[string]reference{}, searches: map[searchKey]search{}, listings: map[searchKey]listing{},
+		overlaid: map[searchKey]overlaySearch{},
 	}
 }
 
-// Read reads and decodes a file, once.
-func (s *Set) Read(path string) (*File, error) {
+// Read reads and decodes a file, once. An overlay may replace it.
+func (s *Set) Read(path string) (*File, error) { return s.read(path, true) }
+
+// ReadOwn is like [Set.Read] for the file at that very path.
+func (s *Set) ReadOwn(path string) (*File, error) { return s.read(path, false) }
+
+func (s *Set) read(path string, replaceable bool) (*File, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if f := s.files[path]; f != nil {
 		return f, nil
 	}
+	stored := path
+	replaceable = replaceable && path != s.config.InMemory
+	if replaceable {
+		stored, _ = s.layers(path)
+	}
 	raw, given := s.config.Given[path]
 	if !given {
 		var err error
-		if raw, err = s.Peek(path); err != nil {
-			return nil, err
+		if raw, err = s.Peek(stored); err != nil {
+			return nil, s.explainAbsence(stored, err)
 		}
 	}
-	text, err := textfile.Decode(s.config.FS.Display(path), raw, s.config.Limit)
+	text, err := textfile.Decode(s.config.FS.Display(stored), raw, s.config.Limit)
 	if err != nil {
 		return nil, err
 	}
 	s.warnings.Add(text.Warnings...)
-	s.files[path] = &File{File: text, Path: path, loaded: raw, onDisk: raw}
+	s.files[path] = &File{File: text, Path: path, Stored: stored, replaceable: replaceable, loaded: raw, onDisk: raw}
 	return s.files[path], nil
 }
 
@@ -159,6 +174,11 @@ func (s *Set) Outdated() bool {
 			return true
 		}
 	}
+	for _, earlier := range s.overlaid {
+		if !slices.Equal(earlier.repeat(), earlier.found) {
+			return true
+		}
+	}
 	for key, earlier := range s.listings {
 		if !slices.Equal(s.config.FS.Beside(key.from, key.pattern, earlier.accept), earlier.names) {
 			return true
@@ -169,7 +189,7 @@ func (s *Set) Outdated() bool {
 
 // Stale reports whether someone else has changed a file since it was read or written.
 func (s *Set) Stale(f *File) bool {
-	return f.Path != s.config.InMemory && !s.config.FS.Holds(f.Path, f.onDisk)
+	return f.Path != s.config.InMemory && (!s.config.FS.Holds(f.Stored, f.onDisk) || s.hasMoved(f))
 }
 
 // Get returns the file at a path if it has been read, or nil.
@@ -207,7 +227,7 @@ func (s *Set) Sought() Sought {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	paths := slices.AppendSeq(slices.Collect(maps.Keys(s.files)), maps.Keys(s.missing))
-	sought := Sought{Paths: slices.DeleteFunc(paths, func(path string) bool { return path == s.config.InMemory })}
+	sought := Sought{Paths: slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return path == s.config.InMemory })}
 	for key, done := range s.searches {
 		for _, folder := range s.config.FS.Searched(key.from, done.found) {
 			sought.Searches = append(sought.Searches, Search{folder, key.pattern})
@@ -216,7 +236,7 @@ func (s *Set) Sought() Sought {
 	for key := range s.listings {
 		sought.Searches = append(sought.Searches, Search{s.config.FS.Folder(key.from), key.pattern})
 	}
-	return sought
+	return s.withOverlays(sought, paths)
 }
 
 // Relocate moves each diagnostic about a file as it was loaded to where the last

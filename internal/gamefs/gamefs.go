@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/propbag/propbag/internal/atomicfile"
@@ -23,6 +24,9 @@ type FS struct {
 	root string
 	// workDir is the folder on disk that names are shown relative to, or "".
 	workDir string
+	// overlays are folders that mirror the folder mirrored.
+	overlays []string
+	mirrored string
 }
 
 // New returns the files of an fs.FS. With nil there are none.
@@ -127,18 +131,41 @@ func (g *FS) open(name string) (fs.File, error) {
 	return g.fsys.Open(name)
 }
 
-// isFile is false of a device or a pipe too, on which a read might never end.
-func (g *FS) isFile(name string) bool {
+// isFile reports whether the game or an overlay has a file.
+func (g *FS) isFile(name string) bool { return g.Has(name) || len(g.Mirrors(name)) > 0 }
+
+// Has reports whether a file lies at that very path. It is false of a device or a pipe too,
+// on which a read might never end.
+func (g *FS) Has(name string) bool {
+	info := g.stat(name)
+	return info != nil && info.Mode().IsRegular()
+}
+
+func (g *FS) stat(name string) fs.FileInfo {
 	var info fs.FileInfo
 	if g.onDisk {
 		info, _ = os.Stat(name)
 	} else if g.fsys != nil {
 		info, _ = fs.Stat(g.fsys, name)
 	}
-	return info != nil && info.Mode().IsRegular()
+	return info
 }
 
+// list returns the sorted names in a folder, with those that overlays add.
 func (g *FS) list(folder string) []string {
+	list := g.listOwn(folder)
+	for _, mirror := range g.Places(folder) {
+		for _, name := range g.listOwn(mirror) {
+			if !slices.ContainsFunc(list, func(own string) bool { return strings.EqualFold(own, name) }) {
+				list = append(list, name)
+			}
+		}
+		slices.Sort(list)
+	}
+	return list
+}
+
+func (g *FS) listOwn(folder string) []string {
 	var entries []fs.DirEntry
 	if g.onDisk {
 		entries, _ = os.ReadDir(folder)

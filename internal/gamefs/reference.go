@@ -20,7 +20,7 @@ func (g *FS) Resolve(from, reference string, mounts map[string]string) (string, 
 	if strings.HasPrefix(rest, "/") || len(rest) > 1 && rest[1] == ':' {
 		return "", errors.New("its path is absolute; make it relative to this file, or go through a mount")
 	}
-	folder, bounds := g.dir(from), []string{g.root}
+	folder, bounds := g.dir(g.Mirrored(from)), []string{g.root}
 	first, tail, _ := strings.Cut(rest, "/")
 	for prefix, target := range mounts {
 		target = g.Clean(target)

@@ -67,26 +67,33 @@ func (g *FS) Beside(file, pattern string, accept func(name string) bool) []strin
 // stem, one of some extensions, and perhaps a disguise. Within a folder the earlier
 // extension wins. It passes over files that accept refuses.
 func (g *FS) Companion(from, stem string, extensions []string, accept func(path string) bool) string {
+	for folder := range g.foldersAbove(from) {
+		if file := g.companionIn(folder, stem, extensions, accept); file != "" {
+			return file
+		}
+	}
+	return ""
+}
+
+func (g *FS) companionIn(folder, stem string, extensions []string, accept func(path string) bool) string {
 	var wanted []string
 	for _, extension := range extensions {
 		for _, disguise := range disguises {
 			wanted = append(wanted, stem+extension+disguise)
 		}
 	}
-	for folder := range g.foldersAbove(from) {
-		present := slices.DeleteFunc(g.list(folder), func(name string) bool {
-			return len(name) < len(stem) || !strings.EqualFold(name[:len(stem)], stem)
-		})
-		for i, name := range wanted {
-			// Not every file system can list a folder, so the plain name is tried anyway.
-			if spelled, ok := names.Match(name, slices.Values(present)); ok {
-				name = spelled
-			} else if i > 0 {
-				continue
-			}
-			if file := g.join(folder, name); g.isFile(file) && accept(file) {
-				return file
-			}
+	present := slices.DeleteFunc(g.list(folder), func(name string) bool {
+		return len(name) < len(stem) || !strings.EqualFold(name[:len(stem)], stem)
+	})
+	for i, name := range wanted {
+		// Not every file system can list a folder, so the plain name is tried anyway.
+		if spelled, ok := names.Match(name, slices.Values(present)); ok {
+			name = spelled
+		} else if i > 0 {
+			continue
+		}
+		if file := g.join(folder, name); g.isFile(file) && accept(file) {
+			return file
 		}
 	}
 	return ""

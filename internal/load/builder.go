@@ -14,7 +14,7 @@ import (
 
 const mostInherited = 8 << 20
 
-// builder makes the nodes of one file, the level or a prefab, in a single pass over its tags.
+// builder makes the nodes of one file, the level, a prefab or a patch, in a single pass over its tags.
 type builder struct {
 	loader  *Loader
 	classes *classes
@@ -22,6 +22,8 @@ type builder struct {
 	// isLevel is false for a prefab, whose nodes are only a model for its instances.
 	isLevel bool
 	aimed   prefab.Aimed
+	// patch is nil unless the file is an overlay's patch.
+	patch *patching
 
 	// tag is the current one, and open has the elements around it.
 	tag  *source.Tag
@@ -75,6 +77,9 @@ func (b *builder) run() (*tree.Node, error) {
 }
 
 func (b *builder) element(parent frame) (frame, error) {
+	if b.patch != nil && b.tag.Depth == 0 {
+		return b.patchRoot(), nil
+	}
 	role := prefab.RoleOf(parent.role, b.tag.Class)
 	if !role.IsObject() {
 		return b.directive(parent, role), nil
@@ -95,11 +100,14 @@ func (b *builder) object(parent *tree.Node) (*tree.Node, error) {
 		return nil, b.refuse("%v", err)
 	}
 	b.count++
-	if limit := b.loader.config.Limits.Objects; b.count > limit && b.isLevel {
+	if limit := b.loader.config.Limits.Objects; b.count > limit && (b.isLevel || b.patch != nil) {
 		return nil, b.refuse("the level has more than the limit of %d objects", limit)
 	}
 	n := b.newNode(k)
 	n.Place(int(b.tag.At))
+	if b.patch != nil {
+		b.patch.added[n] = true
+	}
 	if parent != nil {
 		parent.Insert(n, nil)
 	}
@@ -121,7 +129,7 @@ func (b *builder) object(parent *tree.Node) (*tree.Node, error) {
 
 // newNode returns a node whose record has no shape yet.
 func (b *builder) newNode(k *kind) *tree.Node {
-	if b.isLevel && !b.loader.config.DataOnly {
+	if (b.isLevel || b.patch != nil && b.patch.ofLevel) && !b.loader.config.DataOnly {
 		return b.arena.Node(b.classes.construct(k))
 	}
 	return b.arena.Node(nil)

@@ -241,16 +241,20 @@ func (ld *Loader) readClasses() {
 			ld.classes.declare(declaration{Factory: Factory{Class: base}})
 		}
 	}
-	path := ld.ClassPath()
-	if path == "" {
+	if ld.config.Classes != nil {
 		return
 	}
-	f, err := ld.files.Read(path)
-	if err != nil {
-		ld.fail(err)
-		return
+	own := slices.DeleteFunc([]string{ld.ClassPath()}, func(path string) bool { return path == "" })
+	var files []classdef.File
+	for _, path := range ld.withOverlays(own, ld.config.ClassFile != "", "classes", []string{".xml"}) {
+		f, err := ld.files.ReadOwn(path)
+		if err != nil {
+			ld.fail(err)
+			return
+		}
+		files = append(files, classdef.File{Name: f.Name, Data: []byte(f.Loaded())})
 	}
-	inFile, list, _ := classdef.Read(f.Name, []byte(f.Loaded()), inGo...)
+	inFile, list, _ := classdef.ReadOverlaid(files, inGo...)
 	reportedAlready := func(d diag.Diagnostic) bool { return d.Code == diag.Encoding && d.Severity != diag.Error }
 	ld.findings.pending.Add(slices.DeleteFunc(list, reportedAlready)...)
 	for _, class := range inFile {

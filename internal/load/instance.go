@@ -1,6 +1,7 @@
 package load
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -42,6 +43,9 @@ func (b *builder) instance(parent *tree.Node) (frame, error) {
 		return frame{node: n, role: prefab.Instance}, nil
 	}
 	b.count += p.size
+	if limit := b.loader.config.Limits.Objects; b.count > limit { // which measuring misses if prefabs are patched
+		return frame{}, b.refuse("with its prefabs the level has more than the limit of %d objects", limit)
+	}
 	instantiate(n, p.parts, func(part *part) *tree.Node {
 		inner := b.newNode(part.kind)
 		inner.Rec.Reshape(part.shape)
@@ -77,6 +81,7 @@ func (b *builder) directive(parent frame, role prefab.Role) frame {
 	case prefab.Ignored:
 		return ignored
 	case prefab.Properties:
+		b.beforePatch(parent.node, role)
 		d := b.aimed.At(parent.node)
 		d.Properties = append(d.Properties, b.tag.At)
 		b.assign(parent.node, b.classes.kindOf(parent.node.Rec))
@@ -90,6 +95,7 @@ func (b *builder) directive(parent frame, role prefab.Role) frame {
 		d.Dangling = append(d.Dangling, b.tag.At)
 		return ignored
 	}
+	b.beforePatch(target, role)
 	d := b.aimed.At(target)
 	if _, described := source.FindAttr(b.tag.Attrs, prefab.LikeAttr); described {
 		d.Described = append(d.Described, b.tag.At)
@@ -124,7 +130,7 @@ func (b *builder) target(instance frame) *tree.Node {
 		return nil
 	}
 	found := instance.targets.Find(a.Text)
-	if trail, described := b.like(about); described {
+	if trail, described := b.like(instance); described {
 		return b.follow(instance, trail, a, found)
 	}
 	if renamed := instance.targets.Renamed(a.Text); len(found) == 0 && renamed != nil {
@@ -141,14 +147,17 @@ func (b *builder) target(instance frame) *tree.Node {
 }
 
 // like reads the current directive's like attribute. One that can't be read is ignored.
-func (b *builder) like(about subject) (match.Trail, bool) {
+func (b *builder) like(instance frame) (match.Trail, bool) {
 	a, described := source.FindAttr(b.tag.Attrs, prefab.LikeAttr)
 	if !described {
 		return nil, false
 	}
 	trail, err := match.ParseTrail(a.Text)
+	if b.patch != nil && instance.node == b.patch.root {
+		err = errors.New("a patch doesn't read it")
+	}
 	if err != nil {
-		b.warn(a.TextAt, about, diag.Diagnostic{Severity: diag.Warning, Code: diag.BadValue}, func() string {
+		b.warn(a.TextAt, theObject(instance.node), diag.Diagnostic{Severity: diag.Warning, Code: diag.BadValue}, func() string {
 			return fmt.Sprintf("attribute %q is ignored, since %v; the target alone decides", prefab.LikeAttr, err)
 		})
 	}

@@ -85,12 +85,13 @@ type Loader struct {
 	templates     *templates.Set
 	templateFiles []*fileset.File
 	// aimed has the directives in the level's own file.
-	aimed prefab.Aimed
+	aimed   prefab.Aimed
+	patched map[patchedValue]patchSource
 }
 
 // New returns a loader that has read nothing yet.
 func New(config Config) *Loader {
-	ld := &Loader{config: config, prefabs: newPrefabCache(), findings: newFindings(config.Strict)}
+	ld := &Loader{config: config, prefabs: newPrefabCache(), findings: newFindings(config.Strict), patched: map[patchedValue]patchSource{}}
 	ld.files = fileset.New(config.Files, &ld.findings.pending)
 	ld.classes = newClasses(config.Host)
 	ld.tree = tree.New(&ld.classes)
@@ -101,6 +102,7 @@ func New(config Config) *Loader {
 // Run reads the files and builds the tree. Even after an error, [Loader.Files] knows
 // which files it has tried.
 func (ld *Loader) Run() error {
+	ld.config.Files.FS.CheckOverlays(ld.config.Path, &ld.findings.pending)
 	ld.readClasses()
 	ld.readTemplateFiles()
 	ld.templates = ld.resolveTemplates(&ld.findings.pending)
@@ -116,7 +118,7 @@ func (ld *Loader) Run() error {
 func (ld *Loader) readLevel() error {
 	// With a broken class or templates file, every object would seem to be at fault.
 	sound := !ld.findings.hasFatal()
-	main, err := ld.readDocument(ld.config.Path)
+	main, err := ld.readDocument(ld.config.Path, ld.files.Read)
 	if err != nil {
 		return err
 	}
@@ -135,11 +137,16 @@ func (ld *Loader) readLevel() error {
 	}
 	ld.parameters.own = b.declared
 	b.aimParameters(root)
+	removed, err := b.applyPatches(root)
+	if err != nil {
+		return err
+	}
 	ld.passParameters(root)
 	if len(ld.aimed) > 0 { // an override may have named an object again
 		b.named = tree.Distinct(b.named)
 	}
-	ld.tree.Plant(tree.Loaded{Root: root, Count: b.count, Named: b.named, InFileOrder: len(ld.aimed) == 0})
+	ld.tree.Plant(tree.Loaded{Root: root, Count: b.count, Named: b.named, InFileOrder: len(ld.aimed)+len(ld.files.Patches(main)) == 0})
+	ld.keepPlaces(removed)
 	if ld.config.Strict {
 		ld.checkValues(&ld.findings.pending)
 	}
@@ -147,8 +154,8 @@ func (ld *Loader) readLevel() error {
 }
 
 // readDocument reads a file of any format, once.
-func (ld *Loader) readDocument(path string) (*fileset.File, error) {
-	f, err := ld.files.Read(path)
+func (ld *Loader) readDocument(path string, read func(string) (*fileset.File, error)) (*fileset.File, error) {
+	f, err := read(path)
 	if err != nil || f.Document() != nil {
 		return f, err
 	}

@@ -109,7 +109,7 @@ func (ld *Loader) findPrefab(from *fileset.File, text string) *prefabFile {
 	if err != nil {
 		p = &prefabFile{absent: ld.describeAbsence(text, err)}
 	} else if p == nil {
-		file, err := ld.readDocument(path)
+		file, err := ld.readDocument(path, ld.files.Read)
 		if err != nil {
 			ld.fail(err)
 		}
@@ -160,6 +160,9 @@ func (ld *Loader) build(p *prefabFile) error {
 		b.settle(child)
 	}
 	b.aimParameters(root)
+	if _, err := b.applyPatches(root); err != nil {
+		return err
+	}
 	p.parts, p.size = ld.classes.partsOf(root)
 	p.built = true
 	c.unproven = append(c.unproven, p)
@@ -178,6 +181,12 @@ func (b *builder) settle(top *tree.Node) {
 			continue
 		}
 		layer := &store.Layer{Source: store.FromPrefab, Label: b.file.Name, Below: n.Rec.Shape().Base, Place: place}
+		if b.patch != nil {
+			layer.Incidental = !b.patch.isNew(n)
+			if b.patch.ofLevel {
+				layer.Source = store.FromObject
+			}
+		}
 		for slot, o := range n.Rec.Overrides() {
 			layer.Put(slot, o)
 		}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/fileset"
-	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/templatefile"
@@ -19,7 +18,7 @@ import (
 // Templates returns the level's templates. The set is nil if they have an error.
 func (ld *Loader) Templates() *templates.Set { return ld.templates }
 
-// TemplatePaths returns the paths of the templates files.
+// TemplatePaths returns the paths of the game's own templates files.
 func (ld *Loader) TemplatePaths() []string {
 	if ld.config.Templates != nil {
 		return nil
@@ -36,26 +35,14 @@ func (ld *Loader) TemplatePaths() []string {
 	return paths
 }
 
-// findCompanion finds a file such as templates.xml beside the level or above it.
-func (ld *Loader) findCompanion(stem string, extensions []string) string {
-	// A templates.json, say, may belong to some other program.
-	isOurs := func(path string) bool {
-		if gamefs.Extension(path) == ".xml" {
-			return true
-		}
-		raw, err := ld.files.Peek(path)
-		return err != nil || ld.config.Formats.Claims(path, raw)
-	}
-	return ld.files.Search(ld.config.Path, stem+".*", func() string {
-		return ld.config.Files.FS.Companion(ld.config.Path, stem, extensions, isOurs)
-	})
-}
-
 // readTemplateFiles reads the templates files, and reports those that it can't.
 func (ld *Loader) readTemplateFiles() {
 	ld.templateFiles = nil
-	for _, path := range ld.TemplatePaths() {
-		if f, err := ld.readDocument(path); err != nil {
+	if ld.config.Templates != nil {
+		return
+	}
+	for _, path := range ld.withOverlays(ld.TemplatePaths(), len(ld.config.TemplateFiles) > 0, "templates", ld.config.Formats.TemplateExtensions()) {
+		if f, err := ld.readDocument(path, ld.files.ReadOwn); err != nil {
 			ld.fail(err)
 		} else {
 			ld.templateFiles = append(ld.templateFiles, f)
@@ -74,7 +61,11 @@ func (ld *Loader) resolveTemplates(problems *report.Collector) *templates.Set {
 		written, list := templatefile.Read(f.Pushed().Document())
 		problems.Add(list...)
 		for _, t := range written {
-			all = append(all, definitionOf(t))
+			if ld.config.Files.FS.OverlayOf(f.Path) != "" {
+				all = overlayTemplate(all, definitionOf(t), problems)
+			} else {
+				all = append(all, definitionOf(t))
+			}
 		}
 	}
 	set, list, _ := templates.New(all...)

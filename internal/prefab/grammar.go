@@ -25,7 +25,9 @@ const (
 	OverrideTag   = "override"
 	RemoveTag     = "remove"
 	PropertiesTag = "properties"
-	TargetAttr    = "target"
+	// PatchTag is the root of an overlay's file that changes a level as an instance does a prefab.
+	PatchTag   = "patch"
+	TargetAttr = "target"
 	// LikeAttr describes a target that has no name, so that it is found when the prefab changes.
 	LikeAttr  = "like"
 	UnsetAttr = "unset"
