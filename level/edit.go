@@ -57,20 +57,8 @@ func (e *Edit) respellReferences() {
 		if outdated.State == tree.Blueprint {
 			scope = history.UnlessPlayed
 		}
-		n, slot := e.holderOf(outdated)
+		n, slot := prefab.Holder(e.level.tree, outdated.From, outdated.Slot, outdated.State)
 		e.do(history.Set(n, slot, store.Given(outdated.Text), scope))
-	}
-}
-
-// holderOf returns where a reference's text is kept, which may be an instance's parameter.
-func (e *Edit) holderOf(r refs.Respelling) (*node, store.Slot) {
-	n, slot := r.From, r.Slot
-	for {
-		instance, parameter := prefab.ParameterOf(e.level.tree, n, slot, r.State)
-		if instance == nil {
-			return n, slot
-		}
-		n, slot = instance, parameter
 	}
 }
 

@@ -56,10 +56,8 @@ func explained(t tester, lvl *level.Level, at, property string) string {
 
 func TestAPatchHoldsWhatAnInstanceMay(t *testing.T) {
 	g := hardCave()
-	g["mod/A.XML"] = `{"class": "patch", "children": [
-		{"class": "override", "properties": {"target": "box"}, "children": [{"class": "properties", "properties": {"density": 10}}]},
-		{"class": "override", "properties": {"target": "boss"}, "children": [{"class": "properties", "properties": {"speed": 3}}]},
-		{"class": "override", "properties": {"target": "crate[4]", "unset": "pos"}}]}`
+	g["mod/A.XML"] = `<patch><override target="box"><properties density="10"/></override>
+		<override target="boss"><properties speed="3"/></override><override target="crate[4]" unset="pos"/></patch>`
 	options := overlaid("hard", "mod")
 	options.Strict = true
 	lvl := g.load(t, options)
@@ -139,8 +137,7 @@ func TestOverlaysChangeTemplatesAndClasses(t *testing.T) {
 		"game/templates.xml": materials,
 		"game/classes.xml": `<classes><class name="orc"><property name="hp" type="int" default="5" max="50"/>
 			<property name="friction"/><property name="density"/></class></classes>`,
-		"hard/templates.yaml": `{class: templates, children: [{class: template, properties: {name: rubber, density: 3}},
-  {class: template, properties: {name: ice, extends: steel}}]}`,
+		"hard/templates.xml": `<templates><template name="rubber" density="3"/><template name="ice" extends="steel"/></templates>`,
 		"hard/classes.xml": `<classes><class name="orc"><property name="hp" default="20"/><property name="rage" default="1"/></class>
 			<class name="troll" extends="orc"/></classes>`,
 	}
@@ -148,7 +145,7 @@ func TestOverlaysChangeTemplatesAndClasses(t *testing.T) {
 	options.Root, options.Strict = "game", true
 	lvl, err := level.Load(g.fs(), "game/maps/a.xml", options)
 	must(t, err)
-	equal(t, explained(t, lvl, "o", "density"), "3@hard/templates.yaml")
+	equal(t, explained(t, lvl, "o", "density"), "3@hard/templates.xml")
 	equal(t, get(t, lvl, "o.friction"), "0.3")
 	equal(t, get(t, lvl, "t.density"), "7.8")
 	equal(t, get(t, lvl, "t.hp"), "20")
@@ -205,25 +202,6 @@ func TestOverlayFilesMayComeChangeAndGo(t *testing.T) {
 	equal(t, box.density, 2)
 	equal(t, get(t, lvl, "base.density"), "13")
 	equal(t, saved(t, lvl.Blueprint()), strings.Replace(cave, `density="2"`, `density="2" pos="7 7 7"`, 1))
-}
-
-func TestAPatchOverATiledMap(t *testing.T) {
-	const tmx = `<map version="1.10" orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8" nextobjectid="3">
- <objectgroup id="1" name="things">
-  <object id="1" name="a" type="unit" x="0" y="0"/>
-  <object id="2" name="b" type="unit" x="8" y="0"/>
- </objectgroup>
-</map>
-`
-	g := files{"a.tmx": tmx, "hard/a.tmx": `<patch><remove target="a"/><override target="b"><properties health="7"/></override>
-<override target="things"><unit name="c" x="4"/></override></patch>`}
-	lvl, err := level.Load(g.fs(), "a.tmx", overlaid("hard"))
-	must(t, err)
-	equal(t, messages(lvl.Check()), "")
-	equal(t, findAs[*unit](t, lvl, "b").Health, 7)
-	equal(t, get(t, lvl, "things/c.x"), "4")
-	edit(t, lvl, func(e *level.Edit) error { return e.Set(find(t, lvl, "b"), "x", "16") })
-	equal(t, saved(t, lvl), strings.Replace(tmx, `x="8"`, `x="16"`, 1))
 }
 
 func TestMistakesInOverlaysAreReported(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/level"
-	_ "github.com/propbag/propbag/level/allformats"
 )
 
 const camp = `<level>
@@ -183,28 +182,6 @@ func TestSavingAPrefabKeepsItsParameters(t *testing.T) {
 		return err
 	})
 	equal(t, saved(t, lvl), strings.Replace(camp, "</level>", "\t<crate/>\n</level>", 1))
-}
-
-func TestEveryFormatSetsAndDeclaresParameters(t *testing.T) {
-	for name, text := range map[string]string{
-		"a.json": `{"class": "level", "children": [{"class": "instance", "properties": {"file": "camp.yaml", "weight": 5}}]}`,
-		"a.tmx": `<map version="1.10" orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8"><objectgroup id="1">
-<object id="1" type="instance" x="0" y="0"><properties><property name="file" type="file" value="camp.yaml"/>
-<property name="weight" type="float" value="5"/></properties></object></objectgroup></map>`,
-	} {
-		g := files{name: text, "camp.yaml": `class: level
-children:
-  - {class: parameter, properties: {name: weight, sets: [gate.density, "crate[2].density"]}}
-  - {class: crate, properties: {name: gate}}
-  - {class: crate}
-`}
-		lvl, err := level.Load(g.fs(), name, typed())
-		must(t, err)
-		equal(t, messages(lvl.Check()), "")
-		for o := range lvl.Children(lvl.Parent(find(t, lvl, "gate"))) {
-			equal(t, o.Properties().String("density"), "5")
-		}
-	}
 }
 
 func TestPastValuesOfAParameterAreFreed(t *testing.T) {

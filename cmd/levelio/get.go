@@ -2,10 +2,12 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/internal/describe"
 	"github.com/propbag/propbag/level"
 )
@@ -69,9 +71,24 @@ func explainCommand(a *app) *cobra.Command {
 				if err != nil {
 					return err
 				}
+				nameOverlays(lvl, origins)
 				_, err = fmt.Fprint(a.out, describe.Explanation(lvl.Path(o), v, origins))
 				return err
 			})
 		},
 	})
+}
+
+// nameOverlays adds to each layer's source the overlay that has its file.
+func nameOverlays(lvl *level.Level, origins []bag.Origin) {
+	for i, o := range origins {
+		overlay := game.HostOf(lvl).Loader().OverlayOf(o.Pos)
+		if overlay == "" {
+			continue
+		}
+		if o.Source == o.Pos.File {
+			o.Source = ""
+		}
+		origins[i].Source = strings.TrimSpace(o.Source + " (overlay " + overlay + ")")
+	}
 }

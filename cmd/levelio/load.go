@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"os"
 	"slices"
 	"strings"
 
@@ -17,6 +19,8 @@ type loadFlags struct {
 	classes   string
 	templates []string
 	mounts    []string
+	overlays  []string
+	gameRoot  string
 	strict    bool
 }
 
@@ -26,6 +30,8 @@ func (a *app) loading(cmd *cobra.Command) *cobra.Command {
 	flags.StringVar(&a.classes, "classes", "", "read classes from `FILE` (default: the nearest classes.xml)")
 	flags.StringArrayVar(&a.templates, "templates", nil, "read templates from `FILE`; repeatable (default: the nearest templates.xml)")
 	flags.StringArrayVar(&a.mounts, "mount", nil, "find prefabs under PREFIX/ in DIR, given as `PREFIX=DIR`; repeatable")
+	flags.StringArrayVar(&a.overlays, "overlay", nil, "apply the overlay in `DIR`, which mirrors the game's root; repeatable, and the later wins")
+	flags.StringVar(&a.gameRoot, "root", "", "take `DIR` as the game's root (default: the repository)")
 	flags.BoolVar(&a.strict, "strict", false, "check every value, and make each warning an error")
 	return cmd
 }
@@ -36,6 +42,12 @@ func (a *app) options() (level.Options, error) {
 	options := level.Options{
 		Logger: zap.NewNop(), Registry: new(level.Registry), Strict: a.strict,
 		ClassFile: a.classes, TemplateFiles: a.templates, Mounts: map[string]string{},
+		Overlays: a.overlays, Root: a.gameRoot,
+	}
+	for _, folder := range append(slices.Clone(a.overlays), cmp.Or(a.gameRoot, ".")) {
+		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+			return options, usageError("--overlay and --root take a folder, and %q is none", folder)
+		}
 	}
 	for _, mount := range a.mounts {
 		prefix, folder, _ := strings.Cut(mount, "=")

@@ -70,6 +70,7 @@ references follow it, in FILE and in the levels at and below the paths.`,
 			if err != nil {
 				return err
 			}
+			p.SetOverlaysAside()
 			return a.carryOut(rename.PrepareObject(p, args[0], args[3:], r), flags.outcome())
 		},
 	}
@@ -99,5 +100,6 @@ func (a *app) rename(of rename.Subject, args []string, flags renameFlags) error 
 	if err != nil {
 		return err
 	}
+	p.SetOverlaysAside()
 	return a.carryOut(rename.Prepare(p, args[2:], r), flags.outcome())
 }

@@ -24,6 +24,7 @@ Every file is checked before any is written.`,
 			if err != nil {
 				return err
 			}
+			p.SetOverlaysAside()
 			return a.carryOut(stamp.Prepare(p, paths), output)
 		},
 	}

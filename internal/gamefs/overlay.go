@@ -135,3 +135,11 @@ func (g *FS) fitsRoot(name string) bool {
 
 // Rank returns the number of the overlay that a path lies in, from 1, or 0.
 func (g *FS) Rank(name string) int { return slices.Index(g.overlays, g.OverlayOf(name)) + 1 }
+
+// Respelled returns a path below the mirrored folder in the letter case that the game has it.
+func (g *FS) Respelled(name string) string {
+	if relative, inside := g.below(g.mirrored, name); inside && !g.Has(name) {
+		return g.respell(g.mirrored, relative)
+	}
+	return name
+}

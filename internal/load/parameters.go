@@ -3,7 +3,6 @@ package load
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -110,11 +109,11 @@ func (b *builder) aimItem(d *prefab.Declaration, item *prefab.Item, targets *pre
 		return errors.New(targets.Explain(target, found))
 	}
 	n := found[0]
+	item.Object = n
 	slot, err := settableSlot(n, property)
 	if err != nil {
 		return err
 	}
-	item.Object = n
 	if b.isLevel { // whose objects are in no instance of it
 		return nil
 	}
@@ -127,7 +126,7 @@ func (b *builder) aimItem(d *prefab.Declaration, item *prefab.Item, targets *pre
 
 func settableSlot(n *tree.Node, property string) (store.Slot, error) {
 	t := n.Rec.Table()
-	known := parameterNames(n)
+	known := prefab.ParametersOf(n)
 	for slot := range n.Rec.Slots() {
 		known = append(known, t.Name(slot))
 	}
@@ -168,24 +167,12 @@ func (ld *Loader) LearnParameters(n *tree.Node, path string) {
 	}
 }
 
-// parameterNames returns those of an instance's prefab, sorted.
-func parameterNames(instance *tree.Node) []string {
-	if !instance.Is(store.Instance) {
-		return nil
-	}
-	found := map[string]bool{}
-	for _, s := range prefab.SettersIn(instance) {
-		found[s.Parameter] = true
-	}
-	return slices.Sorted(maps.Keys(found))
-}
-
 // checkArguments reports the current tag's attributes that were probably meant for an instance's parameters.
 func (b *builder) checkArguments(instance *tree.Node) {
 	if !b.loader.parameters.inUse || !instance.Is(store.Instance) {
 		return
 	}
-	known := parameterNames(instance)
+	known := prefab.ParametersOf(instance)
 	check := func(at source.Handle, name string, about subject) {
 		if err := b.loader.nearMiss(instance, name, known); err != nil {
 			b.warn(at, about, diag.Diagnostic{Severity: diag.Warning, Code: diag.UnknownProperty, Class: instance.Class(), Property: name}, err.Error)

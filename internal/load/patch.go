@@ -243,10 +243,18 @@ func (ld *Loader) VetEdit(n *tree.Node, property string) error {
 	return nil
 }
 
+// OverlayOf returns the name of the overlay that has a place, or "".
+func (ld *Loader) OverlayOf(pos diag.Position) string {
+	files := ld.config.Files.FS
+	if overlay := files.OverlayOf(files.Clean(pos.File)); overlay != "" && pos.File != "" {
+		return files.Display(overlay)
+	}
+	return ""
+}
+
 // VetPush refuses to push a value from an overlay into one of the game's own files.
 func (ld *Loader) VetPush(n *tree.Node, property string, into *fileset.File) error {
-	files, pos := ld.config.Files.FS, n.Rec.Where(property)
-	if files.OverlayOf(files.Clean(pos.File)) != "" && files.OverlayOf(into.Stored) == "" {
+	if pos := n.Rec.Where(property); ld.OverlayOf(pos) != "" && ld.config.Files.FS.OverlayOf(into.Stored) == "" {
 		return n.Rec.Blame(property, fmt.Errorf("its value is from the overlay's %s, and can't be pushed into the game's %s", diag.Printable(pos.File), diag.Printable(into.Name)))
 	}
 	return nil

@@ -32,7 +32,7 @@ type Item struct {
 	Address address.Address
 	// Start and End are its offsets in the text of the sets attribute.
 	Start, End int
-	// Object is nil if the address is at fault.
+	// Object is nil if the address finds no single object.
 	Object *tree.Node
 }
 

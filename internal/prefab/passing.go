@@ -2,6 +2,7 @@ package prefab
 
 import (
 	"iter"
+	"maps"
 	"math"
 	"slices"
 
@@ -65,6 +66,18 @@ func SettersIn(instance *tree.Node) iter.Seq2[*tree.Node, *Setter] {
 	}
 }
 
+// ParametersOf returns the names of the parameters of an instance's prefab, sorted.
+func ParametersOf(instance *tree.Node) []string {
+	if !instance.Is(store.Instance) {
+		return nil
+	}
+	found := map[string]bool{}
+	for _, s := range SettersIn(instance) {
+		found[s.Parameter] = true
+	}
+	return slices.Sorted(maps.Keys(found))
+}
+
 // passed is the place of a layer with a parameter's value.
 type passed struct {
 	setter *Setter
@@ -95,20 +108,20 @@ func belowPassed(l *store.Layer) *store.Layer {
 	return l
 }
 
-// ParameterOf returns the instance's property from which an object has a slot's value in a state.
-// The instance is nil if no parameter gives that.
-func ParameterOf(t *tree.Tree, n *tree.Node, slot store.Slot, s tree.State) (*tree.Node, store.Slot) {
+// Holder returns the instance's property from which an object has a slot's value in a state. If no
+// parameter gives that, it returns the object and the slot.
+func Holder(t *tree.Tree, n *tree.Node, slot store.Slot, s tree.State) (*tree.Node, store.Slot) {
 	l := t.Record(n, s).Layer(slot)
 	if l == nil {
-		return nil, 0
+		return n, slot
 	}
 	p, ok := l.Place.(passed)
 	if !ok || p.fixed {
-		return nil, 0
+		return n, slot
 	}
 	instance := p.setter.instanceAbove(n)
 	slot, _ = slotOf(t.Record(instance, s), p.setter.Parameter)
-	return instance, slot
+	return Holder(t, instance, slot, s)
 }
 
 // IsPassed reports whether a parameter gives a slot a value, which an override may hide.

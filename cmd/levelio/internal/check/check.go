@@ -66,6 +66,8 @@ func Run(p *game.Project, paths []string, options Options) Report {
 		switch f.Role {
 		case game.Unrelated:
 			c.skipped = append(c.skipped, f.Path)
+		case game.Patch:
+			c.passOverPatch(f)
 		case game.Classes, game.Templates:
 			if !c.checked[c.ids.Of(f.Path)] {
 				c.use(p.SetupOf(f))
@@ -73,6 +75,7 @@ func Run(p *game.Project, paths []string, options Options) Report {
 		default:
 		}
 	}
+	c.checkOverlaysAreUsed(paths, levels)
 	c.checkTemplateKeys()
 	if options.Unused {
 		c.findUnused(game.Having(game.Templates, files), levels)

@@ -20,7 +20,9 @@ type outcome struct {
 	broken, foreign bool
 	problems        diag.List
 	prefabs         []string
-	templates       map[*templates.Template]bool
+	// read has the overlays' files that the load has used.
+	read      []string
+	templates map[*templates.Template]bool
 	// verdicts and objects are for the scripts.
 	verdicts []verdict
 	objects  []string
@@ -38,7 +40,9 @@ func (c *checker) checkLevels(files []game.File) []outcome {
 			includers[c.ids.Of(path)] = append(includers[c.ids.Of(path)], o.setup)
 			c.checked[c.ids.Of(path)] = true
 		}
-		c.checked[c.ids.Of(f.Path)] = true
+		for _, path := range append(o.read, f.Path) {
+			c.checked[c.ids.Of(path)] = true
+		}
 		c.use(o.setup)
 		c.scripts.weigh(o)
 		o.verdicts, o.objects = nil, nil
@@ -64,6 +68,7 @@ func (c *checker) checkLevel(f game.File) outcome {
 	if o.broken = err != nil; o.broken {
 		o.problems = game.Problems(f.Path, err)
 	} else if o.foreign = !f.Named && IsForeign(lvl, o.setup); !o.foreign {
+		o.setup, o.read = c.project.Overlaid(lvl, f.Path, o.setup), c.overlayFilesOf(lvl)
 		o.problems, o.prefabs = raiseUnknownNames(lvl.Check()), game.Prefabs(lvl)
 		o.verdicts, o.objects = c.scripts.try(lvl)
 		if c.Redundant {

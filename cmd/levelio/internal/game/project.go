@@ -25,6 +25,8 @@ const (
 	Templates
 	Classes
 	Script
+	// Patch is an overlay's file that changes a level.
+	Patch
 	// doubtful is the role of a file that may be what is left of a level, until its
 	// neighbours have settled that.
 	doubtful
@@ -45,13 +47,23 @@ type Project struct {
 	// Progress, if not nil, is told as work on files goes on, by one goroutine at a time.
 	Progress func(done, total int)
 
-	byFolder, byFiles sync.Map // of func() *Setup
+	// aside has the overlays that are left out of loads.
+	aside []string
+
+	byFolder, byFiles, overlaid sync.Map // of func() *Setup
 }
 
 // Scan returns the files at and below the paths, each once and in a stable
 // order, and an error for each path that can't be read and each broken link. It enters
 // no hidden folder, and no symbolic link to a folder unless that is one of the paths.
+//
+// It leaves out the overlays' files, but has the path in the game of each level that they change or add.
 func (p *Project) Scan(paths ...string) ([]File, diag.List) {
+	files, problems := p.scan(paths)
+	return p.mirror(files, paths), problems
+}
+
+func (p *Project) scan(paths []string) ([]File, diag.List) {
 	w := walker{index: map[string]int{}}
 	for _, path := range paths {
 		path = filepath.Clean(path)

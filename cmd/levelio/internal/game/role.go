@@ -94,6 +94,11 @@ func (p *Project) roleOf(path string) Role {
 	return role
 }
 
+func mayHaveOtherRoot(text string) bool {
+	text = strings.ToLower(text)
+	return strings.Contains(text, "templates") || strings.Contains(text, "patch")
+}
+
 func (p *Project) roleByContent(path, text string) Role {
 	base, extension := splitName(path)
 	format, named := level.DetectFormat(path, []byte(text)), level.FormatFor(extension)
@@ -102,16 +107,19 @@ func (p *Project) roleByContent(path, text string) Role {
 		return unclaimedRole(path, text, p.SetupOf(File{Path: path}))
 	case format == level.XML():
 		role := xmlRole(textfile.New(path, text), roleByName(path) == Level, p.SetupOf(File{Path: path}))
-		if role != Level && role != Templates && role != Classes && named != nil && named != format {
+		if role != Level && role != Templates && role != Classes && role != Patch && named != nil && named != format {
 			return unclaimedRole(path, text, p.SetupOf(File{Path: path})) // it may only start with a stray "<"
 		}
 		return role
-	case format.Name() != "json" && format.Name() != "yaml", !strings.Contains(strings.ToLower(text), "templates"):
+	case format.Name() != "json" && format.Name() != "yaml", !mayHaveOtherRoot(text):
 		return Level
 	}
 	doc, err := format.Decode(&level.Source{Name: path, Text: text})
 	if err != nil && base == "templates" || err == nil && doc.Root != nil && names.Alike(doc.Root.Class, "templates") {
 		return Templates
+	}
+	if err == nil && doc.Root != nil && rootRole(names.Fold(doc.Root.Class), p.SetupOf(File{Path: path})) == Patch {
+		return Patch
 	}
 	return Level
 }

@@ -179,8 +179,12 @@ func (d disk) Open(name string) (fs.File, error) {
 }
 
 // OptionsFor returns the options of a load with a setup.
+// Under overlays a level reads the files itself, and the setup is only the game's own.
 func (p *Project) OptionsFor(s *Setup) level.Options {
 	options := p.Options
+	if len(options.Overlays) > 0 && !s.ClassesBroken && !s.TemplatesBroken {
+		return options
+	}
 	options.ClassFile, options.TemplateFiles, options.Classes, options.Templates = "", nil, s.Classes, s.Templates
 	return options
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/textfile"
 	"github.com/propbag/propbag/internal/xmlsrc"
 )
@@ -72,6 +73,8 @@ func rootRole(root string, s *Setup) Role {
 		return Classes
 	case slices.Contains(levelRoots, root), s.Class(root) != nil:
 		return Level
+	case root == prefab.PatchTag:
+		return Patch
 	}
 	return Unrelated
 }

@@ -24,11 +24,24 @@ type comparison struct {
 
 	// changes are to the later version's own file.
 	changes  []source.Change
+	changed  map[attribute]bool
 	problems report.Collector
 }
 
+type attribute struct {
+	element source.Handle
+	name    string
+}
+
 func (c *comparison) set(element source.Handle, name, text string) {
-	c.changes = append(c.changes, rewrite.Set(element, c.after.Main().Document().Reader().Attrs(element), name, text))
+	change := rewrite.Set(element, c.after.Main().Document().Reader().Attrs(element), name, text)
+	if c.changed == nil {
+		c.changed = map[attribute]bool{}
+	}
+	if key := (attribute{element, name}); !c.changed[key] { // one parameter may set several references
+		c.changed[key] = true
+		c.changes = append(c.changes, change)
+	}
 }
 
 // only returns the one node of a list, or nil.

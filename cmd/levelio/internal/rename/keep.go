@@ -99,7 +99,7 @@ func (n *planner) keepAimsIn(f game.File, earlier, planned map[string]string) (p
 		return refuse(err.Error())
 	}
 	directives, references := directivesOf(before), n.referencesOf(before)
-	if len(directives)+len(references) == 0 && !n.comparesValues() {
+	if len(directives)+len(references)+len(before.Parameters()) == 0 && !n.comparesValues() {
 		return plan
 	}
 	planned = maps.Clone(planned)
@@ -131,6 +131,7 @@ func (c *comparison) changesFor(directives []heldDirective, references []heldRef
 	c.keepDirectives(directives)
 	if len(c.changes) == 0 && c.problems.List().Err() == nil {
 		c.keepReferences(references)
+		c.keepParameters()
 	}
 	return c.changes
 }

@@ -80,6 +80,9 @@ func (dir directive) values() []*level.Element {
 func (d *levelDocument) walk(object func(*level.Element), direct func(directive)) {
 	var visit func(e, parent *level.Element, parentRole prefab.Role)
 	visit = func(e, parent *level.Element, parentRole prefab.Role) {
+		if _, isParameter := d.declaration(e); isParameter {
+			return
+		}
 		role := prefab.RoleOf(parentRole, e.Class)
 		if role.IsObject() {
 			object(e)

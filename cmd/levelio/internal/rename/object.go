@@ -47,6 +47,7 @@ func PrepareObject(p *game.Project, file string, paths []string, r Request) rewr
 	n.editor = objectEditor{n.Old}
 	n.keepAims(levels, earlier)
 	n.warnOfScripts(game.Having(game.Script, files))
+	n.warnOfOverlays(append([]string{file}, paths...))
 	return n.plan
 }
 

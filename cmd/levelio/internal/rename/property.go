@@ -110,6 +110,7 @@ func (r *propertyEditor) level(d *levelDocument) {
 			r.object(d, e.Class, e)
 		}
 	}, func(dir directive) { r.override(d, dir) })
+	r.parameters(d)
 	r.refuseLayers(d)
 	r.refuseMix(d.document, r.declares(r.New, d.setup))
 }

@@ -35,7 +35,7 @@ func (r Request) referencesOf(v *version) []heldReference {
 			if p := t.Property(slot); p != nil {
 				kind = p.Kind()
 			}
-			if text == "" || kind != classdef.Ref && (kind != classdef.Untyped || hasOwnMeaning(n, slot)) {
+			if text == "" || kind != classdef.Ref && (kind != classdef.Untyped || hasOwnMeaning(n, slot) || isArgument(n, slot)) {
 				continue
 			}
 			held := heldReference{Ref: refs.Ref{From: n, Slot: slot, State: tree.Current}, text: text}
@@ -87,7 +87,7 @@ func (c *comparison) keepReference(was heldReference, ref refs.Ref) {
 	text, found := resolver.Follow(ref)
 	want, now := c.later[only(was.found)], only(found)
 	property := was.From.Rec.Table().Name(was.Slot)
-	isOwn := ref.From.Rec.Own(ref.Slot).State == store.Present
+	isOwn := c.isOwn(ref)
 	switch {
 	case want != nil && !tree.Current.Has(want): // by a removal that an interrupted rename had left without its object
 	case want == nil && now == nil && isOwn:
@@ -135,8 +135,15 @@ func (c *comparison) catchUpReference(ref refs.Ref, text string) {
 	}
 }
 
+// isOwn reports whether the level's own file has a reference's text.
+func (c *comparison) isOwn(ref refs.Ref) bool {
+	n, slot := prefab.Holder(c.after.Tree(), ref.From, ref.Slot, ref.State)
+	return n.Rec.Own(slot).State == store.Present
+}
+
 func (c *comparison) setReference(ref refs.Ref, text string) {
-	push := c.after.PlaceOf(ref.From).PushOf(ref.From.Rec.Table(), ref.Slot, text)
+	n, slot := prefab.Holder(c.after.Tree(), ref.From, ref.Slot, ref.State)
+	push := c.after.PlaceOf(n).PushOf(n.Rec.Table(), slot, text)
 	c.set(push.Tag, push.Name, push.Text)
 }
 

@@ -76,6 +76,7 @@ func Prepare(p *game.Project, paths []string, r Request) rewrite.Plan {
 	n.warnOfOthers(shared, files)
 	n.warnOfSkipped(game.Having(game.Unrelated, files))
 	n.warnOfScripts(game.Having(game.Script, files))
+	n.warnOfOverlays(paths)
 	switch {
 	case n.plan.Problems.Err() != nil:
 	case len(n.plan.Files) == 0 && len(n.finished) == 0:

@@ -69,7 +69,13 @@ func (t templateEditor) templates(d *document, setups []*game.Setup) {
 }
 
 func (t templateEditor) level(d *levelDocument) {
+	arguments := d.templateArguments()
 	visit := func(e *level.Element) {
+		for i, p := range e.Properties {
+			if arguments[p.Pos] {
+				d.change(e, &e.Properties[i], t.renamed(d.setup))
+			}
+		}
 		if p := setting(e, "template"); p != nil {
 			if d.seen[p.Text] = true; t.age(p.Text, d.setup) == isNew {
 				d.hasNew(p.Pos)
