@@ -33,6 +33,17 @@ func Choices(members ...string) Option {
 	return optionFunc(func(p *Property) { p.kind, p.choices = Enum, slices.Clone(members) })
 }
 
+// In gives a [Ref] its catalogue, the level file whose objects it names; see
+// [Property.In]. It makes an untyped or string property a Ref.
+func In(file string) Option {
+	return optionFunc(func(p *Property) {
+		p.In = strings.TrimSpace(file)
+		if p.In != "" && (p.kind == Untyped || p.kind == String) {
+			p.kind = Ref
+		}
+	})
+}
+
 // Doc describes the property to designers.
 func Doc(text string) Option { return optionFunc(func(p *Property) { p.doc = text }) }
 
@@ -91,7 +102,7 @@ func As(t reflect.Type) Option {
 }
 
 // Setting is an option by the name and text that a class file gives it: type,
-// min, max, step, choices, was, doc, flags, uniform or decimals.
+// min, max, step, choices, was, doc, flags, uniform, decimals or in.
 func Setting(name, text string) Option {
 	return optionFunc(func(p *Property) {
 		if err := p.set(name, text); err != nil && p.invalid == nil {
@@ -100,7 +111,7 @@ func Setting(name, text string) Option {
 	})
 }
 
-var settingNames = []string{"type", "min", "max", "step", "choices", "was", "doc", "flags", "uniform", "decimals"}
+var settingNames = []string{"type", "min", "max", "step", "choices", "was", "doc", "flags", "uniform", "decimals", "in"}
 
 func (p *Property) set(name, text string) error {
 	var err error
@@ -124,6 +135,8 @@ func (p *Property) set(name, text string) error {
 		var former []string
 		former, err = splitList(text)
 		p.addFormer(former)
+	case "in":
+		In(text).apply(p)
 	case "doc":
 		p.doc = text
 	case "flags":

@@ -16,6 +16,12 @@ import (
 
 // Property is the declaration of one property. It never changes.
 type Property struct {
+	// In is the catalogue of a [Ref]: the level file whose objects it names. It is
+	// the path as written, relative to the class file. For a class declared in Go
+	// the file is found as the class file is, beside the level or above it. In is
+	// empty for a reference within the level. Don't assign to it; see the option [In].
+	In string
+
 	settings
 	choices []string
 	former  []string
@@ -75,7 +81,7 @@ func (p *Property) FormerNames() []string { return slices.Clone(p.former) }
 func (p *Property) Pos() diag.Position { return p.pos }
 
 func (p *Property) equal(q *Property) bool {
-	return p.settings == q.settings && slices.Equal(p.choices, q.choices) && slices.Equal(p.former, q.former)
+	return p.settings == q.settings && p.In == q.In && slices.Equal(p.choices, q.choices) && slices.Equal(p.former, q.former)
 }
 
 func (p *Property) bounded() bool { return !math.IsInf(p.low, -1) || !math.IsInf(p.high, 1) }
@@ -95,6 +101,8 @@ func (p *Property) validate() error {
 		return fmt.Errorf("its step is %v", p.step)
 	case p.bounded() && !p.kind.numeric():
 		return fmt.Errorf("a %v has no range", p.kind)
+	case p.In != "" && p.kind != Ref:
+		return fmt.Errorf("only a ref names an object in another file, and this is a %v", p.kind)
 	case (p.kind == Enum) != (len(p.choices) > 0):
 		return errors.New("an enum needs choices, and only an enum has them")
 	case len(slices.Compact(slices.Sorted(slices.Values(p.choices)))) < len(p.choices):
@@ -104,7 +112,7 @@ func (p *Property) validate() error {
 	case p.flags&ServerAuthority != 0 && p.flags&ClientAuthority != 0:
 		return errors.New("the server and a client can't both have authority")
 	}
-	return errors.Join(xmlsrc.Storable(p.name), xmlsrc.Storable(p.text))
+	return errors.Join(xmlsrc.Storable(p.name), xmlsrc.Storable(p.text), xmlsrc.Storable(p.In))
 }
 
 func (p *Property) choice(text string) (string, error) {

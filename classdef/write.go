@@ -71,7 +71,7 @@ type spelling struct{ name, text string }
 func (p *Property) spelled() []spelling {
 	number := func(n float64) string { return formatFloat(n, 64, false) }
 	return []spelling{
-		{"name", p.name}, {"type", p.kind.String()}, {"default", p.text},
+		{"name", p.name}, {"type", p.kind.String()}, {"in", p.In}, {"default", p.text},
 		{"min", number(p.low)}, {"max", number(p.high)}, {"step", number(p.step)},
 		{"choices", joinList(p.choices)}, {"uniform", strconv.FormatBool(p.uniform)}, {"decimals", strconv.Itoa(p.decimals)},
 		{"flags", p.flags.String()}, {"was", joinList(p.former)}, {"doc", p.doc},
