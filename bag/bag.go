@@ -83,6 +83,7 @@ func (b *Bag) Duration(name string) time.Duration { return store.Get[time.Durati
 // that no file can hold. Setting "template" changes the template: by name in a
 // level, and elsewhere with a *templates.Template.
 //
+// A slice, array or map of structs sets every part of a list or a map of records.
 // A []Object becomes the list of their names, so each needs one that no other object has.
 func (b *Bag) Set(name string, value any) error {
 	if o, ok := value.(Object); ok {

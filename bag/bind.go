@@ -4,8 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 
-	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/internal/store"
 )
 
 // Bind maps a property to the variable that pointer points to, which takes the
@@ -17,7 +18,7 @@ func Bind(o Object, name string, pointer any) error {
 	if v.Kind() != reflect.Pointer || v.IsNil() {
 		return fmt.Errorf("cannot bind %q to %T, which points to nothing", name, pointer)
 	}
-	if _, ok := classdef.KindOf(v.Type().Elem()); !ok {
+	if !hasText(v.Type().Elem()) && !recordOf(o).HoldsItems(name) {
 		return fmt.Errorf("cannot bind %q: %v has no text form", name, v.Type().Elem())
 	}
 	return recordOf(o).Bind(name, v.Elem())
@@ -32,9 +33,12 @@ func Unbind(o Object, name string) error { return recordOf(o).Unbind(name) }
 // a wrong declaration.
 //
 // Every exported field that has a text form counts, under its name in lower
-// camel case, and so does an unexported field with a tag. Untagged pointers,
-// functions and the like are passed over. Fields of a nested struct get dotted
-// names, and those of an embedded one count as the outer's.
+// camel case, and so does an unexported field with a tag. Fields of a nested
+// struct get dotted names, and those of an embedded one count as the outer's. A
+// slice, array or map of other structs holds records; see [classdef.Of].
+//
+// Untagged pointers, interfaces, functions and channels are passed over. Any other
+// exported field that can't be bound is reported with a note, unless it is tagged "-".
 //
 // A tag holds the name and then a class file's settings and flags; single quotes
 // protect a comma:
@@ -48,11 +52,13 @@ func Unbind(o Object, name string) error { return recordOf(o).Unbind(name) }
 // property keeps its default, and an enum of strings takes its first choice.
 // Untagged fields called Name or Template are not bound; only [Decode] fills them.
 func Declare(o Object, class string, pointer any) {
-	v, plan, err := planFor(pointer)
+	v, plan, err := planFor(pointer, false)
 	if err == nil {
 		r := recordOf(o)
-		r.Init(class, plan.builder(r.Table().Class, class, v))
-		err = BindStruct(o, pointer)
+		planned := plan.class(r.Table().Class, class, v)
+		r.Init(class, planned.build)
+		r.DeclaredWithout(planned.unbound)
+		err = eachField(o, "", pointer, r.Bind)
 	}
 	if err != nil {
 		panic(fmt.Sprintf("bag: class %q: %v", class, err))
@@ -63,26 +69,32 @@ func Declare(o Object, class string, pointer any) {
 // object already has. If it lacks one, nothing is bound.
 func BindStruct(o Object, pointer any) error {
 	r := recordOf(o)
-	return eachField(o, pointer, func(f *plannedField, v reflect.Value) error { return r.Bind(f.name, v) })
+	if _, plan, err := planFor(pointer, false); err == nil {
+		for _, u := range plan.unbound {
+			r.NoteUnbound(u.Property, func() string { return u.Message })
+		}
+	}
+	return eachField(o, "", pointer, r.Bind)
 }
 
 // Decode copies properties into the fields that [Declare] would bind, for a
 // component that moves and so can't be bound. The struct may have fewer fields
 // than the class has properties. Bad values are returned, and the others copied.
-func Decode(o Object, pointer any) error {
+func Decode(o Object, pointer any) error { return DecodeUnder(o, "", pointer) }
+
+// DecodeUnder is [Decode] for the properties under a prefix: with "health", the
+// field Max is "health.max", and with "loot.0" the fields are one item's members.
+// Fields called Name or Template are then like any other.
+func DecodeUnder(o Object, prefix string, pointer any) error {
 	r := recordOf(o)
-	if v, plan, err := planFor(pointer); err == nil {
+	if v, plan, err := planFor(pointer, prefix != ""); err == nil {
 		for i := range plan.identity {
 			plan.identity[i].in(v).SetString(o.Properties().String(plan.identity[i].name))
 		}
 	}
-	return eachField(o, pointer, func(f *plannedField, v reflect.Value) error {
-		slot, err := r.Slot(f.name)
-		if err == nil {
-			err = r.Decode(slot, v)
-		}
-		if err != nil {
-			return r.Blame(f.name, err)
+	return eachField(o, prefix, pointer, func(name string, v reflect.Value) error {
+		if err := r.DecodeNamed(name, v); err != nil {
+			return r.Blame(name, err)
 		}
 		return nil
 	})
@@ -91,26 +103,21 @@ func Decode(o Object, pointer any) error {
 // Encode is the reverse of [Decode]. In one batch it sets those properties whose
 // fields differ from them as typed values, so that ".2" stays ".2". If one is
 // refused, none is set.
-func Encode(o Object, pointer any) error {
+func Encode(o Object, pointer any) error { return EncodeUnder(o, "", pointer) }
+
+// EncodeUnder is the reverse of [DecodeUnder], on the terms of [Encode].
+func EncodeUnder(o Object, prefix string, pointer any) error {
+	type change struct {
+		name  string
+		value any
+	}
 	r := recordOf(o)
-	var changes [][2]string
-	err := eachField(o, pointer, func(f *plannedField, v reflect.Value) error {
-		slot, err := r.Slot(f.name)
-		if err != nil {
-			return err
-		}
-		text, differs, err := r.Differs(slot, v)
-		if err != nil {
-			return r.Blame(f.name, err)
-		}
-		if !differs { // from what is stored, but a bound variable may have left that
-			live, _ := r.Text(slot)
-			text, _ = r.Stored(slot)
-			differs = live != text
-		}
-		if differs {
-			changes = append(changes, [2]string{f.name, text})
-			_, _, err = r.Prepare(f.name, text)
+	r.SyncItems()
+	var changes []change
+	err := eachField(o, prefix, pointer, func(name string, v reflect.Value) error {
+		value, err := valueToSet(r, name, v)
+		if value != nil {
+			changes = append(changes, change{name, value})
 		}
 		return err
 	})
@@ -119,28 +126,88 @@ func Encode(o Object, pointer any) error {
 	}
 	r.Batch(func() {
 		for _, c := range changes {
-			err = errors.Join(err, r.Set(c[0], c[1]))
+			err = errors.Join(err, r.Set(c.name, c.value))
 		}
 	})
 	return err
 }
 
-// eachField visits a struct's fields if the object has a property for each.
-func eachField(o Object, pointer any, visit func(*plannedField, reflect.Value) error) error {
-	v, plan, err := planFor(pointer)
+// valueToSet returns what makes a property a field's value, or nil if it is that already.
+func valueToSet(r *store.Record, name string, v reflect.Value) (any, error) {
+	if r.HoldsItems(name) {
+		differs, err := r.DiffersFromItems(name, v)
+		if err != nil {
+			return nil, r.Blame(name, err)
+		}
+		if !differs {
+			return nil, nil
+		}
+		_, err = r.PrepareItems(name, v.Interface())
+		return v.Interface(), err
+	}
+	slot, err := r.Slot(name)
+	if err != nil {
+		return nil, err
+	}
+	text, differs, err := r.Differs(slot, v)
+	if err != nil {
+		return nil, r.Blame(name, err)
+	}
+	if !differs { // from what is stored, but a bound variable may have left that
+		live, _ := r.Text(slot)
+		text, _ = r.Stored(slot)
+		differs = live != text
+	}
+	if !differs {
+		return nil, nil
+	}
+	_, _, err = r.Prepare(name, text)
+	return text, err
+}
+
+// eachField visits a struct's fields, by their names under a prefix, if the object has a
+// property for each.
+func eachField(o Object, prefix string, pointer any, visit func(name string, v reflect.Value) error) error {
+	v, plan, err := planFor(pointer, prefix != "")
 	if err != nil {
 		return err
 	}
+	if prefix != "" && !strings.HasSuffix(prefix, ".") {
+		prefix += "."
+	}
+	r := recordOf(o)
 	for i := range plan.fields {
-		if _, unknown := recordOf(o).Slot(plan.fields[i].name); unknown != nil {
-			err = errors.Join(err, unknown)
+		f := &plan.fields[i]
+		if missing := f.missingIn(r, prefix); missing != nil && f.isOptional() {
+			r.NoteUnbound(prefix+f.name, func() string { return f.unbound(v.Type().Elem(), missing).Message })
+		} else if missing != nil {
+			err = errors.Join(err, missing)
 		}
 	}
 	if err != nil {
 		return err
 	}
 	for i := range plan.fields {
-		err = errors.Join(err, visit(&plan.fields[i], plan.fields[i].in(v)))
+		if f := &plan.fields[i]; f.items == nil || r.HoldsItems(prefix+f.name) {
+			err = errors.Join(err, visit(prefix+f.name, f.in(v)))
+		}
 	}
 	return err
+}
+
+// missingIn returns an error unless an object has a property for the field.
+func (f *plannedField) missingIn(r *store.Record, prefix string) error {
+	name := prefix + f.name
+	if f.items != nil && r.HoldsItems(name) {
+		return nil
+	}
+	if a, assigned := r.AssignedPart(name); assigned && errors.Is(a.Err, ErrUnknown) {
+		return a.Err
+	} else if assigned {
+		return nil
+	}
+	if _, err := r.Slot(name); err != nil || f.items == nil {
+		return err
+	}
+	return r.Blame(name, errors.New("it holds no records"))
 }

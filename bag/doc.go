@@ -14,7 +14,9 @@
 //   - Cache hot values: implement [Hook]; ask [Bag.Changed]; outside a level, [Attach].
 //   - List, as an editor does: [List], [Lookup], [Explain].
 //   - Map properties to Go variables: [Declare], [Bind], [BindStruct], [Unbind].
-//   - Copy to and from plain values: [Decode], [Encode].
+//   - Copy to and from plain values: [Decode], [Encode], and under a prefix
+//     [DecodeUnder], [EncodeUnder].
+//   - Hold lists and maps of structs: [Declare], or [Get] and [Bag.Set] of the whole.
 //   - Add a property to one object: [AddTemporary], [ReleaseTemporary].
 //
 // # Goroutines

@@ -2,7 +2,8 @@ package bag
 
 import "github.com/propbag/propbag/internal/store"
 
-// Get is the getter for any type that [classdef.KindOf] accepts.
+// Get is the getter for any type that [classdef.KindOf] accepts. It reads a list
+// or a map of records as a slice, an array or a map of structs.
 func Get[T any](o Object, name string) T { return store.Get[T](recordOf(o), name) }
 
 // Read is the quiet form of every getter: it returns the error instead of

@@ -1,6 +1,7 @@
 package bag
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 
@@ -60,12 +61,21 @@ func valueAt(r *store.Record, slot store.Slot) Value {
 
 // List yields every property that has a value: name and template where the
 // object has them, the declared ones with the base class's first, undeclared
-// ones, and last the temporary ones, which hide any other of their name.
+// ones, and last the temporary ones, which hide any other of their name. In the
+// place of a list or a map of records it yields the parts of that.
 func List(o Object) iter.Seq[Value] {
 	r := recordOf(o)
 	return func(yield func(Value) bool) {
-		for slot := range r.Slots() {
-			if r.Temporary(r.Table().Name(slot)) == nil && !yield(valueAt(r, slot)) {
+		for from, slot := range r.LiveSlots() {
+			name := from.Table().Name(slot)
+			if r.Temporary(name) != nil {
+				continue
+			}
+			v := valueAt(from, slot)
+			if from != r { // which knows the text, but not the layer
+				v, _ = Lookup(o, name)
+			}
+			if !yield(v) {
 				return
 			}
 		}
@@ -83,6 +93,11 @@ func Lookup(o Object, name string) (Value, error) {
 	if p := r.Temporary(name); p != nil {
 		text, err := r.TextOf(name)
 		return describe(p.Name(), text, Temporary, p), err
+	}
+	if a, assigned := r.AssignedPart(name); assigned && errors.Is(a.Err, ErrUnknown) {
+		return Value{}, a.Err
+	} else if assigned {
+		return describe(a.Property.Name(), a.Text, Override, a.Property), nil
 	}
 	slot, err := r.Slot(name)
 	if err != nil {
@@ -115,7 +130,10 @@ func Explain(o Object, name string) ([]Origin, error) {
 		return []Origin{{Layer: Temporary, Text: v.Text, Wins: true}}, nil
 	}
 	r := recordOf(o)
-	slot, _ := r.Table().Find(v.Name)
+	slot, known := r.Table().Find(v.Name)
+	if !known { // an item that the game has just added to a bound field
+		return []Origin{{Layer: Override, Text: v.Text, Wins: true}}, nil
+	}
 	var list []Origin
 	for _, from := range r.Origins(slot) {
 		list = append(list, Origin{

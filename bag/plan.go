@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/internal/store"
 )
 
 // plan is what a struct type's fields and tags say, worked out once.
@@ -18,8 +19,36 @@ type plan struct {
 	// identity holds untagged Name and Template fields. Every object has these
 	// properties already, and they can't be bound, so only Decode fills them.
 	identity []plannedField
+	// unbound has the exported fields that hold data and can't be bound.
+	unbound  []store.Unbound
 	err      error
-	builders sync.Map // declaration to func(*classdef.Builder)
+	builders sync.Map // declaration to *classPlan
+
+	// isNested is true of a record or a component, whose Name and Template are fields like any other.
+	isNested bool
+	// Of a record, around has its type and those of the records that it is in.
+	around []reflect.Type
+	layout store.Layout
+}
+
+// classPlan is what a plan declares under one parent and name.
+type classPlan struct {
+	build   func(*classdef.Builder)
+	unbound []store.Unbound
+}
+
+// declared is one call of [classdef.Builder.Add].
+type declared struct {
+	name, text string
+	options    []classdef.Option
+}
+
+func declareAll(all []declared) func(*classdef.Builder) {
+	return func(b *classdef.Builder) {
+		for _, d := range all {
+			b.Add(d.name, d.text, d.options...)
+		}
+	}
 }
 
 type declaration struct {
@@ -35,6 +64,10 @@ type plannedField struct {
 	text       string
 	hasDefault bool
 	choices    string
+	goName     string
+	isTagged   bool
+	// items is set if the field is a slice, an array or a map of records.
+	items store.Layout
 }
 
 // in returns the field within a pointer to its struct. Going by address reaches
@@ -43,21 +76,33 @@ func (f *plannedField) in(pointer reflect.Value) reflect.Value {
 	return reflect.NewAt(f.goType, unsafe.Add(pointer.UnsafePointer(), f.offset)).Elem()
 }
 
-var plans sync.Map // reflect.Type to *plan
+type planKey struct {
+	pointer  reflect.Type
+	isNested bool
+}
 
-func planFor(pointer any) (reflect.Value, *plan, error) {
+var plans sync.Map // planKey to *plan
+
+func planFor(pointer any, isNested bool) (reflect.Value, *plan, error) {
 	v := reflect.ValueOf(pointer)
 	if v.Kind() != reflect.Pointer || v.Elem().Kind() != reflect.Struct {
 		return v, nil, fmt.Errorf("%T does not point to a struct", pointer)
 	}
-	stored, ok := plans.Load(v.Type())
+	stored, ok := plans.Load(planKey{v.Type(), isNested})
 	if !ok {
-		p := new(plan)
-		p.err = p.add(v.Type().Elem(), "", 0, nil)
-		stored, _ = plans.LoadOrStore(v.Type(), p)
+		p := &plan{isNested: isNested}
+		p.fill(v.Type().Elem())
+		stored, _ = plans.LoadOrStore(planKey{v.Type(), isNested}, p)
 	}
 	p, _ := stored.(*plan)
 	return v, p, p.err
+}
+
+func (p *plan) fill(t reflect.Type) {
+	p.err = p.add(t, "", 0, nil)
+	if p.err == nil {
+		p.err = p.settleCollections(t)
+	}
 }
 
 func (p *plan) add(t reflect.Type, prefix string, offset uintptr, inherited []classdef.Option) error {
@@ -66,7 +111,7 @@ func (p *plan) add(t reflect.Type, prefix string, offset uintptr, inherited []cl
 		if tag == "-" || field.Type == reflect.TypeFor[Bag]() || !tagged && !field.IsExported() && !field.Anonymous {
 			continue
 		}
-		f := plannedField{offset: offset + field.Offset, goType: field.Type, options: slices.Clone(inherited)}
+		f := plannedField{offset: offset + field.Offset, goType: field.Type, options: slices.Clone(inherited), goName: field.Name, isTagged: tagged}
 		if isOption(tag) && !strings.EqualFold(tag, field.Name) {
 			return fmt.Errorf("field %s of %v: a tag starts with the name; write %q, or %q if that is the name", field.Name, t, ","+tag, tag+",")
 		}
@@ -79,11 +124,11 @@ func (p *plan) add(t reflect.Type, prefix string, offset uintptr, inherited []cl
 		}
 		f.name = prefix + f.nameOr(field.Name)
 		switch kind, ok := classdef.KindOf(field.Type); {
-		case ok && !tagged && (f.name == "name" || f.name == "template"):
+		case ok && !tagged && !p.isNested && (f.name == "name" || f.name == "template"):
 			if field.Type.Kind() == reflect.String {
 				p.identity = append(p.identity, f)
 			}
-		case ok && slices.ContainsFunc(p.fields, func(g plannedField) bool { return g.name == f.name }):
+		case ok && slices.ContainsFunc(p.fields, func(g plannedField) bool { return g.name == f.name && g.items == nil }):
 			return fmt.Errorf("field %s of %v: another field stands for property %q", field.Name, t, f.name)
 		case ok:
 			if kind == classdef.Duration { // lets the tag's bounds have units
@@ -92,14 +137,24 @@ func (p *plan) add(t reflect.Type, prefix string, offset uintptr, inherited []cl
 			f.options = append(f.options, classdef.As(field.Type))
 			p.fields = append(p.fields, f)
 		case field.Type.Kind() == reflect.Struct && !f.hasDefault:
-			before := len(p.fields)
+			before, reported := len(p.fields), len(p.unbound)
 			if err := p.add(field.Type, inner, f.offset, f.options); err != nil {
 				return err
 			} else if tagged && len(p.fields) == before {
 				return fmt.Errorf("field %s of %v: %v has no text form, and no fields that have one", field.Name, t, field.Type)
+			} else if len(p.fields) == before && len(p.unbound) == reported && !field.Anonymous && !isNoData(field.Type) {
+				p.unbound = append(p.unbound, f.unbound(t, fmt.Errorf("%v has no text form, and no fields that have one", field.Type)))
+			}
+		case holdsStructs(field.Type) && (tagged || field.IsExported()):
+			if err := p.addCollection(f); err != nil && tagged {
+				return fmt.Errorf("field %s of %v: %w", field.Name, t, err)
+			} else if err != nil {
+				p.unbound = append(p.unbound, f.unbound(t, err))
 			}
 		case tagged:
 			return fmt.Errorf("field %s of %v: %v has no text form", field.Name, t, field.Type)
+		case field.IsExported() && !isNoData(field.Type):
+			p.unbound = append(p.unbound, f.unbound(t, fmt.Errorf("%v has no text form", field.Type)))
 		}
 	}
 	return nil
@@ -161,33 +216,46 @@ func (f *plannedField) readTag(tag string) error {
 	return nil
 }
 
-// builder returns one function value for each declaration, so that
+// class returns one function value for each declaration, so that
 // classdef.Define runs it only once.
-func (p *plan) builder(parent *classdef.Class, name string, first reflect.Value) func(*classdef.Builder) {
+func (p *plan) class(parent *classdef.Class, name string, first reflect.Value) *classPlan {
 	key := declaration{parent, name}
 	stored, ok := p.builders.Load(key)
 	if !ok {
-		defaults := p.defaults(parent, name, first)
-		stored, _ = p.builders.LoadOrStore(key, func(d *classdef.Builder) {
-			for i, f := range p.fields {
-				d.Add(f.name, defaults[i], f.options...)
-			}
-		})
+		stored, _ = p.builders.LoadOrStore(key, p.planClass(parent, name, first))
 	}
-	build, _ := stored.(func(*classdef.Builder))
-	return build
+	c, _ := stored.(*classPlan)
+	return c
 }
 
-func (p *plan) defaults(parent *classdef.Class, class string, first reflect.Value) []string {
-	texts := make([]string, len(p.fields))
+func (p *plan) planClass(parent *classdef.Class, class string, first reflect.Value) *classPlan {
+	var all []declared
+	unbound := slices.Clone(p.unbound)
 	for i := range p.fields {
 		f := &p.fields[i]
-		var err error
-		if texts[i], err = f.defaultText(parent, f.in(first)); err != nil {
+		switch more, err := f.declarations(parent, class, f.in(first)); {
+		case err == nil:
+			all = append(all, more...)
+		case f.isOptional():
+			unbound = append(unbound, f.unbound(first.Type().Elem(), err))
+		default:
 			panic(fmt.Sprintf("bag: class %q, property %q: %v", class, f.name, err))
 		}
 	}
-	return texts
+	return &classPlan{declareAll(all), unbound}
+}
+
+// isOptional reports whether the field is left out, and not an error, where it can't be bound.
+// That holds for an untagged collection, which a program need not have meant as a property.
+func (f *plannedField) isOptional() bool { return f.items != nil && !f.isTagged }
+
+// declarations returns what declares the field, with a value as its default.
+func (f *plannedField) declarations(parent *classdef.Class, class string, value reflect.Value) ([]declared, error) {
+	if f.items != nil {
+		return f.itemDeclarations(parent, class, value)
+	}
+	text, err := f.defaultText(parent, value)
+	return []declared{{f.name, text, f.options}}, err
 }
 
 func (f *plannedField) defaultText(parent *classdef.Class, value reflect.Value) (string, error) {

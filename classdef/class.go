@@ -22,6 +22,8 @@ type Class struct {
 	all    []*Property    // inherited ones first
 	added  map[string]int // the names, former ones too, that the parent lacks
 	pos    diag.Position
+	// collections are the lists and maps of records among all, less those inside another.
+	collections []*Property
 }
 
 // Name returns the class's name, which is its element's name in a level.
@@ -47,7 +49,17 @@ func (c *Class) Is(name string) bool {
 func (c *Class) Properties() iter.Seq[*Property] { return slices.Values(c.all) }
 
 // Property returns the property of exactly that name or former name, or nil.
+// It also declares each part of a list or a map of records, such as "loot.0.item",
+// which it takes in any letter case.
 func (c *Class) Property(name string) *Property {
+	if p := c.declared(name); p != nil {
+		return p
+	}
+	return c.part(name)
+}
+
+// declared is [Class.Property] for those that [Class.Properties] yields.
+func (c *Class) declared(name string) *Property {
 	if i := c.index(name); i >= 0 {
 		return c.all[i]
 	}
@@ -73,6 +85,8 @@ type Builder struct {
 	class *Class
 	own   map[string]bool
 	err   error
+	// ofRecord is true if the properties are a record's members.
+	ofRecord bool
 }
 
 // New makes a class that derives from parent, which may be nil, as may build.
@@ -81,7 +95,10 @@ func New(parent *Class, name string, build func(*Builder)) (*Class, error) {
 	if strings.TrimSpace(name) == "" || xmlsrc.Storable(name) != nil {
 		return nil, fmt.Errorf("%s is no name for a class", report.Quote(name))
 	}
-	b := newBuilder(parent, name)
+	return newBuilder(parent, name).run(build)
+}
+
+func (b *Builder) run(build func(*Builder)) (*Class, error) {
 	if build != nil {
 		build(b)
 	}
@@ -96,19 +113,23 @@ func New(parent *Class, name string, build func(*Builder)) (*Class, error) {
 func newBuilder(parent *Class, name string) *Builder {
 	c := &Class{name: name, parent: parent, added: map[string]int{}}
 	if parent != nil {
-		c.all = slices.Clone(parent.all)
+		c.all, c.collections = slices.Clone(parent.all), slices.Clone(parent.collections)
 	}
 	return &Builder{class: c, own: map[string]bool{}}
 }
 
 // Add declares a property with its default as text. Adding an inherited one
 // changes its default, and keeps its place and the options that aren't given.
+// An inherited list of records stays one only if [Of] is given again.
 // "name" and "template" belong to every object and can't be declared.
 func (b *Builder) Add(name, defaultText string, options ...Option) {
 	if b.class == nil {
 		panic("classdef: Add of " + name + " comes after its builder has returned")
 	}
 	p, _ := b.start(name)
+	if p.of != nil && !givesRecord(options) {
+		p = newProperty(name)
+	}
 	p.text, p.pos = defaultText, caller()
 	for _, o := range options {
 		o.apply(p)
@@ -139,6 +160,9 @@ func caller() diag.Position {
 }
 
 func (b *Builder) blame(property string, err error) error {
+	if b.ofRecord {
+		return fmt.Errorf("record %s, member %s: %w", report.Quote(b.class.name), report.Quote(property), err)
+	}
 	return fmt.Errorf("class %s, property %s: %w", report.Quote(b.class.name), report.Quote(property), err)
 }
 
@@ -166,25 +190,40 @@ func (b *Builder) finish(p *Property) error {
 		return errors.New("it is declared twice")
 	}
 	c, place := b.class, len(b.class.all)
-	if inherited := c.Property(p.name); inherited != nil && inherited.name == p.name {
+	if inherited := c.declared(p.name); inherited != nil && inherited.name == p.name {
 		place = c.index(p.name)
 	}
 	spellings := append([]string{p.name}, p.former...)
 	for _, name := range spellings {
-		if folded := names.Fold(name); folded == "name" || folded == "template" {
+		if folded := names.Fold(name); !b.ofRecord && (folded == "name" || folded == "template") {
 			return errReserved
 		}
 		if i := c.index(name); i >= 0 && i != place {
 			return fmt.Errorf("%s already stands for property %s", report.Quote(name), report.Quote(c.all[i].name))
 		}
 	}
-	for _, name := range spellings {
-		c.added[name] = place
+	b.own[p.name] = true
+	isPart := c.part(p.name) != nil
+	if isPart {
+		b.makeRoom(p.name)
 	}
-	if b.own[p.name] = true; place == len(c.all) {
-		c.all = append(c.all, p)
-	} else {
-		c.all[place] = p
+	c.put(p)
+	if !isPart {
+		c.noteCollection(p)
 	}
 	return nil
+}
+
+// put adds a property, or replaces the one of its name.
+func (c *Class) put(p *Property) {
+	place := c.index(p.name)
+	if place < 0 {
+		place = len(c.all)
+		c.all = append(c.all, nil)
+	}
+	c.all[place] = p
+	c.added[p.name] = place
+	for _, name := range p.former {
+		c.added[name] = place
+	}
 }

@@ -10,6 +10,8 @@
 //
 //	d.Add("density", "1.0", classdef.Float, classdef.Range(0, 20), classdef.Was("mass"))
 //
+// A [Record] is a value with members, and [Of] declares a list or a map of them.
+//
 // [Parse] and [Format] convert between text and Go values. They forgive what
 // people type (".5", "0.25f", "(1, 0, 1)", "Yes") and refuse what is ambiguous
 // ("1,500"). [Property.Decode] and [Property.Encode] do the same under one

@@ -27,11 +27,12 @@ const (
 	Color                // grey, r g b, r g b a, or #rrggbbaa
 	Duration             // seconds, or a number with a unit
 	Enum                 // one of the property's choices, by name
-	List                 // items apart by spaces or commas
+	List                 // items apart by spaces or commas, or records; see Of
 	Ref                  // the name or path of another object
+	Map                  // records by key; see Of
 )
 
-var kindNames = []string{"", "string", "bool", "int", "uint", "float", "vec2", "vec3", "vec4", "color", "duration", "enum", "list", "ref"}
+var kindNames = []string{"", "string", "bool", "int", "uint", "float", "vec2", "vec3", "vec4", "color", "duration", "enum", "list", "ref", "map"}
 
 // String returns the kind as a class file spells it, and "" for [Untyped].
 func (k Kind) String() string {
@@ -44,6 +45,12 @@ func (k Kind) String() string {
 func (k Kind) apply(p *Property) {
 	if p.kind != k {
 		p.kind, p.goType = k, nil
+		if k != Ref {
+			p.In = ""
+		}
+		if k != List && k != Map {
+			p.of = nil
+		}
 	}
 }
 

@@ -25,6 +25,7 @@ type Property struct {
 	settings
 	choices []string
 	former  []string
+	of      *Record
 	pos     diag.Position
 	// invalid is an option's complaint, which the builder reports.
 	invalid error
@@ -81,7 +82,8 @@ func (p *Property) FormerNames() []string { return slices.Clone(p.former) }
 func (p *Property) Pos() diag.Position { return p.pos }
 
 func (p *Property) equal(q *Property) bool {
-	return p.settings == q.settings && p.In == q.In && slices.Equal(p.choices, q.choices) && slices.Equal(p.former, q.former)
+	return p.settings == q.settings && p.In == q.In && p.of.equal(q.of) &&
+		slices.Equal(p.choices, q.choices) && slices.Equal(p.former, q.former)
 }
 
 func (p *Property) bounded() bool { return !math.IsInf(p.low, -1) || !math.IsInf(p.high, 1) }
@@ -101,6 +103,10 @@ func (p *Property) validate() error {
 		return fmt.Errorf("its step is %v", p.step)
 	case p.bounded() && !p.kind.numeric():
 		return fmt.Errorf("a %v has no range", p.kind)
+	case p.of != nil && p.kind != List && p.kind != Map:
+		return fmt.Errorf("only a list or a map holds records, and this is a %v", p.kind)
+	case p.of == nil && p.kind == Map:
+		return errors.New(`a map needs "of", the record that it holds`)
 	case p.In != "" && p.kind != Ref:
 		return fmt.Errorf("only a ref names an object in another file, and this is a %v", p.kind)
 	case (p.kind == Enum) != (len(p.choices) > 0):
@@ -131,6 +137,9 @@ func (p *Property) choice(text string) (string, error) {
 func (p *Property) Check(text string) error {
 	if p == nil {
 		return nil
+	}
+	if p.of != nil {
+		return p.checkWhole(text)
 	}
 	if p.goType != nil {
 		if err := p.decode(text, reflect.New(p.goType).Elem()); err != nil {

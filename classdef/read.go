@@ -1,7 +1,6 @@
 package classdef
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -18,8 +17,8 @@ const mostInherited = 4_000_000
 // Read reads a class file, and returns its classes in order. Name is for
 // diagnostics. If one of those is an error, the error is the whole list.
 //
-// The file's classes may extend those of inGo and their ancestors. Where both
-// declare a class, Go's is returned, and a difference is a warning.
+// The file's classes may extend those of inGo and their ancestors, and hold their
+// records. Where both declare a class, Go's is returned, and a difference is a warning.
 func Read(name string, data []byte, inGo ...*Class) ([]*Class, diag.List, error) {
 	r := reader{built: map[*xmlsrc.Element]*Class{}, spellings: map[string]string{}}
 	for _, c := range inGo {
@@ -30,11 +29,21 @@ func Read(name string, data []byte, inGo ...*Class) ([]*Class, diag.List, error)
 			}
 		}
 	}
+	r.records.built = map[*xmlsrc.Element]*Record{}
+	for _, record := range records(inGo) {
+		r.records.inGo.Put(record.Name(), record)
+		r.records.known = append(r.records.known, record.Name())
+	}
 	var classes []*Class
 	if root := xmlsrc.ParseBytes(name, data, &r.problems); root != nil {
 		for _, e := range r.index(root) {
 			if c := r.class(e); c != nil {
 				classes = append(classes, c)
+			}
+		}
+		for _, e := range root.Children {
+			if e.Is("record") {
+				r.record(e) // for the problems of one that no class uses
 			}
 		}
 	}
@@ -53,6 +62,7 @@ type reader struct {
 	built    map[*xmlsrc.Element]*Class
 	chain    []*xmlsrc.Element
 	total    int
+	records  recordTable
 	// spellings holds, by folded name, the first property of that name.
 	spellings map[string]string
 }
@@ -68,6 +78,10 @@ func (r *reader) index(root *xmlsrc.Element) []*xmlsrc.Element {
 	}
 	var list []*xmlsrc.Element
 	for _, e := range root.Children {
+		if e.Is("record") {
+			r.indexRecord(e)
+			continue
+		}
 		if !e.Want("class", &r.problems) {
 			continue
 		}
@@ -106,8 +120,8 @@ func (r *reader) class(e *xmlsrc.Element) *Class {
 	c := r.build(e)
 	r.chain = r.chain[:len(r.chain)-1]
 	if inGo, ok := r.inGo.Exact(nameOf(e)); ok && c != nil {
-		if why := difference(inGo, c); why != "" {
-			r.problems.Addf(e.Pos(), diag.Warning, diag.BadDeclaration, "class %s differs from its declaration in Go, which wins: %s", report.Quote(c.name), why)
+		if why, severity := difference(inGo, c); why != "" {
+			r.problems.Addf(e.Pos(), severity, diag.BadDeclaration, "class %s differs from its declaration in Go, which wins: %s", report.Quote(c.name), why)
 		}
 		c = inGo
 	}
@@ -179,36 +193,4 @@ func (r *reader) parent(s xmlsrc.Setting) *Class {
 
 func (r *reader) ignore(s xmlsrc.Setting, known ...string) {
 	r.problems.Addf(s.Pos, diag.Warning, diag.Unused, "unknown attribute %s is ignored%s", report.Quote(s.Name), diag.DidYouMean(s.Name, slices.Values(known)))
-}
-
-// difference describes the first way in which a file's class departs from Go's.
-func difference(inGo, inFile *Class) string {
-	for _, p := range inGo.all {
-		q := inFile.Property(p.name)
-		if q == nil {
-			return fmt.Sprintf("the file lacks property %q", p.name)
-		}
-		ours, theirs := p.spelled(), q.spelled()
-		for i, s := range ours {
-			if s != theirs[i] && (s.name != "default" || !p.Same(p.text, q.text)) {
-				return fmt.Sprintf("%s of %q is %s in Go and %s in the file", s.name, p.name, report.Quote(s.text), report.Quote(theirs[i].text))
-			}
-		}
-	}
-	for _, q := range inFile.all {
-		if inGo.Property(q.name) == nil {
-			return "Go lacks property " + report.Quote(q.name)
-		}
-	}
-	if ours, theirs := inGo.parentName(), inFile.parentName(); ours != theirs {
-		return fmt.Sprintf("it extends %s in Go and %s in the file", ours, theirs)
-	}
-	return ""
-}
-
-func (c *Class) parentName() string {
-	if c.parent == nil {
-		return "nothing"
-	}
-	return report.Quote(c.parent.name)
 }

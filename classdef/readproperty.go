@@ -14,6 +14,10 @@ import (
 
 // property adds the property that an element declares.
 func (r *reader) property(b *Builder, e *xmlsrc.Element) {
+	if isSingleRecord(e) {
+		r.singleRecord(b, e)
+		return
+	}
 	p, inherited := b.start(nameOf(e))
 	// What is inherited is checked again, so it counts towards the limit.
 	if r.total += len(p.choices) + len(p.former) + len(p.text)/8; r.total > mostInherited {
@@ -63,8 +67,13 @@ func (r *reader) settings(b *Builder, p *Property, e *xmlsrc.Element) (defaultPo
 		case key == "name":
 		case key == "default":
 			p.text, defaultPos = s.Value, s.Pos
+		case key == "of" && strings.TrimSpace(s.Value) == "":
+			p.of = nil
+		case key == "of":
+			Of(r.recordNamed(s)).apply(p)
+			ok = ok && p.of != nil
 		case !slices.Contains(settingNames, key):
-			r.ignore(s, append([]string{"name", "default"}, settingNames...)...)
+			r.ignore(s, append([]string{"name", "default", "of"}, settingNames...)...)
 		default:
 			if err := p.set(key, s.Value); err != nil {
 				r.fail(s.Pos, diag.BadDeclaration, "%v", b.blame(p.name, err))

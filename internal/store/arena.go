@@ -45,7 +45,8 @@ type Span uint64
 func NewSpan(slot Slot, offset int) Span { return Span(slot)<<32 | Span(uint32(offset)) }
 
 // Pack gives a record its shape and overrides. It sorts spans, and does nothing
-// but return false if two have one slot.
+// but return false if two have one slot, or if one is a part, for which
+// [Record.Put] must add slots.
 func (a *Arena) Pack(r *Record, shape *Shape, spans []Span) bool {
 	if len(spans) > 12 {
 		slices.Sort(spans)
@@ -59,6 +60,9 @@ func (a *Arena) Pack(r *Record, shape *Shape, spans []Span) bool {
 		if j > 0 && spans[j-1]>>32 == s>>32 || j < i && spans[j+1]>>32 == s>>32 {
 			return false
 		}
+	}
+	if t := shape.Table; len(t.collections) > 0 && slices.ContainsFunc(spans, func(s Span) bool { return t.IsPart(Slot(s >> 32)) }) {
+		return false
 	}
 	r.Reshape(shape)
 	if len(spans) > 0 {

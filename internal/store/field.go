@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/xmlsrc"
 )
 
@@ -14,6 +16,9 @@ import (
 type field struct {
 	name     string
 	variable reflect.Value
+	// items is set if the variable holds records, and has the names that record gives its members.
+	items  Layout
+	record *classdef.Record
 }
 
 // mirror is a conversion to a type that is known only at run time.
@@ -31,13 +36,25 @@ func (r *Record) Bind(name string, variable reflect.Value) error {
 	if slot < firstDeclared {
 		return r.Blame(name, errors.New("it can't be bound, since the level must see each change of it"))
 	}
+	var items Layout
+	if p := r.Table().part(slot); p.isWhole(slot) && p.in == nil {
+		_, items, err = r.layoutFor(slot, variable.Type())
+	} else if p != nil {
+		err = errors.New("a list or a map of records is bound whole, and not by its parts")
+	}
+	if err != nil {
+		return r.Blame(name, err)
+	}
 	e := r.extra()
 	if r.field(slot) == nil {
 		e.fields = append(e.fields, field{name: r.Table().Name(slot)})
 		r.noteIndirect()
 	}
 	f := r.field(slot)
-	f.variable = variable
+	f.variable, f.items = variable, items
+	if items != nil {
+		f.record = r.Table().Property(slot).Of()
+	}
 	r.push(f)
 	if host := r.Table().Host; host != nil {
 		host.NoteHooks()
@@ -56,7 +73,7 @@ func (r *Record) Unbind(name string) error {
 		return r.Blame(name, errors.New("it is not bound"))
 	}
 	if _, err := r.sync(slot, f); err != nil {
-		return r.Blame(name, err)
+		return err
 	}
 	e, spelled := r.extra(), f.name
 	e.fields = slices.DeleteFunc(e.fields, func(f field) bool { return f.name == spelled })
@@ -129,10 +146,18 @@ func (r *Record) Differs(slot Slot, variable reflect.Value) (text string, differ
 	return text, text != canonical, nil
 }
 
-func (r *Record) drift(slot Slot, f *field) (string, bool, error) { return r.Differs(slot, f.variable) }
+func (r *Record) drift(slot Slot, f *field) (string, bool, error) {
+	if f.items != nil { // which drifts in its parts
+		return "", false, nil
+	}
+	return r.Differs(slot, f.variable)
+}
 
 // drifted reports whether the game has changed a slot's bound variable.
 func (r *Record) drifted(slot Slot) bool {
+	if _, assigned := r.AssignedPart(r.Table().Name(slot)); assigned {
+		return true
+	}
 	f := r.field(slot)
 	if f == nil {
 		return false
@@ -143,13 +168,17 @@ func (r *Record) drifted(slot Slot) bool {
 
 // fitsField returns an error if a slot's bound variable can't hold a text.
 func (r *Record) fitsField(slot Slot, text string) error {
-	if f := r.field(slot); f != nil {
+	if f := r.field(slot); f != nil && f.items == nil {
 		return r.Table().Property(slot).Decode(text, reflect.New(f.variable.Type()).Interface())
 	}
 	return nil
 }
 
 func (r *Record) push(f *field) {
+	if f.items != nil {
+		r.pushItems(f, nil)
+		return
+	}
 	slot, ok := r.Table().Lookup(f.name)
 	if !ok {
 		return
@@ -177,8 +206,12 @@ func (r *Record) PushAll() {
 func (r *Record) Push(changed []string) {
 	fields := r.fields()
 	for i := range fields {
-		if slices.Contains(changed, fields[i].name) {
-			r.push(&fields[i])
+		if f := &fields[i]; f.items == nil && slices.Contains(changed, f.name) {
+			r.push(f)
+		} else if f.items != nil {
+			if parts := partsAmong(changed, f.name); len(parts) > 0 {
+				r.pushItems(f, parts)
+			}
 		}
 	}
 }
@@ -191,7 +224,8 @@ func (r *Record) fields() []field {
 }
 
 // Sync turns what the game has written into bound variables into overrides. It
-// runs no hook, since no value that can be read changes.
+// runs no hook, since no value that can be read changes. A value that has no text is
+// left as it was stored, with a warning, and is the error.
 func (r *Record) Sync() error {
 	if r.flags&indirect == 0 {
 		return nil
@@ -206,25 +240,69 @@ func (r *Record) Sync() error {
 		if !ok {
 			continue
 		}
-		differs, err := r.sync(slot, &fields[i])
+		names, err := r.sync(slot, &fields[i])
+		changed = append(changed, names...)
 		if err != nil && t.Saved(slot) {
-			failed = errors.Join(failed, fmt.Errorf("bound field of %w", r.Blame(fields[i].name, err)))
-		} else if differs {
-			changed = append(changed, fields[i].name)
+			failed = errors.Join(failed, fmt.Errorf("bound field of %w", err))
 		}
 	}
-	if len(changed) > 0 && t.Host != nil && r.Node() != nil {
-		t.Host.Changed(r, changed)
-	}
+	r.tellSynced(changed)
 	return failed
 }
 
-func (r *Record) sync(slot Slot, f *field) (bool, error) {
-	text, differs, err := r.drift(slot, f)
-	if differs {
-		r.journal(slot, Given(text))
+func (r *Record) tellSynced(changed []string) {
+	if host := r.Table().Host; len(changed) > 0 && host != nil && r.Node() != nil {
+		host.Changed(r, changed)
 	}
-	return differs, err
+}
+
+// sync returns the names of the properties that it changes.
+func (r *Record) sync(slot Slot, f *field) ([]string, error) {
+	if f.items != nil {
+		return r.syncCollection(f)
+	}
+	text, differs, err := r.drift(slot, f)
+	if err != nil {
+		return nil, r.unstorable(f, f.name, err)
+	}
+	if !differs {
+		return nil, nil
+	}
+	r.journal(slot, Given(text))
+	return []string{f.name}, nil
+}
+
+// unstorable returns the error for a value in a bound variable that has no text. It also
+// warns of one that would be saved or sent.
+func (r *Record) unstorable(f *field, name string, err error) error {
+	const replicated = classdef.ServerAuthority | classdef.ClientAuthority
+	blamed, binding := r.Blame(name, err), *f
+	if slot, _ := r.Table().Lookup(name); !r.Table().Saved(slot) && r.Table().Flags(slot)&replicated == 0 {
+		return blamed
+	}
+	warning := fmt.Errorf("%w; save games and updates leave out what the game has assigned to it", blamed)
+	r.Warn(Warning{Property: name, Cause: "unstorable", Severity: diag.Warning, Code: diag.BadValue, Err: warning, Recheck: func() error {
+		if r.isUnstorable(&binding, name) {
+			return warning
+		}
+		return nil
+	}})
+	return blamed
+}
+
+func (r *Record) isUnstorable(f *field, name string) bool {
+	if f.items == nil {
+		slot, known := r.Table().Lookup(name)
+		_, _, err := r.drift(slot, f)
+		return known && err != nil
+	}
+	c, l := r.bound(f)
+	if a, _ := r.AssignedPart(name); l == nil || a.Err != nil {
+		return l != nil && !errors.Is(a.Err, ErrUnknown)
+	}
+	failed := false
+	r.itemsDiffer(c, l, f.variable, func(part string, _ error) { failed = failed || part == name })
+	return failed
 }
 
 // HasHooks reports whether the object has a hook, bound fields or temporary

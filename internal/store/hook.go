@@ -86,26 +86,32 @@ func (r *Record) endBatch() {
 	if e.batches > 0 || len(e.changed) == 0 || r.Busy() {
 		return
 	}
-	seen := make(map[string]bool, len(e.changed))
-	changed := slices.DeleteFunc(e.changed, func(name string) bool {
-		repeated := seen[name]
-		seen[name] = true
-		return repeated
-	})
+	changed := distinct(e.changed)
 	e.changed = nil
 	r.announce(changed)
 }
 
-// Changed reports, inside the hook, whether a property is among those that changed.
+// distinct removes the repeats from a list of names.
+func distinct(names []string) []string {
+	seen := make(map[string]bool, len(names))
+	return slices.DeleteFunc(names, func(name string) bool {
+		repeated := seen[name]
+		seen[name] = true
+		return repeated
+	})
+}
+
+// Changed reports, inside the hook, whether a property is among those that changed. A
+// list or a map of records has if any of its parts has.
 func (r *Record) Changed(name string) bool {
 	if r.temporary(name) == nil {
 		slot, err := r.Slot(name)
 		if err == nil {
 			name = r.Table().Name(slot)
-		} else if !r.Table().Open {
+		} else if !r.Table().Open && r.Table().partNamed(name) == nil {
 			Get[string](r, name) // warns of the typo
 		}
 	}
 	e, _ := r.owner.(*extra)
-	return r.flags&allChanged != 0 || r.Busy() && e != nil && slices.Contains(e.changed, name)
+	return r.flags&allChanged != 0 || r.Busy() && e != nil && (slices.Contains(e.changed, name) || r.HoldsItems(name) && len(partsAmong(e.changed, name)) > 0)
 }

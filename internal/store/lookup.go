@@ -28,7 +28,26 @@ func (e *unknownError) Error() string {
 func (*unknownError) Unwrap() error { return ErrUnknown }
 
 // Unknown returns the error for a name that the table's class lacks.
-func (t *Table) Unknown(name string) error { return &unknownError{t.Class.Name(), name, t.Names()} }
+func (t *Table) Unknown(name string) error {
+	if len(t.collections) == 0 {
+		return &unknownError{t.Class.Name(), name, t.Names()}
+	}
+	if t.partNamed(name) != nil {
+		return &missingItemError{t.Class.Name(), name}
+	}
+	return &unknownError{t.Class.Name(), name, func(yield func(string) bool) {
+		slices.Values(slices.AppendSeq(slices.Collect(t.Names()), PartNames(t.Class.Properties(), name)))(yield)
+	}}
+}
+
+// missingItemError is the error for a part of an item that a list or a map lacks.
+type missingItemError struct{ class, name string }
+
+func (e *missingItemError) Error() string {
+	return fmt.Sprintf("this %s has no item for %s", diag.Printable(e.class), report.Quote(e.name))
+}
+
+func (*missingItemError) Unwrap() error { return ErrUnknown }
 
 // Blame puts the class and the property before an error.
 func (r *Record) Blame(name string, err error) error {
@@ -39,11 +58,12 @@ func (r *Record) Blame(name string, err error) error {
 }
 
 func (r *Record) has(slot Slot) bool {
-	if r.Table().Declares(slot) {
+	isPart := r.Table().IsPart(slot)
+	if r.Table().Declares(slot) && !isPart {
 		return true
 	}
 	_, ok := r.Stored(slot)
-	return ok || r.Own(slot).State == Masked
+	return ok || !isPart && r.Own(slot).State == Masked
 }
 
 // Slot finds a property that the object has, by its name, a former one, or
@@ -67,7 +87,7 @@ func (r *Record) Slot(name string) (Slot, error) {
 			slot, ok = t.Find(spelled)
 		}
 	}
-	if !ok {
+	if !ok || t.IsPart(slot) && !r.has(slot) {
 		return 0, t.Unknown(name)
 	}
 	severity, code, message := t.Misspelled(name, slot)
@@ -101,22 +121,32 @@ func (r *Record) undeclared() []Slot {
 	return slices.Compact(slots)
 }
 
-// Slots yields each slot that has a value, in order.
+// Slots yields each slot that has a value, in order. In the place of a list or a map of
+// records it yields the parts of that.
 func (r *Record) Slots() iter.Seq[Slot] {
 	return func(yield func(Slot) bool) {
-		visit := func(slot Slot) bool {
-			_, ok := r.Stored(slot)
-			return !ok || yield(slot)
+		r.visitSlots(yield, func(c *collection) bool { return r.visitParts(c, yield) })
+	}
+}
+
+// visitSlots visits each slot that has a value and is no part, and each outermost collection,
+// until one of those visits returns false.
+func (r *Record) visitSlots(single func(Slot) bool, whole func(*collection) bool) {
+	visit := func(slot Slot) bool {
+		_, ok := r.Stored(slot)
+		return !ok || single(slot)
+	}
+	for slot := range r.Table().declared {
+		switch p := r.Table().part(slot); {
+		case p == nil && !visit(slot):
+			return
+		case p.isWhole(slot) && p.in == nil && !whole(p.list):
+			return
 		}
-		for slot := range r.Table().declared {
-			if !visit(slot) {
-				return
-			}
-		}
-		for _, slot := range r.undeclared() {
-			if !visit(slot) {
-				return
-			}
+	}
+	for _, slot := range r.undeclared() {
+		if !visit(slot) {
+			return
 		}
 	}
 }

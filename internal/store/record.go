@@ -170,6 +170,9 @@ func (r *Record) Put(slot Slot, o Override) {
 		return
 	}
 	r.shape = r.Shape()
+	if p := r.shape.Table.part(slot); p != nil && o.State == Present {
+		r.shape.Table.addImplied(slot, p, o.Text)
+	}
 	entries := r.entries()
 	i, found := search(entries, slot)
 	switch {

@@ -11,7 +11,8 @@ package store
 //  6. its class's default
 //
 // An override or a layer that is Masked has no text, and passes the question
-// straight to the template.
+// straight to the template. Which items a list or a map of records has is in
+// resolveitems.go.
 //
 // Temporary properties go by name, and all else by slot. So [Read] and
 // [Record.TextOf] apply step 1, [Record.Text] step 2, and [Record.resolve] the
@@ -19,6 +20,7 @@ package store
 // a shape, and [Record.warm] is resolve without its searches.
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"maps"
@@ -35,6 +37,15 @@ import (
 func Read[T any](r *Record, name string) (result T, err error) {
 	if t := r.temporary(name); t != nil {
 		return convert[T](&t.cell, t.cell.Load().text, t.property)
+	}
+	if r.HoldsItems(name) && reflect.TypeFor[T]().Kind() != reflect.String {
+		return readItems[T](r, name)
+	}
+	if a, ok := r.AssignedPart(name); ok {
+		if a.Err != nil {
+			return result, a.Err
+		}
+		return convert[T](nil, a.Text, a.Property)
 	}
 	if slot, ok := r.Table().Find(name); ok && r.flags&indirect == 0 {
 		if c, text := r.resolve(slot); c != nil {
@@ -65,6 +76,11 @@ func (r *Record) TextOf(name string) (string, error) {
 	if t := r.temporary(name); t != nil {
 		return t.cell.Load().text, nil
 	}
+	if a, ok := r.AssignedPart(name); ok && errors.Is(a.Err, ErrUnknown) {
+		return "", a.Err
+	} else if ok {
+		return a.Text, nil
+	}
 	slot, err := r.Slot(name)
 	if err != nil {
 		return "", err
@@ -75,6 +91,9 @@ func (r *Record) TextOf(name string) (string, error) {
 
 // Text returns a slot's effective text, with a bound field's live value.
 func (r *Record) Text(slot Slot) (string, bool) {
+	if a, ok := r.AssignedPart(r.Table().Name(slot)); ok {
+		return a.Text, !errors.Is(a.Err, ErrUnknown)
+	}
 	if f := r.field(slot); f != nil {
 		if text, differs, err := r.drift(slot, f); err != nil {
 			return fmt.Sprint(f.variable), true
@@ -94,6 +113,14 @@ func (r *Record) Stored(slot Slot) (string, bool) {
 // resolve returns the cell and the text of the layer that answers for a slot, or
 // nil. It ignores bound fields.
 func (r *Record) resolve(slot Slot) (*cell, string) {
+	if p := r.Table().part(slot); p != nil {
+		return r.resolvePart(slot, p)
+	}
+	return r.resolveLayers(slot)
+}
+
+// resolveLayers is resolve without asking whether a part's item is there.
+func (r *Record) resolveLayers(slot Slot) (*cell, string) {
 	shape, entries := r.Shape(), r.entries()
 	if i, ok := search(entries, slot); ok {
 		if o := r.override(&entries[i]); o.State == Present {
@@ -166,6 +193,9 @@ func (s *Shape) flatten() {
 			}
 		}
 	}
+	if len(t.collections) > 0 {
+		s.implyExtents(texts)
+	}
 	if named {
 		texts[TemplateSlot] = name
 	}
@@ -202,7 +232,7 @@ func (t *Table) templateValues(template *templates.Template, grow bool) iter.Seq
 		exact := map[Slot]string{}
 		for v := range template.Values() {
 			slot, ok := t.Lookup(v.Key)
-			if !ok && t.Open && grow {
+			if !ok && grow && (t.Open || t.partNamed(v.Key) != nil) {
 				slot, ok = t.Add(v.Key), true
 			}
 			if !ok || slot < firstDeclared || !t.Open && !t.Declares(slot) {
@@ -258,10 +288,13 @@ func (r *Record) answer(slot Slot) (Source, *Layer) {
 	if own.State == Present || r.drifted(slot) {
 		return FromObject, nil
 	}
+	if source, isImplied := r.extentSource(slot); isImplied {
+		return source, nil
+	}
 	if l, o := r.Shape().topLayer(slot); own.State == Absent && o.State == Present {
 		return l.Source, l
 	}
-	if c, _ := r.resolve(slot); c == r.Table().keys[slot].fallback {
+	if c, _ := r.resolveLayers(slot); c == r.Table().keys[slot].fallback {
 		return FromClass, nil
 	}
 	return FromTemplate, nil
@@ -306,7 +339,7 @@ func (r *Record) Origins(slot Slot) []Origin {
 		add(Origin{Source: FromClass, Label: t.Class.Name(), Override: Given(p.Default()), Pos: p.Pos()}, nil)
 	}
 	slices.Reverse(list)
-	return list
+	return r.withImplied(slot, list)
 }
 
 // ownOrigin returns what the object itself says of a slot, by a bound variable or

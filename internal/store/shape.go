@@ -147,7 +147,9 @@ const mostCells = 64
 func (s *Shape) indexCells() {
 	s.cells = make([]*cell, min(s.Table.Len(), mostCells))
 	for slot := range s.cells {
-		s.cells[slot] = s.cell(Slot(slot))
+		if !s.Table.IsPart(Slot(slot)) { // whose value depends on the object's other overrides
+			s.cells[slot] = s.cell(Slot(slot))
+		}
 	}
 }
 

@@ -68,6 +68,11 @@ type Table struct {
 	Host Host
 
 	declared Slot
+	// collections are the class's lists and maps of records; see part.go.
+	collections []*collection
+	references []Slot
+	// isShared is true of the table that all objects of a class outside any level have.
+	isShared bool
 	aliases  func() *names.Index[Slot]
 	mu       sync.Mutex // guards shapes where there is no host
 	shapes   map[shapeKey]*Shape
@@ -77,6 +82,8 @@ type Table struct {
 type key struct {
 	fallback *cell // the class default, or noValue
 	property *classdef.Property
+	// part is nil unless the slot is a list or a map of records, or in one.
+	part *part
 	// verbatim is true if any text is valid, so that reading it needs no check.
 	verbatim bool
 }
@@ -90,16 +97,24 @@ func NewTable(class *classdef.Class, open bool, host Host, source string) *Table
 	t.Add("name")
 	t.Add("template")
 	for p := range class.Properties() {
-		k := &t.keys[t.Add(p.Name())]
-		k.property, k.verbatim = p, p.Kind() == classdef.Untyped || p.Kind() == classdef.Ref
-		k.fallback = new(cell)
-		k.fallback.Store(&value{text: p.Default()})
+		t.declare(p)
 	}
 	t.declared = Slot(len(t.keys))
+	t.declareCollections()
 	t.aliases = sync.OnceValue(t.indexAliases)
 	t.plain = &Shape{Table: t}
 	t.plain.indexCells()
 	return t
+}
+
+func (t *Table) declare(p *classdef.Property) Slot {
+	k := key{fallback: new(cell), property: p, verbatim: p.Kind() == classdef.Untyped || p.Kind() == classdef.Ref}
+	k.fallback.Store(&value{text: p.Default()})
+	if p.Kind() == classdef.Ref {
+		t.references = append(t.references, Slot(len(t.keys)))
+	}
+	t.keys = append(t.keys, k)
+	return t.index.Add(p.Name())
 }
 
 func (t *Table) indexAliases() *names.Index[Slot] {
@@ -115,8 +130,11 @@ func (t *Table) indexAliases() *names.Index[Slot] {
 	return aliases
 }
 
-// Add gives a new name a slot.
+// Add gives a new name a slot. A part of a list or a map of records gets its declaration.
 func (t *Table) Add(name string) Slot {
+	if p := t.partNamed(name); p != nil {
+		return t.addPart(p)
+	}
 	t.keys = append(t.keys, key{fallback: &noValue, verbatim: true})
 	return t.index.Add(strings.Clone(name))
 }
@@ -126,7 +144,15 @@ func (t *Table) Find(name string) (Slot, bool) { return t.index.Find(name) }
 
 // Alias returns the declared slot that a name stands for: as itself, as a
 // former name, or in another letter case.
-func (t *Table) Alias(name string) (Slot, bool) { return t.aliases().Get(name) }
+func (t *Table) Alias(name string) (Slot, bool) {
+	if slot, ok := t.aliases().Get(name); ok {
+		return slot, true
+	}
+	if p := t.partNamed(name); p != nil {
+		return t.Find(p.Name())
+	}
+	return 0, false
+}
 
 // Intern returns the slot for a name in a file, and adds one if need be.
 func (t *Table) Intern(name string) Slot {
@@ -143,6 +169,10 @@ func (t *Table) Lookup(name string) (Slot, bool) {
 	}
 	return t.Alias(name)
 }
+
+// References returns the slots of kind [classdef.Ref]. It also reports whether more may
+// follow, as members of new items.
+func (t *Table) References() (slots []Slot, mayGrow bool) { return t.references, len(t.collections) > 0 }
 
 // Len returns the number of slots.
 func (t *Table) Len() int { return len(t.keys) }
@@ -162,7 +192,9 @@ func (t *Table) Flags(slot Slot) classdef.Flags {
 }
 
 // Declares reports whether every object of the class may have the slot.
-func (t *Table) Declares(slot Slot) bool { return slot < t.declared }
+func (t *Table) Declares(slot Slot) bool {
+	return slot < t.declared || int(slot) < len(t.keys) && t.IsPart(slot)
+}
 
 // Names yields the names that a typo may have meant.
 func (t *Table) Names() iter.Seq[string] {
@@ -179,7 +211,9 @@ var unhosted sync.Map // *classdef.Class to *Table
 func tableOf(class *classdef.Class) *Table {
 	stored, ok := unhosted.Load(class)
 	if !ok {
-		stored, _ = unhosted.LoadOrStore(class, NewTable(class, false, nil, ""))
+		fresh := NewTable(class, false, nil, "")
+		fresh.isShared = true
+		stored, _ = unhosted.LoadOrStore(class, fresh)
 	}
 	t, _ := stored.(*Table)
 	return t

@@ -20,6 +20,10 @@ func (r *Record) Set(name string, v any) error {
 	if t := r.temporary(name); t != nil {
 		return r.setTemporary(t, v)
 	}
+	if changes, err := r.PrepareItems(name, v); changes != nil || err != nil {
+		r.assignParts(changes...)
+		return err
+	}
 	slot, text, err := r.Prepare(name, v)
 	if err != nil {
 		return err
@@ -37,11 +41,15 @@ func (r *Record) Set(name string, v any) error {
 
 // Prepare returns the slot and the text that Set would store, or why it would not.
 func (r *Record) Prepare(name string, v any) (Slot, string, error) {
-	t := r.Table()
 	if r.flags&inHook != 0 {
 		return 0, "", r.Blame(name, ErrInHook)
 	}
+	r.ownTable()
+	t := r.Table()
 	slot, err := r.Slot(name)
+	if p := t.partNamed(name); err != nil && p != nil { // of a new item
+		slot, err = t.addPart(p), nil
+	}
 	fresh := err != nil
 	if fresh && !t.Open && (!IsIdentity(name) || t.Host == nil) { // outside a level, objects share their table
 		r.warnUnknown(name, err)
@@ -152,6 +160,9 @@ func (r *Record) Unset(name string) error {
 	if t := r.temporary(name); t != nil {
 		return r.setTemporary(t, t.property.Default())
 	}
+	if r.Table().partNamed(name) != nil {
+		r.SyncItems() // the game may have added the item
+	}
 	slot, err := r.Slot(name)
 	if err != nil {
 		r.warnUnknown(name, err)
@@ -163,6 +174,10 @@ func (r *Record) Unset(name string) error {
 
 // assign is [Record.Change], and removes the slot's [Host.Details] too.
 func (r *Record) assign(slot Slot, o Override) {
+	if r.Table().IsPart(slot) {
+		r.assignParts(Change{slot, o})
+		return
+	}
 	changed := r.Store(slot, o)
 	if host := r.Table().Host; host != nil {
 		for _, detail := range host.Details(r, slot) {
@@ -191,6 +206,9 @@ func (r *Record) Change(slot Slot, o Override) { r.Notify(r.Store(slot, o)...) }
 
 // Store is [Record.Change] without the notice, and returns what that would name.
 func (r *Record) Store(slot Slot, o Override) []string {
+	if r.Table().IsPart(slot) {
+		return r.storePart(slot, o)
+	}
 	if slot == TemplateSlot {
 		_ = r.Sync() // what the game has assigned to a field outranks a template
 	}
@@ -237,19 +255,27 @@ func (r *Record) CopyFrom(src *Record) error {
 	if r.flags&inHook != 0 {
 		return ErrInHook
 	}
-	if t.Host == nil && !t.Open && len(src.undeclared()) > 0 {
+	r.ownTable()
+	r.SyncItems()
+	t = r.Table()
+	if t.isShared && len(src.undeclared()) > 0 {
 		t = NewTable(t.Class, false, nil, "") // the shared table must not learn one object's stray names
-		for slot := r.Table().declared; int(slot) < r.Table().Len(); slot++ {
-			t.Add(r.Table().Name(slot))
-		}
 		r.shape = t.shape(r.shape.shapeKey)
 	}
 	want := map[Slot]Override{}
 	for slot := range r.Overrides() {
 		want[slot] = Override{}
 	}
+	settled := src.Settled()
+	if settled != src { // it has all parts as overrides
+		for slot := range settled.Slots() {
+			if settled.Table().IsPart(slot) {
+				want[t.Intern(settled.Table().Name(slot))] = settled.Own(slot)
+			}
+		}
+	}
 	for slot := range src.Slots() {
-		if text, _ := src.Text(slot); src.standsApart(slot) && !r.inheritsAlike(src, slot) {
+		if text, _ := src.Text(slot); src.standsApart(slot) && !r.inheritsAlike(src, slot) && (settled == src || !from.IsPart(slot)) {
 			own := t.Intern(from.Name(slot))
 			if err := r.vet(own, text); err != nil {
 				return err
