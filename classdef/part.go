@@ -43,23 +43,11 @@ func (p *Property) part(rest string) *Property {
 	if _, isIndex := partname.Index(step); step == "" || p.kind == List && !isIndex {
 		return nil
 	}
-	member := p.of.member(memberName)
+	member := p.of.Member(memberName)
 	if member == nil {
 		return nil
 	}
 	return member.below(p.name+"."+partname.Step(partname.Key(step)), p.flags)
-}
-
-func (r *Record) member(name string) *Property {
-	if m := r.members.Property(name); m != nil {
-		return m
-	}
-	for _, m := range r.members.all {
-		if names.Alike(m.name, name) || slices.ContainsFunc(m.former, func(former string) bool { return names.Alike(former, name) }) {
-			return m
-		}
-	}
-	return nil
 }
 
 // below returns a member as a part of a value that has a name and flags.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/xmlsrc"
 )
@@ -64,8 +65,30 @@ func (r *Record) Name() string { return r.members.name }
 // Pos returns the place of the record in its class file, if it came from one.
 func (r *Record) Pos() diag.Position { return r.members.pos }
 
-// Members yields the members in declared order.
-func (r *Record) Members() iter.Seq[*Property] { return r.members.Properties() }
+// Members yields the members in declared order, without the parts of those that hold records.
+func (r *Record) Members() iter.Seq[*Property] {
+	return func(yield func(*Property) bool) {
+		for _, m := range r.members.all {
+			if r.members.part(m.name) == nil && !yield(m) {
+				return
+			}
+		}
+	}
+}
+
+// Member returns the member of a name or former name in any letter case, or a part of
+// one, or nil.
+func (r *Record) Member(name string) *Property {
+	if m := r.members.Property(name); m != nil {
+		return m
+	}
+	for _, m := range r.members.all {
+		if names.Alike(m.name, name) || slices.ContainsFunc(m.former, func(former string) bool { return names.Alike(former, name) }) {
+			return m
+		}
+	}
+	return nil
+}
 
 func (r *Record) equal(s *Record) bool {
 	return r == s || r != nil && s != nil && r.members.equal(s.members)

@@ -45,7 +45,7 @@ func (l *Level) takenFrom(n *node) save.Copied {
 	if n.Is(store.InFile) {
 		taken.Text, taken.Original = l.text(n), place.Tags[0]
 	}
-	for t, slot := n.Rec.Table(), store.Slot(0); t.Declares(slot); slot++ {
+	for t, slot := n.Rec.Table(), store.Slot(0); int(slot) < t.Len(); slot++ {
 		if t.Saved(slot) {
 			continue
 		}

@@ -106,6 +106,9 @@ func (e *Edit) Set(o Object, property string, value any) error {
 			return n.Rec.Blame(property, err)
 		}
 	}
+	if isWhole, err := e.setItems(n, property, value); isWhole {
+		return err
+	}
 	slot, text, err := n.Rec.Prepare(property, value)
 	if err == nil {
 		e.change(n, slot, store.Given(text))
@@ -175,6 +178,7 @@ func (e *Edit) change(n *node, slot store.Slot, o store.Override) {
 		scope = history.BothStates
 		differs = differs || e.level.tree.Record(n, tree.Blueprint).Own(slot) != o
 	}
+	e.changeConsequences(n, slot, o, scope)
 	if differs {
 		e.references.BeforeSet(n, slot, o)
 		e.do(history.Set(n, slot, o, scope))

@@ -107,6 +107,8 @@ func writable(n *node, property string) error {
 	p := n.Rec.Temporary(property)
 	if slot, ok := n.Rec.Table().Alias(property); ok {
 		p = n.Rec.Table().Property(slot)
+	} else if p == nil {
+		p = n.Rec.Table().Class.Property(property) // a member of a new item
 	}
 	if p != nil && p.Flags()&classdef.ReadOnly != 0 {
 		return n.Rec.Blame(property, ErrReadOnly)

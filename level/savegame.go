@@ -13,9 +13,7 @@ import (
 // SaveGame writes what play has changed: the current state minus the blueprint,
 // less transient, read-only and temporary properties.
 func (l *Level) SaveGame(w io.Writer) error {
-	if err := l.sync(); err != nil {
-		return err
-	}
+	_ = l.sync() // a value that has no text is left out, and has been warned of
 	text, err := delta.SaveGame(l.forDeltas(), &l.pins)
 	if err == nil {
 		_, err = io.WriteString(w, text)

@@ -34,9 +34,7 @@ type Version uint64
 // version zero, it sends all that differs from the blueprint. A client sends the
 // properties that it has authority over and has changed itself.
 func (l *Level) Update(as Role, since Version) ([]byte, Version, error) {
-	if err := l.sync(); err != nil {
-		return nil, since, err
-	}
+	_ = l.sync() // a value that has no text is left out, and has been warned of
 	update, next, err := l.replication.Update(l.forDeltas(), replica.Role(as.String()), replica.Version(since))
 	return update, Version(next), err
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"iter"
 
 	"github.com/spf13/cobra"
 
@@ -55,21 +56,31 @@ defaults, so review those.`,
 
 func inferJSON(classes []*classdef.Class) string {
 	type property struct {
-		Name    string   `json:"name"`
-		Type    string   `json:"type"`
-		Default string   `json:"default"`
-		Choices []string `json:"choices,omitempty"`
+		Name    string     `json:"name"`
+		Type    string     `json:"type"`
+		Default string     `json:"default"`
+		Choices []string   `json:"choices,omitempty"`
+		Members []property `json:"members,omitempty"`
 	}
 	type class struct {
 		Name       string     `json:"name"`
 		Properties []property `json:"properties"`
 	}
+	var describe func(iter.Seq[*classdef.Property]) []property
+	describe = func(properties iter.Seq[*classdef.Property]) []property {
+		described := []property{}
+		for p := range properties {
+			one := property{Name: p.Name(), Type: p.Kind().String(), Default: p.Default(), Choices: p.Choices()}
+			if p.Of() != nil {
+				one.Members = describe(p.Of().Members())
+			}
+			described = append(described, one)
+		}
+		return described
+	}
 	list := make([]class, len(classes))
 	for i, c := range classes {
-		list[i] = class{c.Name(), []property{}}
-		for p := range c.Properties() {
-			list[i].Properties = append(list[i].Properties, property{p.Name(), p.Kind().String(), p.Default(), p.Choices()})
-		}
+		list[i] = class{c.Name(), describe(c.Properties())}
 	}
 	return toJSON(list)
 }

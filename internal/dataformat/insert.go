@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/internal/datatree"
+	"github.com/propbag/propbag/internal/partname"
 )
 
 // keyIndex finds the keys among the first so many items of a map.
@@ -82,6 +83,10 @@ func (w *writer) insert(into *node, name string, value *node) {
 			into = w.submap(into, childrenKey)
 		}
 	}
+	if item := w.itemFor(into, segments); item != nil {
+		w.insert(item, strings.Join(segments[2:], "."), value)
+		return
+	}
 	name = strings.Join(segments, ".")
 	if at := w.entry(into, name); at != nil && w.MapEditor && (*at).Kind == datatree.Map {
 		w.set(w.submap(into, name), valueKey, value)
@@ -96,6 +101,29 @@ func (w *writer) insert(into *node, name string, value *node) {
 	} else {
 		w.set(into, name, value)
 	}
+}
+
+// itemFor returns, for editing, the map in a list of maps that a name such as "loot.2.item"
+// goes into, or nil. That may be a new last item.
+func (w *writer) itemFor(into *node, segments []string) *node {
+	at := w.entry(into, segments[0])
+	if len(segments) < 3 || w.MapEditor || at == nil || (*at).Kind != datatree.List || (*at).Target != nil {
+		return nil
+	}
+	index, isIndex := partname.Index(segments[1])
+	list := (*at).Edit()
+	isNoPlainMap := func(it datatree.Item) bool {
+		return it.Value == nil || it.Value.Kind != datatree.Map || it.Value.Target != nil
+	}
+	if !isIndex || len(list.Items) == 0 || index > len(list.Items) || slices.ContainsFunc(list.Items, isNoPlainMap) {
+		return nil
+	}
+	*at = list
+	if index == len(list.Items) {
+		list.Items = append(list.Items, datatree.Item{Value: &node{Kind: datatree.Map}})
+	}
+	list.Items[index].Value = list.Items[index].Value.Edit()
+	return list.Items[index].Value
 }
 
 // nests reports whether the rest of a dotted name goes below a key.

@@ -79,6 +79,11 @@ func (v *revision) remove(p *path) {
 	if *at = nil; p.parent == nil {
 		return
 	}
+	isLive := func(it datatree.Item) bool { return it.Value != nil }
+	if list := v.edit(p.parent); list.Kind == datatree.List && slices.ContainsFunc(list.Items[p.index:], isLive) {
+		*v.at(p) = &node{Kind: datatree.Map} // or the items after it would get other numbers
+		return
+	}
 	for _, it := range slices.Backward(v.edit(p.parent).Items) {
 		if it.Value != nil && (!p.parent.parameter || known(parameterKeys, it.Key.Text) != "") {
 			return
@@ -115,7 +120,7 @@ func (v *revision) reviseValues(e *level.Element) {
 			v.insert(into, p.Name, v.scalar(p.Text))
 		}
 	}
-	for _, l := range v.leaves {
+	for _, l := range slices.Backward(v.leaves) {
 		if _, stays := wanted[l.name]; !stays {
 			v.remove(l.path)
 		}

@@ -144,7 +144,7 @@ func (a *applier) eachSound(n *tree.Node, d *Delta, put func(store.Slot, store.O
 // slotFor returns the slot of a property that the object has or can take.
 func slotFor(n *tree.Node, name string) (store.Slot, bool) {
 	t := n.Rec.Table()
-	if name != "" && (t.Open || store.IsIdentity(name) || name == prefab.FileAttr && prefab.IsInstance(n.Class())) {
+	if name != "" && (t.Open || t.Class.Property(name) != nil || store.IsIdentity(name) || name == prefab.FileAttr && prefab.IsInstance(n.Class())) {
 		return t.Intern(name), true
 	}
 	slot, known := t.Lookup(name)

@@ -30,6 +30,7 @@ func (ld *Loader) checkValues(problems *report.Collector) {
 				c.value(n.Rec, slot, o.Text)
 			}
 		}
+		c.beyondExtent(n.Rec)
 		if shape := n.Rec.Shape(); !checked[shape] {
 			checked[shape] = true
 			c.inherited(shape)
@@ -72,6 +73,7 @@ type checker struct {
 func (c *checker) inherited(shape *store.Shape) {
 	bare := new(store.Record)
 	bare.Reshape(shape)
+	c.beyondExtent(bare)
 	for slot := range bare.Slots() {
 		if text, _ := bare.Stored(slot); bare.Source(slot) != store.FromClass {
 			c.value(bare, slot, text)

@@ -106,6 +106,7 @@ func (ld *Loader) Run() error {
 	if err := ld.readLevel(); err != nil {
 		ld.fail(err)
 	}
+	ld.noteUnboundFields()
 	ld.files.DropGiven()
 	ld.prefabs.keepUnproven()
 	_, err := ld.findings.conclude()
@@ -136,6 +137,7 @@ func (ld *Loader) readLevel() error {
 		b.named = tree.Distinct(b.named)
 	}
 	ld.tree.Plant(tree.Loaded{Root: root, Count: b.count, Named: b.named, InFileOrder: len(ld.aimed) == 0})
+	ld.findings.pending.Add(ld.strayTemplateKeys()...)
 	if ld.config.Strict {
 		ld.checkValues(&ld.findings.pending)
 	}

@@ -148,7 +148,7 @@ func (ld *Loader) RereadTemplates(stale []*fileset.File) (use func() store.Forme
 	})
 	return func() store.FormerShapes {
 		former := ld.useTemplates(set)
-		ld.findings.kept = slices.Concat(warnings, ld.findings.kept, ld.checkTemplateUses())
+		ld.findings.kept = slices.Concat(warnings, ld.findings.kept, ld.checkTemplateUses(), ld.strayTemplateKeys())
 		return former
 	}, nil
 }

@@ -23,8 +23,9 @@ type Slots map[*store.Table][]store.Slot
 // Of returns a table's slots of kind [classdef.Ref].
 func (s Slots) Of(t *store.Table) []store.Slot {
 	slots, known := s[t]
-	if !known {
-		for slot := store.Slot(0); t.Declares(slot); slot++ {
+	if references, mayGrow := t.References(); !known || mayGrow {
+		slots = nil
+		for _, slot := range references {
 			if isDeclared(t, slot) {
 				slots = append(slots, slot)
 			}

@@ -137,9 +137,6 @@ func (t *Table) addItem(c *collection, step string) *item {
 	}
 	for member := range c.property.Of().Members() {
 		slot := t.slotOf(c.property.Name() + "." + step + "." + member.Name())
-		if t.part(slot) != nil { // a default of a collection among the members
-			continue
-		}
 		it.members = append(it.members, slot)
 		t.keys[slot].part = &part{in: it}
 		if t.Property(slot).Of() != nil {

@@ -233,7 +233,7 @@ func (r *Record) visitParts(c *collection, yield func(Slot) bool) bool {
 }
 
 // CutOff yields each member that is given beside a length or keys which leave its item out,
-// and why: by the object itself, or if it has no overrides, by a template or prefab.
+// and why: by an object itself, or for a record of no object, by its shape.
 func (r *Record) CutOff() iter.Seq2[Slot, error] {
 	return func(yield func(Slot, error) bool) {
 		t := r.Table()
@@ -241,7 +241,7 @@ func (r *Record) CutOff() iter.Seq2[Slot, error] {
 			return
 		}
 		layers := r.Shape().layersOfParts
-		if r.count > 0 {
+		if r.Node() != nil {
 			layers = r.ownParts
 		}
 		for _, layer := range layers() {

@@ -70,7 +70,7 @@ type Table struct {
 	declared Slot
 	// collections are the class's lists and maps of records; see part.go.
 	collections []*collection
-	references []Slot
+	references  []Slot
 	// isShared is true of the table that all objects of a class outside any level have.
 	isShared bool
 	aliases  func() *names.Index[Slot]
@@ -172,7 +172,9 @@ func (t *Table) Lookup(name string) (Slot, bool) {
 
 // References returns the slots of kind [classdef.Ref]. It also reports whether more may
 // follow, as members of new items.
-func (t *Table) References() (slots []Slot, mayGrow bool) { return t.references, len(t.collections) > 0 }
+func (t *Table) References() (slots []Slot, mayGrow bool) {
+	return t.references, len(t.collections) > 0
+}
 
 // Len returns the number of slots.
 func (t *Table) Len() int { return len(t.keys) }

@@ -17,16 +17,23 @@ type amendment struct {
 // amended returns the file's text with the missing classes added, and the stale ones mended.
 func (c *comparison) amended() string {
 	a := amendment{src: c.file.File.Text, style: xmlsrc.FileStyle(c.file.File)}
-	present := byName(c.file, "class")
+	present := map[string]*xmlsrc.Element{}
+	for _, e := range c.file.Children {
+		present[identity(e)] = e
+	}
 	for _, want := range c.wanted.Children {
-		if have := present[trimmed(want, "name")]; c.stale[have] {
+		if have := present[identity(want)]; c.stale[have] || have != nil && have.Is("record") {
 			a.class(have, want)
 		}
 	}
-	a.addMissing(c.file, c.wanted, present, a.style)
+	a.addMissing(c.file, c.wanted, func(want *xmlsrc.Element) *xmlsrc.Element { return present[identity(want)] }, a.style)
 	return splice.Apply(a.src, a.patches).String()
 }
 
+// identity tells the elements of a class file apart, where a record may have a class's name.
+func identity(e *xmlsrc.Element) string { return strings.ToLower(e.Name) + " " + trimmed(e, "name") }
+
+// class mends a class or a record.
 func (a *amendment) class(have, want *xmlsrc.Element) {
 	a.attributes(have, want, "doc") // a class in Go has no description
 	present, wanted := byName(have, "property"), byName(want, "property")
@@ -49,7 +56,7 @@ func (a *amendment) class(have, want *xmlsrc.Element) {
 			a.patches = append(a.patches, e.Delete())
 		}
 	}
-	a.addMissing(have, want, present, a.style.Beside(have))
+	a.addMissing(have, want, func(p *xmlsrc.Element) *xmlsrc.Element { return present[trimmed(p, "name")] }, a.style.Beside(have))
 }
 
 // attributes gives have the attributes of want, and no others but keep.
@@ -71,14 +78,14 @@ func (a *amendment) attributes(have, want *xmlsrc.Element, keep string) {
 
 // addMissing puts each child of want that isn't present after the one that
 // precedes it there. Style is that of have.
-func (a *amendment) addMissing(have, want *xmlsrc.Element, present map[string]*xmlsrc.Element, style xmlsrc.Style) {
+func (a *amendment) addMissing(have, want *xmlsrc.Element, present func(*xmlsrc.Element) *xmlsrc.Element, style xmlsrc.Style) {
 	inner, at := style.Deeper(), xmlsrc.PastComment(a.src, have.OpenEnd)
 	if len(have.Children) > 0 {
 		inner = a.style.Beside(have.Children[0])
 	}
 	var added []splice.Patch
 	for _, child := range want.Children {
-		if e := present[trimmed(child, "name")]; e != nil {
+		if e := present(child); e != nil {
 			at = xmlsrc.PastComment(a.src, e.End)
 		} else {
 			added = append(added, splice.Patch{From: at, To: at, Text: spell(child, inner)})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,21 +25,21 @@ const updateVariable = "LEVELTEST_UPDATE"
 //
 // With LEVELTEST_UPDATE=1 in the environment it creates or updates the file
 // instead. Only what differs is rewritten: comments, layout and the classes that
-// Go doesn't declare all stay.
+// Go doesn't declare all stay. A list of records that the file lacks is only logged.
 func CheckClasses(t T, path string, registry *level.Registry) {
 	t.Helper()
 	if registry == nil {
 		registry = level.DefaultRegistry()
 	}
 	update, _ := strconv.ParseBool(os.Getenv(updateVariable))
-	if updated, err := keepInStep(path, registry.Classes(), update); err != nil {
+	if updated, err := keepInStep(t, path, registry.Classes(), update); err != nil {
 		t.Errorf("%v", err)
 	} else if updated {
 		t.Logf("updated %s", path)
 	}
 }
 
-func keepInStep(path string, inGo []*classdef.Class, update bool) (updated bool, err error) {
+func keepInStep(t T, path string, inGo []*classdef.Class, update bool) (updated bool, err error) {
 	if len(inGo) == 0 {
 		return false, errors.New("no class is registered; does the test import the packages that register them?")
 	}
@@ -60,6 +61,9 @@ func keepInStep(path string, inGo []*classdef.Class, update bool) (updated bool,
 	switch {
 	case err != nil || len(c.reasons) == 0:
 		return false, err
+	case !update && !slices.ContainsFunc(c.reasons, func(d diag.Diagnostic) bool { return d.Severity > diag.Note }):
+		t.Logf("%s lacks lists of records that Go has; %s\n%s", path, hint, c)
+		return false, nil
 	case !update:
 		return false, fmt.Errorf("%s is out of step with Go; %s\n%s", path, hint, c)
 	}
@@ -103,6 +107,9 @@ func compare(path, text, wanted string, inGo []*classdef.Class) (*comparison, er
 	}
 	present := byName(c.file, "class")
 	for _, want := range c.wanted.Children {
+		if !want.Is("class") { // a record that differs makes its classes differ
+			continue
+		}
 		name, parent := trimmed(want, "name"), trimmed(want, "extends")
 		switch have := present[name]; {
 		case have == nil:

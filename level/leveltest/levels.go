@@ -21,6 +21,9 @@ import (
 // with each warning and error: of the load, of what the hooks read, and of
 // [level.Level.Check]. It also fails if it finds no level.
 //
+// A template's key that no class has, and an exported field that can't be bound,
+// are logged and fail no test. "levelio check" fails on such a key.
+//
 // Every file with the extension of a registered format counts, so that a damaged
 // level is never passed over, except class files, templates, and files and
 // folders that start with a dot. A prefab is checked as a part of the levels that
@@ -64,7 +67,12 @@ func CheckLevels(t T, fsys fs.FS, options level.Options, skip ...string) {
 	for _, name := range files {
 		for _, d := range problems[name] {
 			switch text := d.String(); {
-			case d.Severity < diag.Warning || included[name] || said[text]:
+			case included[name] || said[text]:
+			case d.Severity < diag.Warning:
+				if isIgnoredData(d) {
+					said[text] = true
+					t.Logf("%s", text)
+				}
 			case isAdvisory(name):
 				t.Logf("%s", text)
 			default:
@@ -73,6 +81,11 @@ func CheckLevels(t T, fsys fs.FS, options level.Options, skip ...string) {
 			}
 		}
 	}
+}
+
+// isIgnoredData reports whether a note says that the game passes over a value or a field.
+func isIgnoredData(d diag.Diagnostic) bool {
+	return d.Code == diag.UnknownProperty || d.Code == diag.BadDeclaration
 }
 
 var advisoryExtensions = []string{".world", ".ldtk", ".ldtkl"}

@@ -193,6 +193,9 @@ func (b *binding) describe(l *lua.LState) int {
 func (b *binding) changeable(o level.Object, name string) (bag.Value, error) {
 	v, err := bag.Lookup(o, name)
 	class := o.Properties().Class().Name()
+	if p := o.Properties().Class().Property(name); err != nil && p != nil { // a member of a new item
+		v, err = bag.Value{Name: p.Name(), Text: p.Default(), Kind: p.Kind(), Flags: p.Flags(), Property: p}, nil
+	}
 	switch {
 	case !b.present(o):
 		return v, fmt.Errorf("this %s is no longer in the level", class)
@@ -212,6 +215,9 @@ func (b *binding) set(o level.Object, name string, value lua.LValue) error {
 	v, err := b.changeable(o, name)
 	if err != nil {
 		return err
+	}
+	if holdsRecords(v.Property) {
+		return b.setItems(o, v.Property, value)
 	}
 	if target := asObject(value); target != nil {
 		return o.Properties().Set(name, target)

@@ -4,6 +4,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/internal/partname"
 	"github.com/propbag/propbag/level"
 )
 
@@ -22,10 +23,23 @@ func (b *binding) grow(l *lua.LState, bytes int64) {
 
 // changeProperty makes a change, and charges the difference to the script.
 func (b *binding) changeProperty(l *lua.LState, o level.Object, name string, change func() error) {
-	before, _ := bag.Lookup(o, name)
+	before := propertyBytes(o, name)
 	check(l, change())
-	after, _ := bag.Lookup(o, name)
-	b.grow(l, valueBytes(after)-valueBytes(before))
+	b.grow(l, propertyBytes(o, name)-before)
+}
+
+// propertyBytes estimates a property, and a list or a map of records with all its parts.
+func propertyBytes(o level.Object, name string) int64 {
+	whole, _ := bag.Lookup(o, name)
+	bytes := valueBytes(whole)
+	if holdsRecords(whole.Property) {
+		for v := range bag.List(o) {
+			if _, isPart := partname.Below(v.Name, whole.Name); isPart {
+				bytes += valueBytes(v)
+			}
+		}
+	}
+	return bytes
 }
 
 // valueBytes is zero for a value that the object shares with its class or template.

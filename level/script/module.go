@@ -159,7 +159,8 @@ func (b *binding) spawn(l *lua.LState) lua.LValue {
 	if l.Get(3) != lua.LNil {
 		parent = b.object(l, 3)
 	}
-	declared, values, targets := b.declarations(class), level.Values{}, map[string]level.Object{}
+	known := b.classNamed(class)
+	declared, values, targets := declarations(known), level.Values{}, map[string]level.Object{}
 	given.ForEach(func(key, value lua.LValue) {
 		if key.Type() != lua.LTString {
 			l.ArgError(2, "properties go by name, as in {density = 2}")
@@ -167,9 +168,14 @@ func (b *binding) spawn(l *lua.LState) lua.LValue {
 		var err error
 		name := key.String()
 		p, _ := declared.Get(name)
+		if p == nil && known != nil {
+			p = known.Property(name) // a part of a list of records
+		}
 		switch target := asObject(value); {
 		case p != nil && p.Flags()&classdef.ReadOnly != 0:
 			err = level.ErrReadOnly
+		case holdsRecords(p):
+			check(l, b.spawnItems(known, p, value, values, targets))
 		case target == nil:
 			values[name], err = b.write(p, value)
 		case b.present(target):
@@ -190,13 +196,19 @@ func (b *binding) spawn(l *lua.LState) lua.LValue {
 	return b.handle(l, o)
 }
 
-// declarations returns a class's properties under their present and former names.
-func (b *binding) declarations(name string) (properties names.Index[*classdef.Property]) {
+// classNamed returns the declared class that a name stands for, or nil.
+func (b *binding) classNamed(name string) *classdef.Class {
 	var classes names.Index[*classdef.Class]
 	for _, class := range b.level.Classes() {
 		classes.Put(class.Name(), class)
 	}
-	if class, ok := classes.Get(name); ok {
+	class, _ := classes.Get(name)
+	return class
+}
+
+// declarations returns a class's properties under their present and former names.
+func declarations(class *classdef.Class) (properties names.Index[*classdef.Property]) {
+	if class != nil {
 		for p := range class.Properties() {
 			properties.Put(p.Name(), p)
 			for _, former := range p.FormerNames() {

@@ -22,6 +22,9 @@ const mostExact = 1 << 53
 
 // read returns a property as the Lua value of its kind.
 func (b *binding) read(l *lua.LState, o level.Object, v bag.Value) (lua.LValue, error) {
+	if holdsRecords(v.Property) {
+		return b.readItems(l, o, v.Property)
+	}
 	b.exact.note(v.Text)
 	switch v.Kind {
 	case classdef.Untyped:

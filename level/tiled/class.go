@@ -65,7 +65,7 @@ func (r *reader) declaration(game *classdef.Class, name string) *classdef.Proper
 		r.declared[game] = index
 	}
 	p, _ := r.declared[game].Get(name)
-	return p
+	return cmp.Or(p, game.Property(name)) // which also knows the parts of lists
 }
 
 // compareDefaults warns where designers see another default than the game uses.

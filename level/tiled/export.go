@@ -73,8 +73,10 @@ func WriteTypesWithTemplates(w io.Writer, set *templates.Set, classes ...*classd
 }
 
 type exporter struct {
-	types []exportedType
-	taken map[string]bool
+	// records has the names of those that have been added.
+	records map[string]bool
+	types   []exportedType
+	taken   map[string]bool
 	// enums has each enum's name, by the class and property that brought it in.
 	enums map[*classdef.Class]map[string]string
 	// templateEnum is the name of the enum of templates, or "".
@@ -96,10 +98,13 @@ func (x *exporter) class(c *classdef.Class) {
 	members := []exportedMember{}
 	for p := range c.Properties() {
 		name, settable := memberName(k, p.Name())
-		if !settable || p.Flags()&(classdef.ReadOnly|classdef.Hidden|classdef.Transient) != 0 {
+		if !settable || !isOffered(c.Properties(), p) {
 			continue
 		}
 		m := member(p)
+		if p.Of() != nil {
+			m = x.list(p)
+		}
 		if m.Name = name; p.Kind() == classdef.Enum {
 			m.PropertyType = x.enum(c, p)
 		}

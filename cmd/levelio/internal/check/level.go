@@ -7,6 +7,7 @@ import (
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/load"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
@@ -64,7 +65,9 @@ func (c *checker) checkLevel(f game.File) outcome {
 	if o.broken = err != nil; o.broken {
 		o.problems = game.Problems(f.Path, err)
 	} else if o.foreign = !f.Named && IsForeign(lvl, o.setup); !o.foreign {
-		o.problems, o.prefabs = raiseUnknownNames(lvl.Check()), game.Prefabs(lvl)
+		// One level can't tell whether another has a use for a template's key.
+		o.problems = raiseUnknownNames(slices.DeleteFunc(lvl.Check(), load.IsStrayTemplateKey))
+		o.prefabs = game.Prefabs(lvl)
 		o.verdicts, o.objects = c.scripts.try(lvl)
 		if c.Redundant {
 			o.problems = append(o.problems, redundant(lvl)...)

@@ -19,10 +19,12 @@ import (
 type vocabulary struct {
 	properties map[string][]*classdef.Property
 	names      map[string]bool
+	// withRecords are the classes that have lists or maps of records.
+	withRecords []*classdef.Class
 }
 
 func vocabularyOf(s *game.Setup) vocabulary {
-	v := vocabulary{map[string][]*classdef.Property{}, map[string]bool{}}
+	v := vocabulary{properties: map[string][]*classdef.Property{}, names: map[string]bool{}}
 	seen := map[*classdef.Property]bool{}
 	for _, class := range s.Classes {
 		for p := range class.Properties() {
@@ -30,6 +32,9 @@ func vocabularyOf(s *game.Setup) vocabulary {
 				continue
 			}
 			seen[p], v.names[p.Name()] = true, true
+			if p.Of() != nil {
+				v.withRecords = append(v.withRecords, class)
+			}
 			for _, name := range append(p.FormerNames(), p.Name()) {
 				v.properties[names.Fold(name)] = append(v.properties[names.Fold(name)], p)
 			}
@@ -41,7 +46,12 @@ func vocabularyOf(s *game.Setup) vocabulary {
 // judge returns the code of what is wrong with a template's key in every class
 // that has it, or "".
 func (v vocabulary) judge(value templates.Value) (diag.Code, func() string) {
-	declared := v.properties[names.Fold(value.Key)]
+	declared := slices.Clone(v.properties[names.Fold(value.Key)])
+	for _, class := range v.withRecords {
+		if part := class.Property(value.Key); part != nil {
+			declared = append(declared, part)
+		}
+	}
 	some := func(is func(*classdef.Property) bool) bool { return slices.ContainsFunc(declared, is) }
 	key := "template key " + report.Quote(value.Key)
 	switch {
@@ -51,13 +61,17 @@ func (v vocabulary) judge(value templates.Value) (diag.Code, func() string) {
 		return diag.Unused, func() string { return key + " tells no object from another; only an object's own does" }
 	case len(declared) == 0:
 		return diag.UnknownProperty, func() string {
-			return "no class has the " + key + diag.DidYouMean(value.Key, maps.Keys(v.names))
+			candidates := slices.Collect(maps.Keys(v.names))
+			for _, class := range v.withRecords {
+				candidates = slices.AppendSeq(candidates, store.PartNames(class.Properties(), value.Key))
+			}
+			return "no class has the " + key + diag.DidYouMean(value.Key, slices.Values(candidates))
 		}
 	case !some(func(p *classdef.Property) bool { return p.Check(value.Text) == nil }):
 		return diag.BadValue, func() string { return fmt.Sprintf("%s: %v", key, declared[0].Check(value.Text)) }
 	case !some(func(p *classdef.Property) bool { return names.Alike(p.Name(), value.Key) }):
 		return diag.FormerName, func() string { return key + " is the former name of " + report.Quote(declared[0].Name()) }
-	case !v.names[value.Key]:
+	case !some(func(p *classdef.Property) bool { return p.Name() == value.Key }):
 		return diag.Spelling, func() string { return key + " is taken as " + report.Quote(declared[0].Name()) }
 	}
 	return "", nil

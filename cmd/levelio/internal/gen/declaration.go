@@ -12,10 +12,11 @@ import (
 	"github.com/propbag/propbag/internal/xmlsrc"
 )
 
-// declaration is a class with the properties that it adds or changes.
+// declaration is a class with the properties that it adds or changes, or else a record.
 type declaration struct {
-	class *classdef.Class
-	own   []ownProperty
+	class  *classdef.Class
+	record *classdef.Record
+	own    []ownProperty
 }
 
 type ownProperty struct {
@@ -24,34 +25,39 @@ type ownProperty struct {
 	Options []string
 }
 
-// declarationsOf returns the classes with each parent first. It goes by what
+// declarationsOf returns the classes with each parent first, and their records. It goes by what
 // [classdef.Write] writes, which is every setting that there is.
-func declarationsOf(classes []*classdef.Class) ([]declaration, error) {
+func declarationsOf(classes []*classdef.Class) (all, records []declaration, err error) {
 	var written bytes.Buffer
 	if err := classdef.Write(&written, classes...); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var problems report.Collector
 	root := xmlsrc.ParseBytes("", written.Bytes(), &problems)
 	if root == nil {
-		return nil, problems.List()
+		return nil, nil, problems.List()
 	}
-	byName := map[string]*classdef.Class{}
+	byName, recordsByName := map[string]*classdef.Class{}, map[string]*classdef.Record{}
 	for _, c := range classes {
 		byName[c.Name()] = c
+		recordsIn(recordsByName, c.Properties())
 	}
-	var all []declaration
 	for _, e := range root.Children {
-		name, _ := e.Attr("name")
-		d := declaration{class: byName[name]}
-		for _, child := range e.Children {
-			name, _ := child.Attr("name")
-			p := d.class.Property(name)
-			d.own = append(d.own, ownProperty{p, options(p, child)})
+		if name, _ := e.Attr("name"); e.Is("record") {
+			records = append(records, declaration{record: recordsByName[name], own: ownProperties(e, recordsByName[name].Member)})
+		} else {
+			all = append(all, declaration{class: byName[name], own: ownProperties(e, byName[name].Property)})
 		}
-		all = append(all, d)
 	}
-	return all, nil
+	return all, records, nil
+}
+
+func ownProperties(e *xmlsrc.Element, named func(string) *classdef.Property) (own []ownProperty) {
+	for _, child := range e.Children {
+		name, _ := child.Attr("name")
+		own = append(own, ownProperty{named(name), options(named(name), child)})
+	}
+	return own
 }
 
 // options spells the settings as a programmer would, and the rarer ones by name.
@@ -64,7 +70,7 @@ func options(p *classdef.Property, e *xmlsrc.Element) (list []string) {
 	}
 	for _, a := range e.Attrs {
 		switch name, text := a.Name(e.File.Text), a.Value(e.File.Text); {
-		case name == "name", name == "default", name == "type" && p.Kind() == classdef.Enum, name == "choices" && text == "":
+		case name == "name", name == "default", name == "of", name == "type" && p.Kind() == classdef.Enum, name == "choices" && text == "":
 		case name == "choices":
 			add("Choices(%s)", quoted(p.Choices()))
 		case name == "type" && text != "":
@@ -78,6 +84,8 @@ func options(p *classdef.Property, e *xmlsrc.Element) (list []string) {
 			add("Step(%v)", p.Step())
 		case name == "uniform" && text == "true":
 			add("Uniform()")
+		case name == "in":
+			add("In(%q)", text)
 		case name == "doc":
 			add("Doc(%q)", text)
 		default:
@@ -97,12 +105,12 @@ func quoted(texts []string) string {
 	return strings.Join(texts, ", ")
 }
 
-// classDocs returns the doc attributes of a file's classes, which a Class lacks.
-func classDocs(name string, data []byte) map[string]string {
+// docsOf returns the doc attributes of a file's classes or records, which a Class and a Record lack.
+func docsOf(tag, name string, data []byte) map[string]string {
 	docs := map[string]string{}
 	if root := xmlsrc.ParseBytes(name, data, new(report.Collector)); root != nil {
 		for _, e := range root.Children {
-			if name, _ := e.Attr("name"); e.Is("class") {
+			if name, _ := e.Attr("name"); e.Is(tag) {
 				docs[strings.TrimSpace(name)], _ = e.Attr("doc")
 			}
 		}

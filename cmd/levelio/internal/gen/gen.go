@@ -30,6 +30,7 @@ var layout = template.Must(template.New("").Funcs(template.FuncMap{"quote": strc
 type file struct {
 	Marker, Source, Package string
 	Types                   []*goType
+	Records                 []*goRecord
 	UsesTime                bool
 }
 
@@ -50,19 +51,23 @@ func Generate(pkg, name string, data []byte) ([]byte, diag.List, error) {
 		}
 		m.problems.Add(d)
 	}
-	declarations, err := declarationsOf(classes)
+	declarations, records, err := declarationsOf(classes)
 	if err != nil {
 		return nil, nil, err
 	}
-	types := m.build(declarations, classDocs(name, data))
+	types := m.nameTypes(declarations, docsOf("class", name, data))
+	structs := m.addRecords(records, docsOf("record", name, data))
+	m.addAccessors(types)
 	if err := m.problems.List().Err(); err != nil {
 		return nil, nil, err
 	}
 	usesTime := slices.ContainsFunc(types, func(t *goType) bool {
 		return slices.ContainsFunc(t.Accessors, func(a accessor) bool { return a.Type == goTypes[classdef.Duration] })
+	}) || slices.ContainsFunc(structs, func(r *goRecord) bool {
+		return slices.ContainsFunc(r.Fields, func(f structField) bool { return f.Type == goTypes[classdef.Duration] })
 	})
 	var out bytes.Buffer
-	if err := layout.Execute(&out, file{Marker, filepath.Base(name), pkg, types, usesTime}); err != nil {
+	if err := layout.Execute(&out, file{Marker, filepath.Base(name), pkg, types, structs, usesTime}); err != nil {
 		return nil, nil, err
 	}
 	code, err := format.Source(out.Bytes())

@@ -47,14 +47,15 @@ type model struct {
 	problems report.Collector
 	global   scope
 	named    map[string]*goType
+	records  map[string]*goRecord
 }
 
 func newModel() *model {
-	return &model{global: newScope("Register Sink Sinks NopSink"), named: map[string]*goType{}}
+	return &model{global: newScope("Register Sink Sinks NopSink"), named: map[string]*goType{}, records: map[string]*goRecord{}}
 }
 
-// build names the types first, so that no enum takes a class's name.
-func (m *model) build(declarations []declaration, docs map[string]string) (types []*goType) {
+// nameTypes comes first, so that no record or enum takes a class's name.
+func (m *model) nameTypes(declarations []declaration, docs map[string]string) (types []*goType) {
 	of := map[*classdef.Class]*goType{}
 	for _, d := range declarations {
 		t := &goType{
@@ -71,12 +72,18 @@ func (m *model) build(declarations []declaration, docs map[string]string) (types
 		}
 		of[d.class], m.named[t.Name], types = t, t, append(types, t)
 	}
+	return types
+}
+
+func (m *model) addAccessors(types []*goType) {
 	for _, t := range types {
+		m.nameRecords(t.Own)
 		for _, p := range t.Own {
-			m.addAccessor(t, p.Property)
+			if !isPart(t.class, p.Property) {
+				m.addAccessor(t, p.Property)
+			}
 		}
 	}
-	return types
 }
 
 // noteRenamed tells of a suffix, which may pass to another owner when the file changes.
@@ -87,7 +94,7 @@ func (m *model) noteRenamed(pos diag.Position, what, name, inGo string) {
 }
 
 func (m *model) addAccessor(t *goType, p *classdef.Property) {
-	a := accessor{Property: p, Type: goTypes[p.Kind()]}
+	a := accessor{Property: p, Type: m.typeOf(p)}
 	for base := t.Parent; base != nil && a.Method == ""; base = base.Parent {
 		a.Method = base.accessorOf[p.Name()]
 	}
@@ -95,7 +102,7 @@ func (m *model) addAccessor(t *goType, p *classdef.Property) {
 		a.Method = t.methods.claim(exported(p.Name()), func(name string) bool { return m.clashes(t, name) }, "Set")
 		t.accessorOf[p.Name()] = a.Method
 		m.noteRenamed(p.Pos(), "property", p.Name(), a.Method)
-	} else if was := t.Parent.class.Property(p.Name()); was.Kind() == p.Kind() && slices.Equal(was.Choices(), p.Choices()) {
+	} else if was := t.Parent.class.Property(p.Name()); was.Kind() == p.Kind() && was.Of() == p.Of() && slices.Equal(was.Choices(), p.Choices()) {
 		return // otherwise an accessor of the new type hides the inherited one
 	}
 	stem := camel(t.Name) + camel(a.Method)

@@ -84,6 +84,13 @@ func (l *learner) class(c *class) *classdef.Class {
 		l.suspect(c.uses, diag.Diagnostic{Code: diag.UnknownClass, Class: c.name}, "class", c.name, twin, &l.classNames)
 		return nil
 	}
+	exempt := map[string]bool{} // a format's class has the last word on its own members
+	if brought := l.brought[names.Fold(c.name)]; brought != nil {
+		for p := range brought.Properties() {
+			exempt[names.Fold(p.Name())] = true
+		}
+	}
+	lists := c.takeLists(exempt)
 	l.joinProperties(c)
 	siblings := l.propertyNames(c)
 	learned, err := classdef.New(nil, c.name, func(b *classdef.Builder) {
@@ -101,6 +108,7 @@ func (l *learner) class(c *class) *classdef.Class {
 			b.Add(p.name, text, options...)
 			c.keepApart(b, p.name)
 		}
+		l.addLists(b, "", lists)
 	})
 	if err != nil {
 		l.findings = append(l.findings, diag.Diagnostic{Pos: c.places[0], Severity: diag.Error, Code: diag.BadDeclaration, Message: err.Error()})

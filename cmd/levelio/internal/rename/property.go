@@ -61,7 +61,7 @@ func (r *propertyEditor) classes(d *document, s *game.Setup) {
 		}
 	}
 	base := s.Class(r.Class)
-	if base == nil {
+	if r.refusesRecords(d, s) || base == nil {
 		return
 	}
 	if p := declared(base, r.Old); p != nil && p.Name() != r.Old && p.Name() != r.New {
