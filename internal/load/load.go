@@ -109,6 +109,7 @@ func (ld *Loader) Run() error {
 	if err := ld.readLevel(); err != nil {
 		ld.fail(err)
 	}
+	ld.noteUnboundFields()
 	ld.files.DropGiven()
 	ld.prefabs.keepUnproven()
 	_, err := ld.findings.conclude()
@@ -147,6 +148,7 @@ func (ld *Loader) readLevel() error {
 	}
 	ld.tree.Plant(tree.Loaded{Root: root, Count: b.count, Named: b.named, InFileOrder: len(ld.aimed)+len(ld.files.Patches(main)) == 0})
 	ld.keepPlaces(removed)
+	ld.findings.pending.Add(ld.strayTemplateKeys()...)
 	if ld.config.Strict {
 		ld.checkValues(&ld.findings.pending)
 	}
