@@ -76,7 +76,7 @@ func (b *Bag) Color(name string) classdef.RGBA { return store.Get[classdef.RGBA]
 func (b *Bag) Duration(name string) time.Duration { return store.Get[time.Duration](b.record(), name) }
 
 // Set overrides a property, even with the value that it has anyway. A string is
-// stored as it is, an [Object] of the same level as a reference to it, and
+// stored as it is, an [Object] of the same level or of the property's catalogue as a reference to it, and
 // anything else as [classdef.Format] writes it.
 //
 // Set refuses an undeclared name, a value that the declaration forbids, and text

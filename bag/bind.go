@@ -18,7 +18,7 @@ func Bind(o Object, name string, pointer any) error {
 	if v.Kind() != reflect.Pointer || v.IsNil() {
 		return fmt.Errorf("cannot bind %q to %T, which points to nothing", name, pointer)
 	}
-	if !hasText(v.Type().Elem()) && !recordOf(o).HoldsItems(name) {
+	if !hasText(v.Type().Elem()) && !holdsObject(v.Type().Elem()) && !recordOf(o).HoldsItems(name) {
 		return fmt.Errorf("cannot bind %q: %v has no text form", name, v.Type().Elem())
 	}
 	return recordOf(o).Bind(name, v.Elem())
@@ -36,6 +36,9 @@ func Unbind(o Object, name string) error { return recordOf(o).Unbind(name) }
 // camel case, and so does an unexported field with a tag. Fields of a nested
 // struct get dotted names, and those of an embedded one count as the outer's. A
 // slice, array or map of other structs holds records; see [classdef.Of].
+//
+// A tagged field that holds an object, such as an [Object] or an *Enemy, is a
+// [classdef.Ref]. The level keeps it on the object that the reference gives, or nil.
 //
 // Untagged pointers, interfaces, functions and channels are passed over. Any other
 // exported field that can't be bound is reported with a note, unless it is tagged "-".
@@ -162,7 +165,7 @@ func valueToSet(r *store.Record, name string, v reflect.Value) (any, error) {
 		return nil, nil
 	}
 	_, _, err = r.Prepare(name, text)
-	return text, err
+	return store.ValueToSet(v, text), err
 }
 
 // eachField visits a struct's fields, by their names under a prefix, if the object has a

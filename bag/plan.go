@@ -128,13 +128,16 @@ func (p *plan) add(t reflect.Type, prefix string, offset uintptr, inherited []cl
 			if field.Type.Kind() == reflect.String {
 				p.identity = append(p.identity, f)
 			}
-		case ok && slices.ContainsFunc(p.fields, func(g plannedField) bool { return g.name == f.name && g.items == nil }):
+		case (ok || tagged && holdsObject(field.Type)) && slices.ContainsFunc(p.fields, func(g plannedField) bool { return g.name == f.name && g.items == nil }):
 			return fmt.Errorf("field %s of %v: another field stands for property %q", field.Name, t, f.name)
 		case ok:
 			if kind == classdef.Duration { // lets the tag's bounds have units
 				f.options = slices.Insert(f.options, 0, classdef.Option(kind))
 			}
 			f.options = append(f.options, classdef.As(field.Type))
+			p.fields = append(p.fields, f)
+		case tagged && holdsObject(field.Type):
+			f.options = append(f.options, classdef.Ref)
 			p.fields = append(p.fields, f)
 		case field.Type.Kind() == reflect.Struct && !f.hasDefault:
 			before, reported := len(p.fields), len(p.unbound)
@@ -269,6 +272,9 @@ func (f *plannedField) defaultText(parent *classdef.Class, value reflect.Value) 
 		if choices, _ := classdef.Parse[[]string](f.choices); len(choices) > 0 && value.Kind() == reflect.String && !slices.Contains(choices, "") {
 			return choices[0], nil
 		}
+	}
+	if holdsObject(f.goType) {
+		return "", nil
 	}
 	return classdef.Format(value.Interface(), f.options...)
 }

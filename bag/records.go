@@ -121,7 +121,7 @@ func (f *plannedField) itemDeclarations(parent *classdef.Class, class string, va
 	}
 	walkErr := f.items.Walk(f.name, value, func(name string, v reflect.Value) {
 		p := empty.Property(name)
-		if isMember := v.CanAddr(); isMember && value.IsZero() { // an array that was left zero has the record's defaults
+		if isMember := v.CanAddr(); isMember && value.IsZero() || holdsObject(v.Type()) { // an array that was left zero has the record's defaults
 			return
 		}
 		text, bad := p.Encode(v.Interface())

@@ -3,14 +3,17 @@ package level
 import (
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/load"
 	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/internal/parsed"
 	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/source"
 	"github.com/propbag/propbag/internal/textfile"
 	"github.com/propbag/propbag/internal/xmldoc"
 )
@@ -23,9 +26,9 @@ type sceneFormats struct {
 
 func (s *sceneFormats) source(f *fileset.File) *Source {
 	if text := f.Rewritten(); text != "" {
-		return &Source{Name: f.Name, Text: text, file: f, formats: s}
+		return &Source{Name: f.Name, Text: text, file: f, formats: s, lookedAround: new(atomic.Bool)}
 	}
-	return &Source{Name: f.Name, Text: f.Text, lines: f.File, file: f, formats: s}
+	return &Source{Name: f.Name, Text: f.Text, lines: f.File, file: f, formats: s, lookedAround: new(atomic.Bool)}
 }
 
 func (s *sceneFormats) Decode(f *fileset.File) (load.Decoded, error) {
@@ -34,9 +37,9 @@ func (s *sceneFormats) Decode(f *fileset.File) (load.Decoded, error) {
 		return load.Decoded{}, err
 	}
 	if format == XML() {
-		return load.Decoded{Document: xmldoc.New(f.File)}, nil
+		return load.Decoded{Document: s.xmlDocument(f)}, nil
 	}
-	doc, err := format.Decode(s.source(f))
+	doc, isDependent, err := s.decode(f, format)
 	if err != nil {
 		return load.Decoded{}, err
 	}
@@ -46,9 +49,48 @@ func (s *sceneFormats) Decode(f *fileset.File) (load.Decoded, error) {
 		}
 	}
 	decoded := load.Decoded{Classes: doc.Classes, BuiltinClasses: doc.BuiltinClasses, BuiltinProperties: doc.BuiltinProperties, Warnings: doc.Warnings}
-	decoded.ClassesAreComplete = doc.ClassesAreComplete
+	decoded.ClassesAreComplete, decoded.IsDependent = doc.ClassesAreComplete, isDependent
 	decoded.Document, err = adapt(doc, format, func() *Source { return s.source(f) })
 	return decoded, err
+}
+
+// These are keys of what levels share: a file's name.
+type (
+	xmlFile     string
+	decodedFile string
+)
+
+// xmlDocument scans a prefab or a templates file once. The level's own is streamed, and so is
+// any that is too large to be worth keeping as tags.
+func (s *sceneFormats) xmlDocument(f *fileset.File) source.Document {
+	const mostBytes = 1 << 20
+	if f.Path == s.level.path || len(f.Text) > mostBytes {
+		return xmldoc.New(f.File)
+	}
+	depth := s.level.options.Limits.Depth
+	return parsed.Get(&s.level.options.Shared.parsed, xmlFile(f.Name), []any{f.Loaded(), depth}, func() (source.Document, bool) {
+		return source.Record(xmldoc.New(f.File), depth)
+	})
+}
+
+// decode shares a prefab's or a templates file's elements, unless they are dependent: the format
+// has looked at other files, classes or templates, or has left functions that may.
+func (s *sceneFormats) decode(f *fileset.File, format Format) (doc *Document, isDependent bool, err error) {
+	if f.Path == s.level.path {
+		doc, err = format.Decode(s.source(f))
+		return doc, true, err
+	}
+	inputs := []any{f.Loaded(), format.Name(), s.level.options.Limits}
+	doc = parsed.Get(&s.level.options.Shared.parsed, decodedFile(f.Name), inputs, func() (*Document, bool) {
+		src := s.source(f)
+		var fresh *Document
+		if fresh, err = format.Decode(src); err != nil {
+			return nil, false
+		}
+		isDependent = src.lookedAround.Load() || fresh.Vet != nil || fresh.Complete != nil || fresh.Rewrite != nil || fresh.Push != nil
+		return fresh, !isDependent
+	})
+	return doc, isDependent, err
 }
 
 // formatOf goes by the options, then by the content, and last by the extension.

@@ -99,7 +99,9 @@ func (e *Edit) Set(o Object, property string, value any) error {
 	if n.Rec.Temporary(property) != nil {
 		return o.Properties().Set(property, value)
 	}
-	if other, ok := value.(Object); ok {
+	if other, ok := value.(Object); ok && !isNil(other) && e.level.catalogueOf(n.Rec, property) != nil {
+		value = recordOf(other)
+	} else if ok {
 		target, err := e.node(other)
 		if err != nil {
 			return err

@@ -43,7 +43,12 @@ type Level struct {
 	warnings    *ledger.Ledger
 	replication replica.Log
 	pins        refs.Pins
+	links       links
 	nonces      nonces
+	// opening is set while the level is first loaded as a catalogue.
+	opening *opening
+	// reloads counts the level's own, and catalogueReloads those of its catalogues that it has followed.
+	reloads, catalogueReloads int
 	// savedPlay is the play that the level's file holds since a Save, or nil.
 	savedPlay *reload.SavedPlay
 	// failedReload has the files of a reload that failed, one of which needs mending.
@@ -111,8 +116,14 @@ func newLevel(files *gamefs.FS, path string, options Options) *Level {
 	options.Registry = cmp.Or(options.Registry, &defaultRegistry)
 	options.Sinks, options.TemplateFiles = slices.Clone(options.Sinks), slices.Clone(options.TemplateFiles)
 	options.Mounts = maps.Clone(options.Mounts)
+	options.Shared = cmp.Or(options.Shared, new(Shared))
 	files.UseOverlays(options.Root, options.Overlays)
-	l := &Level{options: options, fs: files, path: files.Mirrored(path), reporter: diag.NewReporter(options.Logger)}
+	return levelAt(files, files.Mirrored(path), options)
+}
+
+// levelAt returns a level that has read nothing yet. The options have their defaults.
+func levelAt(files *gamefs.FS, path string, options Options) *Level {
+	l := &Level{options: options, fs: files, path: path, reporter: diag.NewReporter(options.Logger)}
 	l.blueprint.level = l
 	l.audience.sinks = options.Sinks
 	l.warnings = ledger.New(l.reporter.Log)
@@ -124,13 +135,19 @@ func (l *Level) start(given map[string]string) (*Level, error) {
 	if err := l.load(); err != nil {
 		return nil, err
 	}
+	l.begin()
+	return l, nil
+}
+
+// begin follows the first load, and runs the hooks.
+func (l *Level) begin() {
+	l.catalogueReloads = l.countCatalogueReloads()
 	l.tree.Observe(l.observer(l.scene))
 	l.log(l.loader.Warnings())
 	if l.heard() {
 		l.appear(slices.AppendSeq(make([]*node, 0, l.tree.Count()), tree.Current.Walk(l.tree.Root())))
 	}
 	l.started = true
-	return l, nil
 }
 
 func (l *Level) log(list diag.List) {

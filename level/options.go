@@ -55,6 +55,10 @@ type Options struct {
 	// the game's or adds one. No save puts an overlay's values into a file of the game.
 	Overlays []string
 
+	// Shared is what the level has in common with the game's others. With nil it has
+	// catalogues of its own, and parses each file itself.
+	Shared *Shared
+
 	Limits Limits
 }
 

@@ -69,6 +69,7 @@ func (l *Level) Remove(o Object) error {
 		left = slices.Collect(tree.Current.Walk(n))
 	}
 	l.tree.Mark(n, store.Removed, true)
+	l.relink()
 	l.audience.report(Removed, left)
 	l.tree.Sweep()
 	return nil

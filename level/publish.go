@@ -81,6 +81,10 @@ func (l *Level) runHooks(nodes []*node, first func(*store.Record)) {
 		n.Rec.Await()
 		n.Rec.PushAll()
 	}
+	l.relink()
+	for i := 0; i < len(nodes) && len(l.links.holders) > 0; i++ {
+		l.warnOfLinks(nodes[i].Rec)
+	}
 	t := l.tree
 	revision := t.Revision()
 	for _, n := range nodes {
@@ -99,6 +103,7 @@ func (l *Level) runHooks(nodes []*node, first func(*store.Record)) {
 // brings the texts of pinned references up to date. No hook runs, since nothing that
 // can be read through [Ref] or a field changes.
 func (l *Level) sync() error {
+	err := l.tree.SyncFields() // first, since an assignment ends a pin
 	for _, outdated := range l.pins.Outdated(l.loader.Refs()) {
 		r := outdated.From.Rec
 		l.pins.Repin(outdated)
@@ -106,5 +111,5 @@ func (l *Level) sync() error {
 		r.Push(changed)
 		l.audience.changed(outdated.From, changed)
 	}
-	return l.tree.SyncFields()
+	return err
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/load"
 	"github.com/propbag/propbag/internal/refs"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
@@ -12,6 +13,7 @@ import (
 
 // Ref returns the object that a property of o names, by name or by address. Of
 // several with that name it is the nearest, and one in the same instance first.
+// A property that is declared with a catalogue names an object of that.
 // An empty property, or a nil o, gives nil; so does a dangling one, with a warning.
 //
 // A property that was Set to an object stays on it whatever play spawns, removes
@@ -22,7 +24,7 @@ func Ref(o Object, property string) Object {
 		return nil
 	}
 	r := recordOf(o)
-	target, err := l.follow(r, property, o.Properties().String(property))
+	target, err := l.followLive(r, property, o.Properties().String(property))
 	if err != nil {
 		l.warnDangling(r, property, err)
 	}
@@ -40,12 +42,45 @@ func ReadRef(o Object, property string) (Object, error) {
 	if err != nil {
 		return nil, err
 	}
+	return l.followLive(r, property, text)
+}
+
+// followLive is follow, unless the game has put an object into the property's bound field.
+func (l *Level) followLive(r *store.Record, property, text string) (Object, error) {
+	if target, assigned := r.AssignedObject(property); assigned && target != nil && target.Node() != nil && text != "" {
+		return objectOf(target.Node()), nil
+	}
 	return l.follow(r, property, text)
+}
+
+// catalogueOf returns the other file whose objects a property names, or nil.
+func (l *Level) catalogueOf(r *store.Record, property string) *load.Catalogue {
+	if len(l.loader.Catalogues()) == 0 {
+		return nil
+	}
+	return l.loader.CatalogueOf(r.Table().Declaration(property))
+}
+
+func findEntry(c *load.Catalogue, text string) (Object, error) {
+	if strings.TrimSpace(text) == "" {
+		return nil, nil
+	}
+	n, err := c.Find(text)
+	if err != nil {
+		return nil, err
+	}
+	return objectOf(n), nil
 }
 
 // follow returns the object that a property with that text gives, if it gives one.
 func (l *Level) follow(r *store.Record, property, text string) (Object, error) {
+	if c := l.catalogueOf(r, property); c != nil {
+		return findEntry(c, text)
+	}
 	aim, pinned := l.pins.Get(r, property)
+	if pinned && r.Own(aim.Slot).Text != text {
+		aim, pinned = refs.Aim{}, false
+	}
 	if aim.Target != nil {
 		return objectOf(aim.Target), nil
 	}

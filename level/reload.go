@@ -19,7 +19,7 @@ var ErrUnsaved = errors.New("the file was changed by someone else, and has unsav
 // Files returns the paths of the files that the level is made of, and of those
 // that it has looked for in vain. For a level from [Open] they are absolute.
 func (l *Level) Files() []string {
-	paths := slices.Concat(l.loader.Files().Sought().Paths, l.failedReload.Paths)
+	paths := l.sought().Paths
 	slices.Sort(paths)
 	return slices.Compact(paths)
 }
@@ -36,7 +36,7 @@ type Search struct {
 // follows these and [Level.Files].
 func (l *Level) Searches() []Search {
 	var list []Search
-	for _, s := range slices.Concat(l.loader.Files().Sought().Searches, l.failedReload.Searches) {
+	for _, s := range l.sought().Searches {
 		list = append(list, Search(s))
 	}
 	slices.SortFunc(list, func(a, b Search) int {
@@ -52,7 +52,11 @@ func (l *Level) Searches() []Search {
 // those whose effective values changed. Unsaved edits stay, unless their own file
 // changed, which is [ErrUnsaved]. The undo history is cleared, unless only the
 // templates of an XML level changed and the load is not strict.
-func (l *Level) Reload() (bool, error) {
+//
+// The level's catalogues are reloaded first, each all or nothing by itself.
+func (l *Level) Reload() (bool, error) { return l.withCatalogues(l.reloadOwn) }
+
+func (l *Level) reloadOwn() (bool, error) {
 	if l.blueprint.editing {
 		return false, errEditing
 	}
@@ -214,4 +218,5 @@ func (l *Level) reviewWarnings(known diag.List) {
 	}
 	l.log(slices.DeleteFunc(l.loader.Warnings(), func(d diag.Diagnostic) bool { return isKnown[gist{d.Pos.File, d.Message}] }))
 	l.warnings.FollowReload()
+	l.reloads++
 }

@@ -46,6 +46,7 @@ func (l *Level) newScene(given map[string]string, dataOnly bool) *scene {
 		Factories: o.Registry.sorted(), ClassFile: o.ClassFile, Classes: o.Classes,
 		TemplateFiles: o.TemplateFiles, Templates: o.Templates,
 		Formats: formats, Host: &host{l, s}, Log: l.log, DataOnly: dataOnly,
+		OpenCatalogue: l.openCatalogue, Parsed: &o.Shared.parsed,
 	}
 	if l.inMemory {
 		config.Files.InMemory = l.path
@@ -79,6 +80,7 @@ func (l *Level) observer(s *scene) func(tree.Event) {
 	return func(e tree.Event) {
 		l.replication.Observe(e)
 		l.pins.Observe(e)
+		l.links.observe(e)
 		l.nonces.observe(e)
 		s.references.Observe(e)
 		if e.Kind == tree.Stored {
@@ -152,6 +154,10 @@ func (h *host) Storing(r *store.Record)   { h.scene.tree.Storing(r.Node()) }
 func (h *host) Stored(r *store.Record, slot store.Slot) { h.scene.tree.Stored(r.Node(), slot) }
 
 func (h *host) Changed(r *store.Record, properties []string) {
+	if slices.Contains(properties, "name") {
+		h.level.relink()
+	}
+	h.level.warnOfLinks(r)
 	h.level.audience.changed(r.Node(), properties)
 	if r.Node() != nil && r.Node().Is(store.Instance) {
 		h.passParameters(r.Node())
@@ -166,15 +172,6 @@ func (h *host) passParameters(instance *node) {
 	if !h.level.blueprint.editing {
 		h.scene.loader.SweepParameters()
 	}
-}
-
-func (h *host) Refer(from *store.Record, property string, to *store.Record) (string, error) {
-	if from.Node() == nil || to.Node() == nil || to.Table().Host != store.Host(h) || !tree.Current.Has(to.Node()) {
-		return "", errors.New("an object can refer only to one in its own level")
-	}
-	text := h.scene.loader.Refs().Spell(refs.RefOf(from.Node(), property, tree.Current), to.Node())
-	h.level.pins.Put(from, property, text, to)
-	return text, nil
 }
 
 func (h *host) Details(r *store.Record, slot store.Slot) []store.Slot {

@@ -2,6 +2,7 @@ package level
 
 import (
 	"io/fs"
+	"sync/atomic"
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
@@ -22,6 +23,18 @@ type Source struct {
 	// file and formats are nil in one that is made by hand.
 	file    *fileset.File
 	formats *sceneFormats
+	// lookedAround is set once the format has asked for more than the text. It is nil in one that
+	// is made by hand.
+	lookedAround *atomic.Bool
+}
+
+// isAlone reports whether the source has no neighbours, and notes that the format has asked.
+func (s *Source) isAlone() bool {
+	if s.formats == nil {
+		return true
+	}
+	s.lookedAround.Store(true)
+	return false
 }
 
 // Position returns the place of a byte offset into Text.
@@ -42,7 +55,7 @@ func (s *Source) Limits() Limits {
 
 // Class returns the game's class of that name, or nil.
 func (s *Source) Class(name string) *classdef.Class {
-	if s.formats == nil {
+	if s.isAlone() {
 		return nil
 	}
 	return s.formats.loader.GameClass(name)
@@ -50,7 +63,7 @@ func (s *Source) Class(name string) *classdef.Class {
 
 // Templates returns the game's templates, which may be nil.
 func (s *Source) Templates() *templates.Set {
-	if s.formats == nil {
+	if s.isAlone() {
 		return nil
 	}
 	return s.formats.loader.Templates()
@@ -59,7 +72,7 @@ func (s *Source) Templates() *templates.Set {
 // Open reads a file that this one refers to, under the rules for a prefab's
 // path. A reload notices changes to it. A missing file is fs.ErrNotExist.
 func (s *Source) Open(reference string) (*Source, error) {
-	if s.formats == nil {
+	if s.isAlone() {
 		return nil, fs.ErrNotExist
 	}
 	name, err := s.formats.loader.Files().Resolve(s.file, reference)
@@ -73,7 +86,7 @@ func (s *Source) Open(reference string) (*Source, error) {
 // letter case, beside this one or in the nearest folder above. If there is none
 // the error is fs.ErrNotExist. A reload notices when such a file arrives.
 func (s *Source) Nearest(pattern string) (*Source, error) {
-	if s.formats == nil {
+	if s.isAlone() {
 		return nil, fs.ErrNotExist
 	}
 	files, from := s.formats.level.fs, s.file.Path
@@ -88,7 +101,7 @@ func (s *Source) Nearest(pattern string) (*Source, error) {
 // [path.Match] pattern in any letter case, and that accept takes. A reload notices when
 // such a file comes or goes, and so accept must give the same answers later.
 func (s *Source) Beside(pattern string, accept func(name string) bool) []string {
-	if s.formats == nil {
+	if s.isAlone() {
 		return nil
 	}
 	return s.formats.loader.Files().Beside(s.file.Path, pattern, accept)

@@ -45,6 +45,10 @@ type Set struct {
 	listings map[searchKey]listing
 	// overlaid has what was found in the overlays.
 	overlaid map[searchKey]overlaySearch
+	// above has what references led to from some folder above a file, or "".
+	above map[reference]string
+	// also has what the load depends on besides its own files.
+	also Sought
 }
 
 type reference struct{ from, text string }
@@ -67,7 +71,7 @@ func New(config Config, warnings *report.Collector) *Set {
 	return &Set{
 		config: config, warnings: warnings,
 		files: map[string]*File{}, missing: map[string]reference{}, searches: map[searchKey]search{}, listings: map[searchKey]listing{},
-		overlaid: map[searchKey]overlaySearch{},
+		overlaid: map[searchKey]overlaySearch{}, above: map[reference]string{},
 	}
 }
 
@@ -140,6 +144,23 @@ func (s *Set) Resolve(from *File, text string) (string, error) {
 	return path, err
 }
 
+// ResolveAbove is [gamefs.FS.ResolveAbove]. If it would later give another path, the set is [Set.Outdated].
+func (s *Set) ResolveAbove(from *File, text string) (string, error) {
+	path, tried, err := s.config.FS.ResolveAbove(from.Path, text, s.config.Mounts)
+	s.AlsoSought(s.withOverlays(Sought{Paths: tried}, tried))
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.above[reference{from.Path, text}] = path
+	return path, err
+}
+
+// AlsoSought adds to what a watcher should follow.
+func (s *Set) AlsoSought(more Sought) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.also = s.also.With(more)
+}
+
 // Search returns the path, or "", that find gives by looking for names that fit a
 // pattern, beside the file from and above it. It calls find once. If find would later
 // give another path, the set is [Set.Outdated].
@@ -166,6 +187,11 @@ func (s *Set) Beside(from, pattern string, accept func(name string) bool) []stri
 func (s *Set) Outdated() bool {
 	for _, r := range s.missing {
 		if _, err := s.config.FS.Resolve(r.from, r.text, s.config.Mounts); err == nil {
+			return true
+		}
+	}
+	for r, earlier := range s.above {
+		if path, _, _ := s.config.FS.ResolveAbove(r.from, r.text, s.config.Mounts); path != earlier {
 			return true
 		}
 	}
@@ -222,6 +248,11 @@ type Sought struct {
 	Searches []Search
 }
 
+// With returns both in one.
+func (s Sought) With(other Sought) Sought {
+	return Sought{slices.Concat(s.Paths, other.Paths), slices.Concat(s.Searches, other.Searches)}
+}
+
 // Sought returns what a watcher should follow.
 func (s *Set) Sought() Sought {
 	s.mu.Lock()
@@ -236,7 +267,7 @@ func (s *Set) Sought() Sought {
 	for key := range s.listings {
 		sought.Searches = append(sought.Searches, Search{s.config.FS.Folder(key.from), key.pattern})
 	}
-	return s.withOverlays(sought, paths)
+	return s.withOverlays(sought, paths).With(s.also)
 }
 
 // Relocate moves each diagnostic about a file as it was loaded to where the last

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -54,6 +55,23 @@ func Disk(level, root string) (*FS, error) {
 		}
 	}
 	return g, nil
+}
+
+// Equal reports whether two have the same files under the same names.
+func (g *FS) Equal(other *FS) bool {
+	sameFolders := g.onDisk == other.onDisk && g.root == other.root && g.workDir == other.workDir && g.mirrored == other.mirrored
+	return sameFolders && slices.Equal(g.overlays, other.overlays) && sameValue(reflect.ValueOf(g.fsys), reflect.ValueOf(other.fsys))
+}
+
+// sameValue is ==, which doesn't panic on a file system that is or has a map, a slice or a function.
+func sameValue(a, b reflect.Value) bool {
+	if !a.IsValid() || !b.IsValid() || a.Type() != b.Type() {
+		return !a.IsValid() && !b.IsValid()
+	}
+	if a.Kind() == reflect.Map {
+		return a.Pointer() == b.Pointer()
+	}
+	return a.Comparable() && b.Comparable() && a.Equal(b)
 }
 
 // OnDisk reports whether the files are the operating system's.

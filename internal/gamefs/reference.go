@@ -45,6 +45,21 @@ func (g *FS) Resolve(from, reference string, mounts map[string]string) (string, 
 	return name, nil
 }
 
+// ResolveAbove is [FS.Resolve] as if from lay in its own folder, or else in the nearest above from
+// which the reference leads to a file. It also returns the paths that it has tried in vain.
+func (g *FS) ResolveAbove(from, reference string, mounts map[string]string) (found string, tried []string, err error) {
+	for folder := range g.foldersAbove(from) {
+		name, err := g.Resolve(g.join(folder, "file"), reference, mounts)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			tried = append(tried, name)
+		case err == nil || len(tried) == 0:
+			return name, tried, err
+		}
+	}
+	return "", tried, fs.ErrNotExist
+}
+
 // respell gives each part of a path the letter case that its folder lists.
 func (g *FS) respell(folder, rest string) string {
 	for part := range strings.SplitSeq(rest, "/") {

@@ -22,8 +22,8 @@ func (ld *Loader) Check() diag.List {
 }
 
 func (ld *Loader) checkValues(problems *report.Collector) {
-	c := checker{tree: ld.tree, refs: ld.refs, problems: problems, reported: map[diag.Diagnostic]bool{}}
-	references, checked := refs.Slots{}, map[*store.Shape]bool{}
+	c := checker{loader: ld, tree: ld.tree, refs: ld.refs, problems: problems, reported: map[diag.Diagnostic]bool{}}
+	checked := map[*store.Shape]bool{}
 	for n := range tree.Current.Walk(ld.tree.Root()) {
 		for slot, o := range n.Rec.Overrides() {
 			if o.State == store.Present {
@@ -35,7 +35,8 @@ func (ld *Loader) checkValues(problems *report.Collector) {
 			checked[shape] = true
 			c.inherited(shape)
 		}
-		for _, slot := range references.Of(n.Rec.Table()) {
+		references, _ := n.Rec.Table().References()
+		for _, slot := range references {
 			c.reference(n, slot)
 		}
 	}
@@ -63,6 +64,7 @@ func (ld *Loader) checkUIDs(problems *report.Collector) {
 }
 
 type checker struct {
+	loader   *Loader
 	tree     *tree.Tree
 	refs     *refs.Resolver
 	problems *report.Collector
@@ -90,9 +92,21 @@ func (c *checker) value(r *store.Record, slot store.Slot, text string) {
 }
 
 func (c *checker) reference(n *tree.Node, slot store.Slot) {
-	ref := refs.Ref{From: n, Slot: slot, State: tree.Current}
-	if text, found := c.refs.Follow(ref); strings.TrimSpace(text) != "" && len(found) != 1 {
-		c.add(n.Rec, slot, diag.UnknownObject, func() error { return c.tree.Single(text, found) })
+	text, _ := n.Rec.Stored(slot)
+	if strings.TrimSpace(text) == "" {
+		return
+	}
+	var err error
+	if catalogue := c.loader.CatalogueOf(n.Rec.Table().Property(slot)); catalogue == nil {
+		err = c.tree.Single(text, c.refs.Find(refs.Ref{From: n, Slot: slot, State: tree.Current}, text))
+	} else if catalogue.Absent == nil { // which has its own warning
+		_, err = catalogue.Find(text)
+	}
+	if err == nil {
+		err = n.Rec.MisfitLink(slot, text)
+	}
+	if err != nil {
+		c.add(n.Rec, slot, diag.UnknownObject, func() error { return err })
 	}
 }
 

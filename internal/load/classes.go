@@ -11,6 +11,7 @@ import (
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/report"
@@ -245,19 +246,18 @@ func (ld *Loader) readClasses() {
 		return
 	}
 	own := slices.DeleteFunc([]string{ld.ClassPath()}, func(path string) bool { return path == "" })
-	var files []classdef.File
+	var files []*fileset.File
 	for _, path := range ld.withOverlays(own, ld.config.ClassFile != "", "classes", []string{".xml"}) {
 		f, err := ld.files.ReadOwn(path)
 		if err != nil {
 			ld.fail(err)
 			return
 		}
-		files = append(files, classdef.File{Name: f.Name, Data: []byte(f.Loaded())})
+		files = append(files, f)
 	}
-	inFile, list, _ := classdef.ReadOverlaid(files, inGo...)
-	reportedAlready := func(d diag.Diagnostic) bool { return d.Code == diag.Encoding && d.Severity != diag.Error }
-	ld.findings.pending.Add(slices.DeleteFunc(list, reportedAlready)...)
-	for _, class := range inFile {
+	read := ld.parseClasses(files, inGo)
+	ld.findings.pending.Add(read.problems...)
+	for _, class := range read.classes {
 		ld.classes.declare(declaration{Factory: Factory{Class: class}})
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/fileset"
+	"github.com/propbag/propbag/internal/parsed"
 	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/refs"
 	"github.com/propbag/propbag/internal/source"
@@ -34,6 +35,10 @@ type Config struct {
 	Formats Formats
 	// Host is what the objects' bags report to.
 	Host store.Host
+	// OpenCatalogue returns the level in another file, or after an error the files that it has tried.
+	OpenCatalogue func(path string) (Level, fileset.Sought, error)
+	// Parsed has what other loads have made of the same files.
+	Parsed *parsed.Cache
 	// Log is given the warnings about a prefab that is first read after the load.
 	Log func(diag.List)
 	// DataOnly leaves objects without their Go types, as a reload does until it
@@ -68,6 +73,8 @@ type Decoded struct {
 	// BuiltinClasses and BuiltinProperties are no typos, though nobody declares them.
 	BuiltinClasses, BuiltinProperties []string
 	Warnings                          diag.List
+	// IsDependent is true if the format has gone by more than the file's own text.
+	IsDependent bool
 }
 
 // Loader is what one load has read. A reload makes a new one.
@@ -84,14 +91,20 @@ type Loader struct {
 
 	templates     *templates.Set
 	templateFiles []*fileset.File
+	// dependent has the files that are [Decoded.IsDependent].
+	dependent map[*fileset.File]bool
 	// aimed has the directives in the level's own file.
 	aimed   prefab.Aimed
 	patched map[patchedValue]patchSource
+
+	catalogues    map[catalogueKey]*Catalogue
+	catalogueList []*Catalogue
 }
 
 // New returns a loader that has read nothing yet.
 func New(config Config) *Loader {
 	ld := &Loader{config: config, prefabs: newPrefabCache(), findings: newFindings(config.Strict), patched: map[patchedValue]patchSource{}}
+	ld.catalogues, ld.dependent = map[catalogueKey]*Catalogue{}, map[*fileset.File]bool{}
 	ld.files = fileset.New(config.Files, &ld.findings.pending)
 	ld.classes = newClasses(config.Host)
 	ld.tree = tree.New(&ld.classes)
@@ -148,6 +161,7 @@ func (ld *Loader) readLevel() error {
 	}
 	ld.tree.Plant(tree.Loaded{Root: root, Count: b.count, Named: b.named, InFileOrder: len(ld.aimed)+len(ld.files.Patches(main)) == 0})
 	ld.keepPlaces(removed)
+	ld.openCatalogues()
 	ld.findings.pending.Add(ld.strayTemplateKeys()...)
 	if ld.config.Strict {
 		ld.checkValues(&ld.findings.pending)
@@ -168,6 +182,9 @@ func (ld *Loader) readDocument(path string, read func(string) (*fileset.File, er
 	}
 	f.SetDocument(decoded.Document)
 	ld.classes.admit(decoded)
+	if decoded.IsDependent {
+		ld.dependent[f] = true
+	}
 	return f, nil
 }
 

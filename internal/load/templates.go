@@ -56,6 +56,12 @@ func (ld *Loader) resolveTemplates(problems *report.Collector) *templates.Set {
 	if ld.config.Templates != nil {
 		return ld.config.Templates
 	}
+	read := ld.parseTemplates()
+	problems.Add(read.problems...)
+	return read.set
+}
+
+func (ld *Loader) defineTemplates(problems *report.Collector) *templates.Set {
 	var all []templates.Definition
 	for _, f := range ld.templateFiles {
 		written, list := templatefile.Read(f.Pushed().Document())

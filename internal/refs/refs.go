@@ -20,7 +20,7 @@ import (
 // Slots finds the slots that are declared as references, once for each table.
 type Slots map[*store.Table][]store.Slot
 
-// Of returns a table's slots of kind [classdef.Ref].
+// Of returns a table's slots of kind [classdef.Ref], less those that name objects of another file.
 func (s Slots) Of(t *store.Table) []store.Slot {
 	slots, known := s[t]
 	if references, mayGrow := t.References(); !known || mayGrow {
@@ -36,7 +36,7 @@ func (s Slots) Of(t *store.Table) []store.Slot {
 }
 
 func isDeclared(t *store.Table, slot store.Slot) bool {
-	return t.Property(slot) != nil && t.Property(slot).Kind() == classdef.Ref
+	return t.Property(slot) != nil && t.Property(slot).Kind() == classdef.Ref && !t.InCatalogue(slot)
 }
 
 // Ref is a reference in one state. Each state resolves it among its own objects, so

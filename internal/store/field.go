@@ -19,6 +19,8 @@ type field struct {
 	// items is set if the variable holds records, and has the names that record gives its members.
 	items  Layout
 	record *classdef.Record
+	// refers is true if the variable, or a member of its items, holds an object.
+	refers bool
 }
 
 // mirror is a conversion to a type that is known only at run time.
@@ -52,6 +54,7 @@ func (r *Record) Bind(name string, variable reflect.Value) error {
 	}
 	f := r.field(slot)
 	f.variable, f.items = variable, items
+	f.refers = holdsObject(variable.Type()) || items.holdsObjects()
 	if items != nil {
 		f.record = r.Table().Property(slot).Of()
 	}
@@ -112,6 +115,10 @@ func (r *Record) mirror(slot Slot, t reflect.Type) *mirror {
 
 // Decode stores a slot's effective value in an addressable variable.
 func (r *Record) Decode(slot Slot, variable reflect.Value) error {
+	if holdsObject(variable.Type()) {
+		text, _ := r.Text(slot)
+		return r.decodeObject(r.Table().Name(slot), text, variable)
+	}
 	if r.flags&indirect == 0 {
 		return r.decodeStored(slot, variable)
 	}
@@ -120,6 +127,11 @@ func (r *Record) Decode(slot Slot, variable reflect.Value) error {
 }
 
 func (r *Record) decodeStored(slot Slot, variable reflect.Value) error {
+	if holdsObject(variable.Type()) {
+		text, _ := r.Stored(slot)
+		_ = r.decodeObject(r.Table().Name(slot), text, variable) // its object may be yet to come; see WarnOfLinks
+		return nil
+	}
 	m := r.mirror(slot, variable.Type())
 	if text, has := r.Stored(slot); has && !flat(variable.Type()) {
 		return r.Table().Property(slot).Decode(text, variable.Addr().Interface())
@@ -131,6 +143,9 @@ func (r *Record) decodeStored(slot Slot, variable reflect.Value) error {
 // Differs returns a variable's text, and whether as a typed value it differs
 // from what is stored for a slot.
 func (r *Record) Differs(slot Slot, variable reflect.Value) (text string, differs bool, err error) {
+	if holdsObject(variable.Type()) {
+		return r.objectDiffers(slot, variable)
+	}
 	stored := r.mirror(slot, variable.Type()).result
 	if flat(variable.Type()) && stored.Equal(variable) {
 		return "", false, nil
@@ -168,10 +183,10 @@ func (r *Record) drifted(slot Slot) bool {
 
 // fitsField returns an error if a slot's bound variable can't hold a text.
 func (r *Record) fitsField(slot Slot, text string) error {
-	if f := r.field(slot); f != nil && f.items == nil {
+	if f := r.field(slot); f != nil && f.items == nil && !f.refers {
 		return r.Table().Property(slot).Decode(text, reflect.New(f.variable.Type()).Interface())
 	}
-	return nil
+	return r.MisfitLink(slot, text)
 }
 
 func (r *Record) push(f *field) {
@@ -192,6 +207,7 @@ func (r *Record) push(f *field) {
 			return nil
 		})
 	}
+	r.holdAll(f)
 }
 
 // PushAll writes every bound variable from its property.
@@ -269,6 +285,7 @@ func (r *Record) sync(slot Slot, f *field) ([]string, error) {
 		return nil, nil
 	}
 	r.journal(slot, Given(text))
+	r.pinAssigned(f)
 	return []string{f.name}, nil
 }
 

@@ -37,6 +37,7 @@ func (r *Record) pushItems(f *field, changed []string) {
 		return
 	}
 	r.decodeItems(c, l, f.variable, r.badItemWarner(f))
+	r.holdAll(f)
 }
 
 func (r *Record) pushMember(f *field, l Layout, name string) bool {
@@ -48,6 +49,9 @@ func (r *Record) pushMember(f *field, l Layout, name string) bool {
 	return l.at(f.variable, rest, true, func(member reflect.Value) {
 		if err := r.decodeStored(slot, member); err != nil {
 			r.badItemWarner(f)(name, err)
+		}
+		if holdsObject(member.Type()) {
+			r.hold(name, targetIn(member))
 		}
 	}) == reached
 }
@@ -122,6 +126,7 @@ func (r *Record) syncCollection(f *field) (changed []string, failed error) {
 	for _, change := range changes {
 		changed = append(changed, r.storeWithConsequences(change.slot, change.Override)...)
 	}
+	r.pinAssigned(f)
 	return distinct(changed), failed
 }
 
@@ -169,7 +174,7 @@ func (r *Record) AssignedPart(name string) (Assigned, bool) {
 		if isStored {
 			a.Text, differs, a.Err = r.partDiffers(slot, v)
 		} else {
-			a.Text, a.Err = a.Property.Encode(v.Interface())
+			a.Text, a.Err = r.encodeVariable(a.Property.Name(), a.Property, v)
 		}
 		if a.Err != nil {
 			a.Text = fmt.Sprint(v)

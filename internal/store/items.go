@@ -47,6 +47,9 @@ func (r *Record) DecodeNamed(name string, variable reflect.Value) error {
 		return r.decodeWhole(name, variable)
 	}
 	if a, ok := r.AssignedPart(name); ok {
+		if a.Err == nil && holdsObject(variable.Type()) {
+			return r.decodeObject(a.Property.Name(), a.Text, variable)
+		}
 		return cmp.Or(a.Err, a.Property.Decode(a.Text, variable.Addr().Interface()))
 	}
 	slot, err := r.Slot(name)
@@ -86,6 +89,7 @@ func (r *Record) Settled() *Record {
 	}
 	from := r.Table()
 	t := NewTable(from.Class, from.Open, nil, "")
+	t.settledFrom = r
 	settled := &Record{shape: t.plain}
 	for slot := range r.Slots() {
 		if text, _ := r.Stored(slot); from.IsPart(slot) {
@@ -152,10 +156,10 @@ func (r *Record) textFor(slot Slot, variable reflect.Value) (string, error) {
 	if differs || err != nil {
 		return text, err
 	}
-	if stored, has := r.Stored(slot); has && r.mirror(slot, variable.Type()).err == nil {
+	if stored, has := r.Stored(slot); has && (holdsObject(variable.Type()) || r.mirror(slot, variable.Type()).err == nil) {
 		return stored, nil
 	}
-	return r.Table().Property(slot).Encode(variable.Interface())
+	return r.encodeVariable(r.Table().Name(slot), r.Table().Property(slot), variable)
 }
 
 // Change is an override for a slot.
@@ -194,6 +198,7 @@ func (r *Record) PrepareItems(name string, v any) ([]Change, error) {
 	if refused != nil {
 		return nil, refused
 	}
+	r.pinItems(c, l, reflect.ValueOf(v), changes)
 	return changes, nil
 }
 

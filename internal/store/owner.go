@@ -13,6 +13,8 @@ type extra struct {
 	changed     []string
 	fields      []field
 	temporaries []*temporary
+	// held has, by property, what the bound variables that hold objects were last given.
+	held map[string]held
 }
 
 func (r *Record) link() link {

@@ -25,6 +25,7 @@ const (
 
 // Host is the level that a table's objects live in.
 type Host interface {
+	Linker
 	Templates() *templates.Set
 	// Warn reports a mistake that a read or a write has met.
 	Warn(w Warning)
@@ -73,10 +74,13 @@ type Table struct {
 	references  []Slot
 	// isShared is true of the table that all objects of a class outside any level have.
 	isShared bool
-	aliases  func() *names.Index[Slot]
-	mu       sync.Mutex // guards shapes where there is no host
-	shapes   map[shapeKey]*Shape
-	plain    *Shape
+	// settledFrom is the record that the table's only one stands in for; see [Record.Settled].
+	settledFrom *Record
+
+	aliases func() *names.Index[Slot]
+	mu      sync.Mutex // guards shapes where there is no host
+	shapes  map[shapeKey]*Shape
+	plain   *Shape
 }
 
 type key struct {

@@ -22,6 +22,7 @@ func (r *Record) Set(name string, v any) error {
 	}
 	if changes, err := r.PrepareItems(name, v); changes != nil || err != nil {
 		r.assignParts(changes...)
+		r.followPins()
 		return err
 	}
 	slot, text, err := r.Prepare(name, v)
@@ -36,6 +37,9 @@ func (r *Record) Set(name string, v any) error {
 		return nil
 	}
 	r.assign(slot, Given(text))
+	if _, isObject := v.(*Record); isObject {
+		r.followPins()
+	}
 	return nil
 }
 
@@ -93,7 +97,7 @@ func (r *Record) encode(name string, p *classdef.Property, v any) (text string, 
 	case !isObject && !isList:
 		text, err = p.Encode(v)
 	case host == nil:
-		err = errors.New("only an object in a level can refer to another")
+		err = errNoLevel
 	case isList:
 		text, err = host.ListOf(targets)
 	default:
