@@ -120,6 +120,9 @@ func (l *Level) withCatalogues(reload func() (bool, error)) (bool, error) {
 	followed := l.followCatalogues()
 	changed, err := reload()
 	l.followCatalogues() // a new class file may have brought others
+	if changed {
+		l.warnOfAllLinks()
+	}
 	if err == nil && len(failures) == 1 {
 		err = failures[0]
 	} else if err == nil {

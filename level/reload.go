@@ -88,10 +88,8 @@ func (l *Level) reloadOwn() (bool, error) {
 
 // Revert is like [Level.Reload], but drops unsaved edits and the undo history.
 func (l *Level) Revert() error {
-	if l.blueprint.editing {
-		return errEditing
-	}
-	return l.reloadAll(nil)
+	_, err := l.withCatalogues(func() (bool, error) { return true, l.reloadAll(nil) })
+	return err
 }
 
 // needsOnlyTemplates reports whether it is enough to read some changed files as templates.

@@ -118,13 +118,25 @@ func (ld *Loader) loadCatalogue(c *Catalogue) {
 // findCatalogue looks beside the class file that names it, and then beside the level and above that.
 // A class that Go declares has no file, and so means the same once it is exported to one.
 func (ld *Loader) findCatalogue(key catalogueKey) (string, error) {
-	files := ld.files.All()
-	if i := slices.IndexFunc(files, func(f *fileset.File) bool { return f.Name == key.classFile }); i >= 0 {
-		if path, err := ld.files.Resolve(files[i], key.in); !errors.Is(err, fs.ErrNotExist) {
+	if classFile := ld.classFileNamed(key.classFile); classFile != nil {
+		if path, err := ld.files.Resolve(classFile, key.in); !errors.Is(err, fs.ErrNotExist) {
 			return path, err
 		}
 	}
 	return ld.files.ResolveAbove(ld.main, key.in)
+}
+
+// classFileNamed returns nil for one that is not among the game's files. It need not have been
+// read by this load, whose options may have its classes.
+func (ld *Loader) classFileNamed(name string) *fileset.File {
+	files := ld.files.All()
+	if i := slices.IndexFunc(files, func(f *fileset.File) bool { return f.Name == name }); i >= 0 {
+		return files[i]
+	}
+	if path := ld.config.Files.FS.Clean(name); name != "" && ld.config.Files.FS.Has(path) {
+		return &fileset.File{Path: path}
+	}
+	return nil
 }
 
 // Catalogues returns the catalogues that the classes name. One file may come several times.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
 )
@@ -24,10 +25,13 @@ func (r *Resolver) Entry(text string) (*tree.Node, error) {
 func (r *Resolver) formerlyCalled(name string) []*tree.Node {
 	var found []*tree.Node
 	for n := range tree.Current.Walk(r.tree.Root()) {
-		if text := n.Rec.OwnText(store.FormerNames); text != "" {
-			if former, _ := classdef.Parse[[]string](text); slices.Contains(former, name) { // what can't be read names nothing
-				found = append(found, n)
-			}
+		text := n.Rec.OwnText(store.FormerNames)
+		if text == "" {
+			continue
+		}
+		former, _ := classdef.Parse[[]string](text) // what can't be read names nothing
+		if _, had := names.Match(name, slices.Values(former)); had {
+			found = append(found, n)
 		}
 	}
 	return found

@@ -11,6 +11,7 @@ import (
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/address"
+	"github.com/propbag/propbag/internal/describe"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/level"
 )
@@ -142,11 +143,7 @@ func (c *Console) values(name string, p *classdef.Property) (offers []string) {
 	case p.Kind() == classdef.Bool:
 		offers = []string{"false", "true"}
 	case p.Kind() == classdef.Ref:
-		for o := range c.level.All() {
-			if name := o.Properties().String("name"); name != "" {
-				offers = append(offers, name)
-			}
-		}
+		offers = describe.Referable(c.level, p)
 	default:
 		offers = slices.Clone(p.Choices())
 	}

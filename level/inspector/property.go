@@ -6,6 +6,7 @@ import (
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/internal/describe"
 	"github.com/propbag/propbag/level"
 )
 
@@ -65,8 +66,13 @@ func (s *session) describe(o level.Object, v bag.Value) property {
 		p.Numbers = numbersIn(v.Text)
 	case classdef.Ref:
 		found, err := level.ReadRef(o, v.Name)
-		if p.Target = s.mirror.idOf(found); err != nil {
+		if err != nil {
 			p.Problem = err.Error()
+		}
+		if v.Property != nil && v.Property.In != "" { // its objects are not in the tree, and can't be picked there
+			p.Control, p.Choices = classdef.Enum.String(), append([]string{""}, describe.Referable(level.Of(o), v.Property)...)
+		} else {
+			p.Target = s.mirror.idOf(found)
 		}
 	case classdef.String:
 	default:

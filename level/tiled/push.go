@@ -77,7 +77,7 @@ func (w *writer) asRead(object *level.Element) (t *thingEdit, err error) {
 func (t *thingEdit) vetPush(c change) error {
 	own, isOwn := t.rootIn(t.node.custom, c.name)
 	declared := t.declaration(t.before.game, c.name)
-	isReference := t.kindOf(c.name) == "object" || declared != nil && declared.Kind() == classdef.Ref
+	isReference := t.kindOf(c.name) == "object" || declared != nil && declared.Kind() == classdef.Ref && declared.In == ""
 	switch {
 	case slices.Contains([]string{"id", "x", "y", templateFile}, c.name):
 		return errors.New("a Tiled template has none")

@@ -54,7 +54,9 @@ func (t *thingEdit) assign(p property, a assignment) (property, error) {
 func (t *thingEdit) declaredType(declared *classdef.Property) (kind, typeName string) {
 	switch declared.Kind() {
 	case classdef.Ref:
-		return "object", ""
+		if declared.In == "" {
+			return "object", ""
+		}
 	case classdef.Enum:
 		for c := t.before.game; c != nil; c = c.Parent() {
 			if name := c.Name() + "." + declared.Name(); t.types.enums[name] != nil {

@@ -156,6 +156,9 @@ func (p *Project) setup(classFile string, templateFiles []string) *Setup {
 // empty loads a level without objects, for the sake of the files that it brings.
 func (p *Project) empty(options level.Options, s *Setup) *level.Level {
 	options.Logger, options.Registry, options.FS = p.Options.Logger, p.Options.Registry, disk(append([]string{s.ClassFile}, s.TemplateFiles...))
+	if options.ClassFile != "" {
+		options.FS = onlyFile{options.FS, path.Clean(filepath.ToSlash(options.ClassFile))}
+	}
 	lvl, err := level.New(options)
 	if err != nil {
 		s.Problems = append(s.Problems, Problems("", err)...)
@@ -176,6 +179,19 @@ func (d disk) Open(name string) (fs.File, error) {
 		}
 	}
 	return os.Open(name)
+}
+
+// onlyFile hides a class file's catalogues, whose faults are not its own.
+type onlyFile struct {
+	fs.FS
+	name string
+}
+
+func (o onlyFile) Open(name string) (fs.File, error) {
+	if name != path.Clean(strings.ReplaceAll(o.name, `\`, "/")) {
+		return nil, fs.ErrNotExist
+	}
+	return o.FS.Open(name)
 }
 
 // OptionsFor returns the options of a load with a setup.

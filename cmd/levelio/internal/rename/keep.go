@@ -9,6 +9,7 @@ import (
 	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/cmd/levelio/internal/rewrite"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/refs"
 	"github.com/propbag/propbag/internal/source"
 )
 
@@ -99,7 +100,8 @@ func (n *planner) keepAimsIn(f game.File, earlier, planned map[string]string) (p
 		return refuse(err.Error())
 	}
 	directives, references := directivesOf(before), n.referencesOf(before)
-	if len(directives)+len(references)+len(before.Parameters()) == 0 && !n.comparesValues() {
+	entries := n.entriesOf(before)
+	if len(directives)+len(references)+len(entries)+len(before.Parameters()) == 0 && !n.comparesValues() {
 		return plan
 	}
 	planned = maps.Clone(planned)
@@ -109,7 +111,7 @@ func (n *planner) keepAimsIn(f game.File, earlier, planned map[string]string) (p
 			return refuse(err.Error())
 		}
 		c := comparison{Request: n.Request, before: before, after: after, later: counterparts(before, after), resumed: len(earlier) > 0}
-		changes := c.changesFor(directives, references)
+		changes := c.changesFor(directives, references, entries)
 		if len(changes) == 0 && n.comparesValues() {
 			c.warnOfValues(references)
 		}
@@ -127,11 +129,12 @@ func (n *planner) keepAimsIn(f game.File, earlier, planned map[string]string) (p
 }
 
 // changesFor puts directives first, since they decide which objects references see.
-func (c *comparison) changesFor(directives []heldDirective, references []heldReference) []source.Change {
+func (c *comparison) changesFor(directives []heldDirective, references []heldReference, entries []refs.Ref) []source.Change {
 	c.keepDirectives(directives)
 	if len(c.changes) == 0 && c.problems.List().Err() == nil {
 		c.keepReferences(references)
 		c.keepParameters()
+		c.keepEntries(entries)
 	}
 	return c.changes
 }

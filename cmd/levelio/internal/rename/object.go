@@ -67,6 +67,7 @@ func (n *planner) renameObject(file string) (earlier map[string]string, err erro
 		return nil, report.Errorf(diag.Position{File: file}, diag.UnknownObject, "%v", err)
 	}
 	n.Old = old
+	n.entry = renamedEntry{n.ids.Of(file), o.loader.Tree().Path(o.node)}
 	if tree.Name(o.node) == n.New {
 		if old == "" {
 			return nil, nil

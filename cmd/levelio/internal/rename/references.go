@@ -35,7 +35,7 @@ func (r Request) referencesOf(v *version) []heldReference {
 			if p := t.Property(slot); p != nil {
 				kind = p.Kind()
 			}
-			if text == "" || kind != classdef.Ref && (kind != classdef.Untyped || hasOwnMeaning(n, slot) || isArgument(n, slot)) {
+			if text == "" || t.InCatalogue(slot) || kind != classdef.Ref && (kind != classdef.Untyped || hasOwnMeaning(n, slot) || isArgument(n, slot)) {
 				continue
 			}
 			held := heldReference{Ref: refs.Ref{From: n, Slot: slot, State: tree.Current}, text: text}

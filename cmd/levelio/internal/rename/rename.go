@@ -32,6 +32,9 @@ type editor interface {
 }
 
 type planner struct {
+	// entry is the object that is renamed, as other files may name it.
+	entry renamedEntry
+
 	Request
 	editor
 	project *game.Project
