@@ -72,7 +72,7 @@ func TestInferLearnsNamesThatOnlyLookLikeTypos(t *testing.T) {
 	r := levelio(t, "infer", ".")
 	checkHas(t, r.err, `class "Crate"`)
 	writeFile(t, "classes.xml", r.out)
-	checkWants(t, ".", "classes.xml:8 spelling", "l.xml:32 spelling")
+	checkWants(t, ".", "classes.xml:9 spelling", "l.xml:32 spelling")
 }
 
 func TestInferCountsAPrefabOnceAndLearnsFromOverrides(t *testing.T) {

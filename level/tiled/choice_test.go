@@ -58,7 +58,7 @@ func TestAChoiceLeavesReferencesWhole(t *testing.T) {
 	wantValues(t, files{
 		"templates.xml": foeTemplates, "classes.xml": switches,
 		"m.tmx": objects(with("switch", `<property name="target" type="object" value="1"/>`+picking("goblin"))),
-	}.clean(t, "m.tmx"), map[string]string{"o.target": "o"})
+	}.strict(t, "m.tmx"), map[string]string{"o.target": "o"})
 }
 
 func TestAMapAsAPrefabPicksATemplateThatArrives(t *testing.T) {

@@ -110,6 +110,9 @@ func (n *planner) keepAimsIn(f game.File, earlier, planned map[string]string) (p
 		}
 		c := comparison{Request: n.Request, before: before, after: after, later: counterparts(before, after), resumed: len(earlier) > 0}
 		changes := c.changesFor(directives, references)
+		if parts, ok := n.editor.(*partEditor); ok && len(changes) == 0 {
+			parts.refuseLeftovers(&c, n.setups[id])
+		}
 		if len(changes) == 0 && n.comparesValues() {
 			c.warnOfValues(references)
 		}

@@ -31,24 +31,36 @@ func (d *levelDocument) declaration(e *level.Element) (prefab.Declaration, bool)
 // property of the class instance.
 func (r *propertyEditor) parameters(d *levelDocument) {
 	for _, e := range d.root.Children {
+		if declared, ok := d.declaration(e); ok && prefab.IsInstance(r.Class) && r.ageOf(declared.Name, true) == isOld {
+			d.change(e, setting(e, "name"), r.respell)
+		}
+	}
+	d.renameInParameters(func(class, property string) string {
+		if !r.inFamily(class, d.setup) {
+			return property
+		}
+		if member, inside := strings.CutPrefix(property, r.Old+"."); inside && r.declares(r.Old, d.setup) {
+			return r.New + "." + member
+		}
+		return r.renamed(property, r.age(class, property, d.setup))
+	})
+}
+
+// renameInParameters renames each property that the file's parameters set.
+func (d *levelDocument) renameInParameters(renamed func(class, property string) string) {
+	for _, e := range d.root.Children {
 		declared, ok := d.declaration(e)
 		if !ok {
 			continue
 		}
-		if prefab.IsInstance(r.Class) && r.ageOf(declared.Name, true) == isOld {
-			d.change(e, setting(e, "name"), r.respell)
-		}
 		changed := map[int]address.Address{}
 		for i, item := range declared.Items {
-			if item.Object == nil || !r.inFamily(item.Object.Class(), d.setup) {
+			if item.Object == nil {
 				continue
 			}
 			a := item.Address
-			if member, inside := strings.CutPrefix(a.Property, r.Old+"."); inside && r.declares(r.Old, d.setup) {
-				a.Property = r.New + "." + member
-				changed[i] = a
-			} else if r.age(item.Object.Class(), a.Property, d.setup) == isOld {
-				a.Property = r.New
+			a.Property = renamed(item.Object.Class(), a.Property)
+			if a.Property != item.Address.Property {
 				changed[i] = a
 			}
 		}

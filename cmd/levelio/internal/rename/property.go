@@ -61,7 +61,7 @@ func (r *propertyEditor) classes(d *document, s *game.Setup) {
 		}
 	}
 	base := s.Class(r.Class)
-	if r.refusesRecords(d, s) || base == nil {
+	if base == nil {
 		return
 	}
 	if p := declared(base, r.Old); p != nil && p.Name() != r.Old && p.Name() != r.New {
@@ -141,42 +141,61 @@ func (r *propertyEditor) object(d *levelDocument, class string, elements ...*lev
 
 var listItem = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[^\s,;\[\]]+`)
 
-// relist renames the property in a list of names.
-func (r *propertyEditor) relist(list string, isOld func(string) bool) string {
+// relist renames each name in a list.
+func relist(list string, renamed func(string) string) string {
 	return listItem.ReplaceAllStringFunc(list, func(item string) string {
 		name, err := strconv.Unquote(item)
 		if err != nil {
 			name = item
 		}
-		if !isOld(name) {
+		after := renamed(name)
+		if after == name {
 			return item
 		}
-		if err == nil && listItem.FindString(name) == name || listItem.FindString(r.New) != r.New {
-			return strconv.Quote(r.New)
+		if err == nil && listItem.FindString(name) == name || listItem.FindString(after) != after {
+			return strconv.Quote(after)
 		}
-		return r.New
+		return after
 	})
 }
 
-func (r *propertyEditor) override(d *levelDocument, dir directive) {
-	maybe := func(name string) bool { return r.ageOf(name, true) == isOld }
-	unset := setting(dir.Element, "unset")
-	concerned := unset != nil && r.relist(unset.Text, maybe) != unset.Text
-	for _, e := range dir.values() {
-		concerned = concerned || slices.ContainsFunc(e.Properties, func(p level.Property) bool { return maybe(p.Name) })
+// renamed returns the new name for the old one, and any other as it is.
+func (r *propertyEditor) renamed(name string, a age) string {
+	if a == isOld {
+		return r.New
 	}
-	if !concerned {
+	return name
+}
+
+func (r *propertyEditor) override(d *levelDocument, dir directive) {
+	class := d.classOfConcerned(dir, r.Old, func(name string) string { return r.renamed(name, r.ageOf(name, true)) })
+	if class == "" || !r.inFamily(class, d.setup) {
 		return
 	}
-	switch class := d.targetClass(dir); {
-	case d.prefab(dir) == nil:
-		d.problems.Addf(dir.Pos, diag.Error, diag.MissingFile, "this override has %s, but its prefab is missing, so its target's class is unknown", report.Quote(r.Old))
-	case class == "":
-		d.problems.Addf(dir.Pos, diag.Warning, diag.UnknownObject, "this override keeps %s, since its target is no single object of the prefab", report.Quote(r.Old))
-	case r.inFamily(class, d.setup):
-		r.object(d, class, dir.values()...)
-		d.change(dir.Element, unset, func(list string) string {
-			return r.relist(list, func(name string) bool { return r.age(class, name, d.setup) == isOld })
-		})
+	r.object(d, class, dir.values()...)
+	d.change(dir.Element, setting(dir.Element, "unset"), func(list string) string {
+		return relist(list, func(name string) string { return r.renamed(name, r.age(class, name, d.setup)) })
+	})
+}
+
+// classOfConcerned returns the class of an override's target, if the override has a name that
+// some class might rename. Otherwise, or after reporting that the class is unknown, it returns "".
+func (d *levelDocument) classOfConcerned(dir directive, old string, maybeRenamed func(string) string) string {
+	unset := setting(dir.Element, "unset")
+	concerned := unset != nil && relist(unset.Text, maybeRenamed) != unset.Text
+	for _, e := range dir.values() {
+		concerned = concerned || slices.ContainsFunc(e.Properties, func(p level.Property) bool { return maybeRenamed(p.Name) != p.Name })
 	}
+	if !concerned {
+		return ""
+	}
+	class := d.targetClass(dir)
+	if d.prefab(dir) == nil {
+		d.problems.Addf(dir.Pos, diag.Error, diag.MissingFile, "this override has %s, but its prefab is missing, so its target's class is unknown", report.Quote(old))
+		return ""
+	}
+	if class == "" {
+		d.problems.Addf(dir.Pos, diag.Warning, diag.UnknownObject, "this override keeps %s, since its target is no single object of the prefab", report.Quote(old))
+	}
+	return class
 }

@@ -64,6 +64,7 @@ func Prepare(p *game.Project, paths []string, r Request) rewrite.Plan {
 	files, n.plan.Problems = p.Scan(paths...)
 	n.addTiledProjects(files)
 	levels := n.load(files)
+	n.chooseEditor()
 	if n.plan.Problems = game.Errors(n.plan.Problems); len(n.plan.Problems) > 0 {
 		return n.plan
 	}
