@@ -57,6 +57,9 @@ func (e *Edit) pushable(o Object, property string) (n *node, slot store.Slot, te
 	if slot == store.NameSlot || slot == store.TemplateSlot || !n.Rec.Table().Saved(slot) || n.Rec.Table().Name(slot) == store.UID {
 		return nil, 0, "", n.Rec.Blame(property, errors.New("it can't be pushed into another file"))
 	}
+	if n.Rec.HoldsItems(property) {
+		return nil, 0, "", n.Rec.Blame(property, errors.New("it holds records; push its parts, one by one"))
+	}
 	text, _ = n.Rec.Text(slot)
 	if err = xmlsrc.Storable(text); err != nil {
 		return nil, 0, "", n.Rec.Blame(property, err)

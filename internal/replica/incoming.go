@@ -91,10 +91,15 @@ func (in *incoming) vet(n *tree.Node, d *delta.Delta) error {
 }
 
 func (in *incoming) vetChange(t *store.Table, c store.Named) error {
-	if p := t.Class.Property(c.Name); p != nil && (in.from == Server || p.Flags()&classdef.ClientAuthority != 0) {
-		t.Intern(c.Name) // a member of a new item has no slot yet
-	}
 	slot, known := t.Lookup(c.Name)
+	if p := t.Class.Property(c.Name); !known && p != nil { // a member of a new item
+		if in.from == Client && !t.HasRoomForItems() {
+			return fmt.Errorf("%w: the class has too many items for a client to add more", ErrAuthority)
+		}
+		if in.from == Server || p.Flags()&classdef.ClientAuthority != 0 {
+			slot, known = t.Intern(c.Name), true
+		}
+	}
 	if owner := authority(t, slot); !known || owner == 0 || in.from == Client && owner != classdef.ClientAuthority {
 		return fmt.Errorf("%w: a %v may not change it", ErrAuthority, in.from)
 	}

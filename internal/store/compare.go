@@ -51,7 +51,8 @@ type Named struct {
 }
 
 // Since yields the overrides in which the record differs from an earlier one of its
-// table, or with nil all that it has.
+// table, or with nil all that it has. A collection whose length or keys the record gives
+// differs as a whole, or a patch to the earlier one would mix its items with these.
 func (r *Record) Since(earlier *Record) iter.Seq2[Slot, Override] {
 	return func(yield func(Slot, Override) bool) {
 		if r == earlier {
@@ -60,8 +61,10 @@ func (r *Record) Since(earlier *Record) iter.Seq2[Slot, Override] {
 		if earlier == nil {
 			earlier = new(Record)
 		}
+		whole := r.changedWhole(earlier)
 		for slot, o := range r.Overrides() {
-			if earlier.Own(slot) != o && !yield(slot, o) {
+			differs := earlier.Own(slot) != o || whole != nil && whole[r.Table().part(slot).outermost()]
+			if differs && !yield(slot, o) {
 				return
 			}
 		}
@@ -71,6 +74,25 @@ func (r *Record) Since(earlier *Record) iter.Seq2[Slot, Override] {
 			}
 		}
 	}
+}
+
+// changedWhole returns the outermost collections whose length or keys the record gives, and
+// in which it differs from an earlier one.
+func (r *Record) changedWhole(earlier *Record) map[*collection]bool {
+	t := r.Table()
+	if len(t.collections) == 0 {
+		return nil
+	}
+	changed := map[*collection]bool{}
+	for _, either := range []*Record{r, earlier} {
+		for slot := range either.Overrides() {
+			c := t.part(slot).outermost()
+			if c != nil && r.Own(slot) != earlier.Own(slot) && r.Own(c.extent).State == Present {
+				changed[c] = true
+			}
+		}
+	}
+	return changed
 }
 
 // Authored yields the values that stand on an object's own element, in the level

@@ -60,6 +60,18 @@ func (p *part) itemOf(c *collection) *item {
 	return it
 }
 
+// outermost returns the collection of the class that the part is or is in, or nil for no part.
+func (p *part) outermost() *collection {
+	if p == nil {
+		return nil
+	}
+	c := p.list
+	for it := p.in; it != nil; it = c.in {
+		c = it.of
+	}
+	return c
+}
+
 func (c *collection) isList() bool { return c.property.Kind() == classdef.List }
 
 func extentName(list *classdef.Property) string {
@@ -104,9 +116,12 @@ func (t *Table) addCollection(whole Slot, in *item) *collection {
 // part that is named always gets one.
 const mostImplied = 1 << 18
 
+// HasRoomForItems reports whether the table is below the bound on its slots, which it never gives back.
+func (t *Table) HasRoomForItems() bool { return t.Len() < mostImplied }
+
 func (t *Table) addItems(c *collection, e extent) {
 	for step := range e.steps() {
-		if t.Len() >= mostImplied {
+		if !t.HasRoomForItems() {
 			return
 		}
 		t.addItem(c, step)
@@ -119,7 +134,7 @@ func (t *Table) addImplied(slot Slot, p *part, text string) {
 		t.addItems(p.list, p.list.parse(text))
 	}
 	for it := p.in; it != nil; it = it.of.in {
-		for c := it.of; c.isList() && c.gapless < it.index && t.Len() < mostImplied; {
+		for c := it.of; c.isList() && c.gapless < it.index && t.HasRoomForItems(); {
 			t.addItem(c, strconv.Itoa(c.gapless))
 		}
 	}

@@ -61,6 +61,7 @@ func TestABadListIsRefusedWhole(t *testing.T) {
 	g.fails(`a.kills = {{}}`, "read-only")
 	g.fails(`a["kills.0.power"] = 3`, "read-only")
 	g.fails(`local b = level.spawn("enemy", {}); level.remove(b); a.loot = {{item = "x", owner = b}}`, "no longer in the level")
+	g.fails(`a.loot = {{item = "x", chance = a}}`, "takes no object")
 	var saved strings.Builder
 	if _, err := g.level.WriteTo(&saved); err != nil || saved.String() != lair {
 		t.Errorf("the level is %s (%v)", &saved, err)
