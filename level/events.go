@@ -106,22 +106,35 @@ func (a *audience) report(kind ChangeKind, nodes []*node) {
 	for _, n := range nodes {
 		isNews := a.unannounced[n] == (kind == Added)
 		delete(a.unannounced, n)
-		if !isNews {
-			continue
+		if isNews {
+			a.reportOne(kind, n)
 		}
-		o := objectOf(n)
-		for _, sink := range a.sinks {
-			switch {
-			case sink.created == nil, sink.class != "" && !n.Rec.Table().Class.Is(sink.class):
-			case kind == Added:
-				sink.created(o)
-			case kind == Removed:
-				sink.removed(o)
-			}
-		}
-		a.tell(Change{Kind: kind, Object: o})
 	}
 	if len(a.unannounced) == 0 {
 		a.unannounced = nil
 	}
+}
+
+// reportDeparture reports the removal of objects that have left some nodes for others, in another level.
+func (a *audience) reportDeparture(left, reached []*node) {
+	for i, n := range left {
+		if !a.unannounced[n] {
+			a.reportOne(Removed, reached[i])
+		}
+		delete(a.unannounced, n)
+	}
+}
+
+func (a *audience) reportOne(kind ChangeKind, n *node) {
+	o := objectOf(n)
+	for _, sink := range a.sinks {
+		switch {
+		case sink.created == nil, sink.class != "" && !n.Rec.Table().Class.Is(sink.class):
+		case kind == Added:
+			sink.created(o)
+		case kind == Removed:
+			sink.removed(o)
+		}
+	}
+	a.tell(Change{Kind: kind, Object: o})
 }

@@ -1,60 +1,12 @@
 package level
 
 import (
-	"cmp"
 	"errors"
-	"maps"
 	"slices"
 
-	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
 )
-
-// Values are the properties of a new object, as text. "template" names its
-// template, and for an object of class "instance", "file" names its prefab.
-type Values map[string]string
-
-// Spawn adds an object as the last child of parent, or with nil of the root, and
-// runs its hook. It refuses what Set would, and then adds nothing.
-func (l *Level) Spawn(parent Object, class string, values Values) (Object, error) {
-	n, p, err := l.create(parent, class, values)
-	if err != nil {
-		return nil, err
-	}
-	l.tree.Sweep()
-	l.tree.Spawn(n, p)
-	if l.heard() {
-		l.appear(slices.Collect(tree.Current.Walk(n)))
-	}
-	return objectOf(n), nil
-}
-
-// create returns a new subtree, and the parent that it is not yet linked to.
-func (l *Level) create(parent Object, class string, values Values) (n, p *node, err error) {
-	p, err = l.nodeOf(cmp.Or(parent, l.Root()))
-	if err != nil {
-		return nil, nil, err
-	}
-	n, err = l.loader.NewObject(class)
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		if name == prefab.FileAttr && prefab.IsInstance(n.Class()) || l.loader.IsBuiltin(name) { // its class need not declare it
-			n.Rec.Put(n.Rec.Table().Intern(name), store.Given(""))
-		}
-		slot, text, err := n.Rec.Prepare(name, values[name])
-		if err != nil {
-			return nil, nil, err
-		}
-		n.Rec.Put(slot, store.Given(text))
-	}
-	if err := l.loader.ExpandSpawn(n); err != nil {
-		return nil, nil, err
-	}
-	return n, p, l.loader.Fits(n, p)
-}
 
 // Remove takes an object and all below it out of the current state. They can
 // still be read, and [Level.Reset] returns those that are in the blueprint.
@@ -91,7 +43,7 @@ func (l *Level) removable(o Object) (*node, error) {
 func (l *Level) Reset() {
 	b := l.tree.Batch()
 	b.Rewind(l.audience.hasListeners())
-	l.publishReset(b)
+	l.publishReset(b, nil)
 }
 
 // Commit makes the current state the blueprint, and clears the undo history. It
@@ -103,7 +55,15 @@ func (l *Level) Commit() error {
 	if err := l.sync(); err != nil {
 		return err
 	}
+	undo := l.tree.ShowAsSaved()
+	respellings := slices.Concat(l.pins.Outdated(l.loader.Refs()), l.pins.ToTransient(l.tree))
+	undo()
 	l.tree.Commit()
+	for _, r := range respellings { // the blueprint lacks what is transient, so its references may need other texts
+		if !r.From.Released() {
+			l.tree.Edit(r.From, r.Slot, store.Given(r.Text))
+		}
+	}
 	l.savedPlay = nil
 	l.blueprint.history.Clear()
 	return nil

@@ -11,7 +11,7 @@ import (
 )
 
 // SaveGame writes what play has changed: the current state minus the blueprint,
-// less transient, read-only and temporary properties.
+// less transient objects, and transient, read-only and temporary properties.
 func (l *Level) SaveGame(w io.Writer) error {
 	if err := l.sync(); err != nil {
 		return err
@@ -38,7 +38,7 @@ func (l *Level) SaveGameTo(path string) error {
 // new or of another level is an error, and changes nothing.
 //
 // Spawned objects are back before the hooks run, so a hook that spawns should
-// look first whether it has done so.
+// not do so for [bag.ByRestore].
 func (l *Level) Restore(r io.Reader) (diag.List, error) {
 	if l.blueprint.editing {
 		return nil, errEditing
@@ -47,15 +47,29 @@ func (l *Level) Restore(r io.Reader) (diag.List, error) {
 	if err != nil {
 		return nil, err
 	}
-	target := l.forDeltas()
-	doc, err := delta.DecodeSaveGame(target, raw)
+	doc, err := delta.DecodeSaveGame(l.forDeltas(), raw)
 	if err != nil {
 		return nil, err
 	}
+	return l.restore(doc), nil
+}
+
+func (l *Level) restore(doc *delta.Document) diag.List {
 	b := l.tree.Batch()
 	b.Rewind(l.audience.hasListeners())
-	skipped := delta.Restore(target, b, doc, &l.pins)
-	l.publishReset(b)
+	restored, skipped := delta.Restore(l.forDeltas(), b, doc, &l.pins)
+	l.publishReset(b, restored)
 	l.log(skipped)
-	return skipped, nil
+	return skipped
 }
+
+var _ delta.Restorer = (*host)(nil)
+
+func (h *host) CanRestore() error {
+	if h.level.blueprint.editing {
+		return errEditing
+	}
+	return nil
+}
+
+func (h *host) Restore(doc *delta.Document) diag.List { return h.level.restore(doc) }

@@ -3,6 +3,7 @@ package level
 import (
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/replica"
+	"github.com/propbag/propbag/internal/store"
 )
 
 // Role is the part that one copy of a level plays in replication.
@@ -70,6 +71,10 @@ func (l *Level) Apply(update []byte, from Role) (diag.List, error) {
 	_ = l.sync() // so that what the game has assigned counts as this copy's own change
 	b := l.tree.Batch()
 	skipped := apply(b)
-	l.publish(b)
+	if from == Server {
+		l.publish(b, store.ByRestore) // the server's hooks have done their work on these values
+	} else {
+		l.publish(b, store.ByChange)
+	}
 	return skipped, nil
 }

@@ -17,7 +17,8 @@ import (
 // Rules are what differs between applying a save game and applying an update.
 type Rules interface {
 	// Find returns the object that a child's delta is about. It returns nil without
-	// an error for a spawned one that isn't here. Parent is nil if it was lost.
+	// an error for a spawned one that isn't here. If the parent was lost, the
+	// nearest ancestor that was found stands for it.
 	Find(parent *tree.Node, d *Delta) (*tree.Node, error)
 	// Enter is called for each object before its delta is applied. Created is true if
 	// it, or the instance that it is in, has just been made.
@@ -52,7 +53,13 @@ func (a *applier) object(n *tree.Node, d *Delta, created bool) {
 		a.batch.Mark(n, store.Removed, true)
 	}
 	a.rules.Enter(n, d, created)
+	if created {
+		d.tellOrigin(a.level.Tree, n)
+	}
 	if madeWithItsValues := d.Spawn && created; !madeWithItsValues {
+		if created {
+			d.unpack(n, func(slot store.Slot, o store.Override) { a.batch.Put(n, slot, o) })
+		}
 		a.eachSound(n, d, func(slot store.Slot, o store.Override) {
 			if a.rules.Takes(n, d, slot, created) {
 				a.batch.Put(n, slot, o)
@@ -68,12 +75,13 @@ func (a *applier) child(parent *tree.Node, d *Delta, created bool) {
 	n, err := a.rules.Find(parent, d)
 	switch {
 	case err != nil:
-		a.lost(d, err)
+		a.lost(parent, d, err)
 	case n != nil:
 		a.object(n, d, created)
 	case d.Spawn:
 		if n, err := a.spawn(parent, d); err != nil {
 			a.skip(d, diag.UnknownClass, err)
+			a.rescue(parent, d)
 		} else {
 			a.object(n, d, true)
 		}
@@ -81,25 +89,46 @@ func (a *applier) child(parent *tree.Node, d *Delta, created bool) {
 }
 
 // lost reports a delta whose object wasn't found. With sketches, those below it may be all
-// the same, and a group that had nothing stored for itself is then no loss.
-func (a *applier) lost(d *Delta, err error) {
-	isSpawn := func(child *Delta) bool { return child.Spawn }
+// the same, and a group that had nothing stored for itself is then no loss. Travellers go to
+// above, the nearest ancestor that was found, since no file could give them back.
+func (a *applier) lost(above *tree.Node, d *Delta, err error) {
+	isSpawn := func(child *Delta) bool { return child.Spawn && !child.isTraveller() }
 	if d.sketch == nil || d.Removed || d.label != 0 || len(d.Changes) > 0 || slices.ContainsFunc(d.Children, isSpawn) {
 		a.skip(d, diag.UnknownObject, err)
 	}
 	for _, child := range d.Children {
-		if child.sketch != nil {
-			a.child(nil, child, false)
+		if child.sketch != nil || child.isTraveller() {
+			a.child(above, child, false)
+		}
+	}
+}
+
+// rescue gives the travellers below an object that can't be spawned to its parent. What is
+// below a traveller is its own, and goes with it.
+func (a *applier) rescue(parent *tree.Node, d *Delta) {
+	if d.travelled {
+		return
+	}
+	for _, child := range d.Children {
+		if child.isTraveller() {
+			a.child(parent, child, false)
+		} else {
+			a.rescue(parent, child)
 		}
 	}
 }
 
 func (a *applier) spawn(parent *tree.Node, d *Delta) (*tree.Node, error) {
 	loader := a.level.Loader
-	n, err := loader.NewObject(d.Class)
+	newObject := loader.NewObject
+	if d.travelled {
+		newObject = loader.NewTraveller
+	}
+	n, err := newObject(d.Class)
 	if err != nil {
 		return nil, err
 	}
+	d.unpack(n, n.Rec.Put)
 	a.eachSound(n, d, n.Rec.Put)
 	if err := loader.Expand(n); err != nil {
 		return nil, err
@@ -123,7 +152,7 @@ func (a *applier) eachSound(n *tree.Node, d *Delta, put func(store.Slot, store.O
 			a.skip(d, diag.Limit, fmt.Errorf("an object has more than the limit of %d values", xmlsrc.MaxAttrs))
 			return
 		}
-		slot, known := slotFor(n, c.Name)
+		slot, known := a.slotFor(n, d, c.Name)
 		if !known {
 			if c.State == store.Present {
 				a.skip(d, diag.UnknownProperty, n.Rec.Table().Unknown(c.Name))
@@ -142,9 +171,10 @@ func (a *applier) eachSound(n *tree.Node, d *Delta, put func(store.Slot, store.O
 }
 
 // slotFor returns the slot of a property that the object has or can take.
-func slotFor(n *tree.Node, name string) (store.Slot, bool) {
+func (a *applier) slotFor(n *tree.Node, d *Delta, name string) (store.Slot, bool) {
 	t := n.Rec.Table()
-	if name != "" && (t.Open || store.IsIdentity(name) || name == prefab.FileAttr && prefab.IsInstance(n.Class())) {
+	needsNoDeclaration := name == prefab.FileAttr && prefab.IsInstance(n.Class()) || d.Spawn && a.level.Loader.IsBuiltin(name)
+	if name != "" && (t.Open || store.IsIdentity(name) || needsNoDeclaration) {
 		return t.Intern(name), true
 	}
 	slot, known := t.Lookup(name)

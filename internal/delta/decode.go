@@ -35,6 +35,19 @@ func Decode(l Level, f Format, raw string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
+	doc, err := newDocument(f, header)
+	if err != nil {
+		return nil, err
+	}
+	if title := doc.Text("level"); title != l.Title && (doc.version > 1 || title != l.FormerTitle) {
+		return nil, doc.refuse("the %s is for level %s, and this is %s", f.Name, report.Quote(title), report.Quote(l.Title))
+	}
+	doc.Root = doc.delta(header)
+	return doc, doc.Err()
+}
+
+// newDocument checks a document's root, and reads no further.
+func newDocument(f Format, header *xmlsrc.Element) (*Document, error) {
 	doc := &Document{format: f, header: header}
 	doc.version = doc.count(header, "version")
 	switch version := doc.version; {
@@ -44,11 +57,8 @@ func Decode(l Level, f Format, raw string) (*Document, error) {
 		return nil, doc.refuse("the %s has no version", f.Name)
 	case version > f.Version:
 		return nil, doc.refuse("the %s is of version %d, from a newer program; this one reads up to version %d", f.Name, version, f.Version)
-	case doc.Text("level") != l.Title && (version > 1 || doc.Text("level") != l.FormerTitle):
-		return nil, doc.refuse("the %s is for level %s, and this is %s", f.Name, report.Quote(doc.Text("level")), report.Quote(l.Title))
 	}
-	doc.Root = doc.delta(header)
-	return doc, doc.Err()
+	return doc, nil
 }
 
 // Text returns an attribute of the document's root.
@@ -95,6 +105,7 @@ func (doc *Document) delta(e *xmlsrc.Element) *Delta {
 	d.Name, _ = e.Attr("name")
 	d.Author, _ = e.Attr("author")
 	d.Removed, d.inPrefab = doc.flag(e, "removed"), doc.flag(e, "inPrefab")
+	d.streamedOut, d.transient, d.travelled = doc.flag(e, "streamedOut"), doc.flag(e, "transient"), doc.flag(e, "travelled")
 	if doc.version > 1 && e.Name == "object" {
 		d.sketch = doc.sketch(e)
 	}
@@ -142,6 +153,13 @@ func (doc *Document) readChild(d *Delta, e *xmlsrc.Element) {
 	case e.Name == "set":
 		for _, s := range e.Settings(&doc.problems) {
 			d.Changes = append(d.Changes, store.Named{Name: s.Name, Override: store.Given(s.Value)})
+		}
+	case e.Name == "carry" && d.travelled:
+		for _, s := range e.Settings(&doc.problems) {
+			d.carried = append(d.carried, store.Named{Name: s.Name, Override: store.Given(s.Value)})
+		}
+		if len(d.carried) >= xmlsrc.MaxAttrs {
+			doc.damaged(e, "an object has more than the limit of %d values", xmlsrc.MaxAttrs)
 		}
 	case e.Name == "link":
 		property, _ := e.Attr("property")

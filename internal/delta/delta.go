@@ -49,6 +49,10 @@ type Delta struct {
 	label int
 	links []link
 	pos   diag.Position
+
+	streamedOut, transient, travelled bool
+	// carried has a traveller's values that are put back whatever its class declares.
+	carried []store.Named
 }
 
 type link struct {

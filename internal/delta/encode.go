@@ -57,16 +57,20 @@ func (d *Delta) fill(e *etree.Element) {
 	addNumber(e, "content", d.Content, 16)
 	addNumber(e, "kin", d.Kin, 16)
 	addText(e, "author", d.Author)
-	if d.Removed {
-		e.CreateAttr("removed", "true")
-	}
-	if d.inPrefab {
-		e.CreateAttr("inPrefab", "true")
-	}
+	addFlag(e, "removed", d.Removed)
+	addFlag(e, "inPrefab", d.inPrefab)
+	addFlag(e, "streamedOut", d.streamedOut)
+	addFlag(e, "transient", d.transient)
+	addFlag(e, "travelled", d.travelled)
 	if d.sketch != nil {
 		e.CreateAttr("like", d.sketch.Text())
 	}
 	addValues(e, "match", d.Values)
+	var carried []source.Value
+	for _, c := range d.carried {
+		carried = append(carried, source.Value{Name: c.Name, Text: c.Text})
+	}
+	addValues(e, "carry", carried)
 	addChanges(e, d.Changes)
 	for _, l := range d.links {
 		element := e.CreateElement("link")
@@ -85,6 +89,12 @@ func (d *Delta) fill(e *etree.Element) {
 func addText(e *etree.Element, name, text string) {
 	if text != "" {
 		e.CreateAttr(name, text)
+	}
+}
+
+func addFlag(e *etree.Element, name string, on bool) {
+	if on {
+		e.CreateAttr(name, "true")
 	}
 }
 

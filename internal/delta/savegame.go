@@ -20,22 +20,50 @@ var SaveGameFormat = Format{Tag: "savegame", Name: "save game", Version: 2, Inde
 
 // SaveGame returns the text of a save game.
 func SaveGame(l Level, pins *refs.Pins) (string, error) {
-	b, nodes := NewBuilder(l), l.Tree.InOrder(l.Tree.PlayedWith())
+	defer l.Tree.ShowAsSaved()()
+	b, nodes := NewBuilder(l), savedNodes(l.Tree)
 	b.sketcher = &sketcher{l.Sketches, map[*tree.Node]*described{}}
 	for _, n := range nodes {
 		if tree.RemovedInPlay(n) {
 			b.Of(n).Removed = true
-		} else if changes := Played(l.Tree, n, (*store.Table).Saved); len(changes) > 0 || n.Is(store.Spawned) {
+			continue
+		}
+		changes := Played(l.Tree, n, (*store.Table).Saved)
+		if len(changes) > 0 || n.Is(store.Spawned) || isListedUnchanged(l.Tree, n) {
 			d := b.Of(n)
-			d.Changes, d.Spawn = changes, n.Is(store.Spawned)
+			d.Changes, d.Spawn, d.streamedOut = changes, n.Is(store.Spawned), l.Tree.IsStreamedOut(n)
 		}
 	}
 	b.link(nodes, pins)
+	for _, n := range nodes {
+		if d := b.deltas[n]; d != nil && !d.Removed {
+			d.NoteOrigin(l.Tree, n)
+		}
+	}
 	if l.HasNamedRoot {
 		return b.Encode(SaveGameFormat)
 	}
 	b.sample = l.Sketches.sample()
 	return b.Encode(SaveGameFormat, source.Value{Name: "file", Text: pathMark(l.Path)})
+}
+
+// savedNodes returns, in document order, the nodes that a save game may have to list.
+func savedNodes(t *tree.Tree) []*tree.Node {
+	nodes := t.PlayedWith()
+	if t.HasHooks() {
+		for n := range tree.Current.Walk(t.Root()) {
+			if n.Rec.AsksWhy() {
+				nodes = append(nodes, n)
+			}
+		}
+	}
+	return t.InOrder(tree.Distinct(nodes))
+}
+
+// isListedUnchanged reports whether a save game lists an object though it has no changes.
+func isListedUnchanged(t *tree.Tree, n *tree.Node) bool {
+	hasFixed := t.Traveller(n) != nil && len(t.Traveller(n).Fixed) > 0
+	return hasFixed || t.IsStreamedOut(n) || n.Rec.AsksWhy() && !n.Rec.Awaited()
 }
 
 // pathMark stands for a path, which is nothing for a save game to give away.
@@ -60,13 +88,20 @@ func DecodeSaveGame(l Level, raw string) (*Document, error) {
 }
 
 // link records which object each pinned reference gives, since after a patch its
-// text may mean another.
+// text may mean another. One to an object that is never saved is emptied.
 func (b *Builder) link(nodes []*tree.Node, pins *refs.Pins) {
 	labels := 0
 	for _, n := range nodes {
 		for _, aim := range pins.Of(n.Rec) {
 			d, property := b.deltas[n], n.Rec.Table().Name(aim.Slot)
-			if aim.Target == nil || d == nil || !slices.ContainsFunc(d.Changes, func(c store.Named) bool { return c.Name == property }) {
+			if d == nil {
+				continue
+			}
+			i := slices.IndexFunc(d.Changes, func(c store.Named) bool { return c.Name == property })
+			if i >= 0 && b.level.Tree.InTransient(pins.Held(aim.Ref)) {
+				d.Changes[i].Text = ""
+			}
+			if i < 0 || aim.Target == nil {
 				continue
 			}
 			target := b.Of(aim.Target)
@@ -79,21 +114,24 @@ func (b *Builder) link(nodes []*tree.Node, pins *refs.Pins) {
 	}
 }
 
-// Restore applies a save game to a level that has been rewound, and returns warnings
-// about what was skipped.
-func Restore(l Level, b *tree.Batch, doc *Document, pins *refs.Pins) diag.List {
-	r := &restoring{level: l, labelled: map[int]*tree.Node{}}
+// Restore applies a save game to a level that has been rewound. It returns the objects that
+// the save game knows, and warnings about what was skipped.
+func Restore(l Level, b *tree.Batch, doc *Document, pins *refs.Pins) (known map[*tree.Node]bool, skipped diag.List) {
+	r := &restoring{level: l, labelled: map[int]*tree.Node{}, known: map[*tree.Node]bool{}}
 	if doc.version > 1 {
 		r.finder = &finder{map[*Delta]finding{}, map[*tree.Node][]claim{}}
 		r.finder.findAll(l.Sketches.blueprint(), doc.Root)
 	}
-	skipped := Apply(l, b, doc.Root, r)
+	skipped = Apply(l, b, doc.Root, r)
 	for _, from := range r.linking {
 		for _, link := range from.links {
 			r.relink(b, pins, from.node, link)
 		}
 	}
-	return skipped
+	for _, n := range r.streamedOut {
+		b.StreamOut(n)
+	}
+	return r.known, skipped
 }
 
 // restoring is the [Rules] of a save game. It gathers the two ends of its links.
@@ -103,6 +141,9 @@ type restoring struct {
 	finder   *finder
 	labelled map[int]*tree.Node
 	linking  []linking
+	known    map[*tree.Node]bool
+	// streamedOut has what leaves again once the links are made.
+	streamedOut []*tree.Node
 }
 
 type linking struct {
@@ -121,6 +162,10 @@ func (r *restoring) Find(parent *tree.Node, d *Delta) (*tree.Node, error) {
 }
 
 func (r *restoring) Enter(n *tree.Node, d *Delta, _ bool) {
+	r.known[n] = true
+	if d.streamedOut && n.Parent != nil && !d.Removed {
+		r.streamedOut = append(r.streamedOut, n)
+	}
 	if d.Spawn && r.finder != nil && len(d.Children) > 0 {
 		r.finder.findAll(r.level.Sketches.describe(n), d)
 	}

@@ -93,8 +93,10 @@ func (g *Log) Observe(e tree.Event) {
 			g.object(e.Node.Rec).spawned = g.tick()
 		}
 	case tree.RemovedOrReturned:
-		if g.serving {
+		if g.serving && e.Node.Is(store.Removed) {
 			g.removed(e.Node)
+		} else if g.serving {
+			g.restart() // only a whole update brings an object back
 		}
 	case tree.Restructured:
 		g.restart()
@@ -106,6 +108,8 @@ func (g *Log) Observe(e tree.Event) {
 		}
 	case tree.Released:
 		g.forget(e.Node.Rec)
+	case tree.Replaced:
+		g.replace(e.Former, e.Node.Rec)
 	default:
 	}
 }
@@ -152,6 +156,19 @@ func (g *Log) forget(r *store.Record) {
 		delete(g.byID, o.id)
 	}
 	delete(g.objects, r)
+}
+
+// replace hands on what is known of a record that has gone to another level.
+func (g *Log) replace(former, r *store.Record) {
+	o := g.objects[former]
+	if o == nil {
+		return
+	}
+	delete(g.objects, former)
+	g.objects[r] = o
+	if g.byID[o.id] == former {
+		g.byID[o.id] = r
+	}
 }
 
 func (g *Log) self() string {

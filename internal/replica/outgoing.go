@@ -74,6 +74,9 @@ func (u *outgoing) addSpawn(top *tree.Node) {
 	u.deltaOf(top).Spawn = true
 	for n := range top.Walk(store.Mark(tree.Current) | store.Spawned) {
 		u.addPlayed(n, func(t *store.Table, slot store.Slot) bool { return t.Saved(slot) || isReplicated(t, slot) })
+		if n == top || u.tree.Traveller(n) != nil {
+			u.deltaOf(n).NoteOrigin(u.tree, n)
+		}
 	}
 }
 

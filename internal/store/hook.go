@@ -20,31 +20,42 @@ func (r *Record) Busy() bool { return r.flags&inHook != 0 }
 func (r *Record) Await() { r.flags |= awaited }
 
 // Load runs the hook with every property counted as changed.
-func (r *Record) Load() {
+func (r *Record) Load(cause Cause) {
 	r.flags &^= awaited
-	r.runHook(allChanged)
+	r.runHook(allChanged, cause)
 }
 
-func (r *Record) runHook(mode uint8) {
+func (r *Record) runHook(mode uint8, cause Cause) {
 	h, ok := r.Self().(hook)
 	if !ok || r.flags&awaited != 0 {
 		return
-	} else if r.Busy() { // the hook has reset or reloaded its own level
+	}
+	running := r.runningHooks()
+	if r.Busy() { // the hook has reset or reloaded its own level
 		r.flags |= again
+		running.repeat(r, cause)
 		return
 	}
 	r.flags |= inHook | mode
-	defer func() { r.flags &^= inHook | allChanged | again }()
+	running.begin(r, cause)
+	defer func() {
+		r.flags &^= inHook | allChanged | again
+		running.end()
+	}()
 	h.LoadProperties()
 	if r.flags&again != 0 {
 		r.flags |= allChanged
+		running.advance(r)
 		h.LoadProperties()
 	}
 }
 
 // Notify acts on changed effective values: it writes their bound fields, and
 // then, unless a batch is open, runs the hook and tells the level.
-func (r *Record) Notify(changed ...string) {
+func (r *Record) Notify(changed ...string) { r.NotifyOf(ByChange, changed) }
+
+// NotifyOf is [Record.Notify] with another cause for the hook.
+func (r *Record) NotifyOf(cause Cause, changed []string) {
 	if len(changed) == 0 {
 		return
 	}
@@ -53,24 +64,24 @@ func (r *Record) Notify(changed ...string) {
 		e.changed = append(e.changed, changed...)
 		return
 	}
-	r.announce(changed)
+	r.announce(changed, cause)
 }
 
-func (r *Record) announce(changed []string) {
+func (r *Record) announce(changed []string, cause Cause) {
 	if r.flags&hooked != 0 {
-		r.runHookFor(changed)
+		r.runHookFor(changed, cause)
 	}
 	if host := r.Table().Host; host != nil && r.Node() != nil {
 		host.Changed(r, changed)
 	}
 }
 
-func (r *Record) runHookFor(changed []string) {
+func (r *Record) runHookFor(changed []string, cause Cause) {
 	if e := r.extra(); !r.Busy() {
 		e.changed = changed
 		defer func() { e.changed = nil }()
 	}
-	r.runHook(0)
+	r.runHook(0, cause)
 }
 
 // Batch runs change, and gives notice of all that it changed at once.
@@ -93,7 +104,7 @@ func (r *Record) endBatch() {
 		return repeated
 	})
 	e.changed = nil
-	r.announce(changed)
+	r.announce(changed, ByChange)
 }
 
 // Changed reports, inside the hook, whether a property is among those that changed.

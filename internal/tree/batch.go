@@ -95,7 +95,8 @@ func (b *Batch) Rewind(compare bool) {
 	t := b.tree
 	t.resets++
 	for _, n := range t.Spawned() {
-		if !n.Is(store.Removed) {
+		if !n.Is(store.Removed) || t.streamedOut[n] {
+			delete(t.streamedOut, n)
 			b.Mark(n, store.Removed, true)
 		}
 	}

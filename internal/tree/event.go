@@ -25,13 +25,16 @@ const (
 	Rewound
 	// Released is a Node that has left the tree for good. Each node of a subtree has its own.
 	Released
+	// Replaced is a Node that has another record, since its Former has gone to another level.
+	Replaced
 )
 
 // Event is one change to a tree.
 type Event struct {
-	Kind EventKind
-	Node *Node
-	Slot store.Slot
+	Kind   EventKind
+	Node   *Node
+	Slot   store.Slot
+	Former *store.Record
 }
 
 // Succeed is [Tree.Observe] for a tree that takes the place of another, which it reports.

@@ -60,7 +60,7 @@ func (t *Tree) Stored(n *Node, slot store.Slot) {
 		t.names.refile(n)
 		t.compareNames(n)
 	}
-	t.tell(Event{Stored, n, slot})
+	t.tell(Event{Kind: Stored, Node: n, Slot: slot})
 }
 
 // Edit changes an override in the blueprint alone. It does nothing to an object
@@ -76,7 +76,7 @@ func (t *Tree) Edit(n *Node, slot store.Slot, o store.Override) {
 	if slot == store.NameSlot {
 		t.compareNames(n)
 	}
-	t.tell(Event{Edited, n, slot})
+	t.tell(Event{Kind: Edited, Node: n, Slot: slot})
 }
 
 // compareNames notes whether a node has another name in the blueprint than now.
@@ -142,23 +142,33 @@ func (t *Tree) HasChanged(n *Node, s State) bool {
 	return t.edited[n] || s != Blueprint && t.journal[n] != nil
 }
 
-// Commit makes the current state the blueprint.
+// Commit makes the current state the blueprint, as [Tree.ShowAsSaved] shows it. What is
+// transient stays spawned, and what is streamed out stays so.
 func (t *Tree) Commit() {
 	for n := range t.journal {
 		t.edited[n] = true
 	}
-	for n := range t.removed {
+	spawned, removed := map[*Node]int{}, map[*Node]int{}
+	for n, revision := range t.removed {
+		if t.streamedOut[n] || t.InTransient(n) {
+			removed[n] = revision
+			continue
+		}
+		n.Mark(store.Removed, false)
 		n.Mark(store.Deleted, true)
 		if !n.Is(store.Inner) { // an instance needs the node to write its <remove>
 			t.Discard(n)
 		}
 	}
-	for _, marked := range []map[*Node]int{t.spawned, t.removed} {
-		for n := range marked {
-			n.Mark(store.Spawned|store.Removed, false)
+	for n, revision := range t.spawned {
+		if t.InTransient(n) {
+			spawned[n] = revision
+		} else {
+			n.Mark(store.Spawned, false)
 		}
 	}
-	t.spawned, t.removed = map[*Node]int{}, map[*Node]int{}
+	t.spawned, t.removed = spawned, removed
+	maps.DeleteFunc(t.travellers, func(n *Node, _ *Traveller) bool { return !FromPlay(n) })
 	t.dropJournal()
 	t.tell(Event{Kind: Restructured})
 	t.Sweep()

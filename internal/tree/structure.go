@@ -61,8 +61,10 @@ func (t *Tree) Mark(n *Node, m store.Mark, on bool) {
 	delete(marked, n)
 	if on {
 		marked[n] = t.revision
+	} else {
+		delete(t.streamedOut, n)
 	}
-	if on && n.Is(store.Spawned) && n.Is(store.Removed) {
+	if on && n.Is(store.Spawned) && n.Is(store.Removed) && !t.streamedOut[n] {
 		t.Discard(n)
 	}
 	t.tell(Event{Kind: kind, Node: n})

@@ -37,6 +37,10 @@ type Tree struct {
 	// spawned and removed have the nodes with those marks, each with the revision
 	// at which it got the mark.
 	spawned, removed map[*Node]int
+	// transient has the tops of the spawned subtrees that are never saved, and streamedOut
+	// those of the removed ones that keep their state.
+	transient, streamedOut map[*Node]bool
+	travellers             map[*Node]*Traveller
 	// trash has subtrees that can never return, and are yet to be unlinked.
 	trash []*Node
 	// walkers counts running iterators, under which nothing may be unlinked.
@@ -67,6 +71,9 @@ func New(classes Classes) *Tree {
 	Track(t, &t.journal)
 	Track(t, &t.spawned)
 	Track(t, &t.removed)
+	Track(t, &t.transient)
+	Track(t, &t.streamedOut)
+	Track(t, &t.travellers)
 	Track(t, &t.edited)
 	Track(t, &t.rearranged)
 	Track(t, &t.moved)

@@ -1,0 +1,49 @@
+package level
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/propbag/propbag/internal/store"
+	"github.com/propbag/propbag/internal/travel"
+)
+
+// Bring moves objects of one other level, with all below them, to the end of parent's children,
+// or with nil of the root's. They keep their Go pointers, their values and their references to
+// each other; a reference to an object that stays behind is cleared. After an error nothing has moved.
+//
+// They count as removed there, and as spawned here. The other level's sinks hear that they
+// have gone, and then their hooks run with [bag.ByRestore].
+func (l *Level) Bring(parent Object, travellers ...Object) error {
+	p, err := l.nodeOf(cmp.Or(parent, l.Root()))
+	if err != nil || len(travellers) == 0 {
+		return err
+	}
+	from := Of(travellers[0])
+	switch {
+	case from == nil:
+		return fmt.Errorf("the object that is to travel is in no level: %w", ErrNotFound)
+	case from == l:
+		return errors.New("the object that is to travel is in this level already")
+	case from.blueprint.editing || l.blueprint.editing:
+		return errEditing
+	}
+	_ = from.sync() // a field that has no text goes back to its property
+	tops := make([]*node, len(travellers))
+	for i, o := range travellers {
+		if tops[i], err = from.removable(o); err != nil {
+			return err
+		}
+	}
+	plan, err := travel.NewPlan(travel.Level{Loader: from.loader, Pins: &from.pins}, tops, travel.Level{Loader: l.loader, Pins: &l.pins}, p)
+	if err != nil {
+		return err
+	}
+	outcome := plan.CarryOut()
+	l.audience.expect(outcome.Came)
+	from.audience.reportDeparture(outcome.Left, outcome.Came)
+	from.tree.Sweep()
+	l.appear(outcome.Came, store.ByRestore)
+	return nil
+}
