@@ -24,7 +24,7 @@ type Object interface{ Properties() *Bag }
 //
 // LoadProperties runs on the outermost object: after a load or a spawn, when
 // every object exists; after each change of an effective value; once after a
-// batch; and on reset. It must not change its own object's properties.
+// batch; and on reset. [Why] says which. It must not set its own object's properties.
 type Hook interface{ LoadProperties() }
 
 // Errors that errors.Is finds. A value that doesn't fit is a [*classdef.ValueError].
@@ -126,7 +126,7 @@ func (b *Bag) Changed(name string) bool { return b.record().Changed(name) }
 func Attach(o Object) {
 	r := recordOf(o)
 	r.Attach(o)
-	r.Load()
+	r.Load(store.ByLoad)
 }
 
 // Clone gives dst the template and overrides of src, in place of its own. It

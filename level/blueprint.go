@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/propbag/propbag/internal/history"
+	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/textfile"
 	"github.com/propbag/propbag/internal/tree"
 )
@@ -63,7 +64,7 @@ func (b *Blueprint) replay(step func(*tree.Batch) bool) bool {
 // publish drops mended warnings first, since the hooks may meet their faults elsewhere.
 func (b *Blueprint) publish(batch *tree.Batch) {
 	b.level.warnings.DropMended()
-	b.level.publish(batch)
+	b.level.publish(batch, store.ByChange)
 }
 
 // History returns how many edits can be undone and redone.

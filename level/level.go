@@ -19,6 +19,7 @@ import (
 	"github.com/propbag/propbag/internal/refs"
 	"github.com/propbag/propbag/internal/reload"
 	"github.com/propbag/propbag/internal/replica"
+	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/textfile"
 	"github.com/propbag/propbag/internal/tree"
 	"github.com/propbag/propbag/internal/xmlsrc"
@@ -44,6 +45,8 @@ type Level struct {
 	replication replica.Log
 	pins        refs.Pins
 	nonces      nonces
+
+	runningHooks store.RunningHooks
 	// savedPlay is the play that the level's file holds since a Save, or nil.
 	savedPlay *reload.SavedPlay
 	// failedReload has the files of a reload that failed, one of which needs mending.
@@ -126,7 +129,7 @@ func (l *Level) start(given map[string]string) (*Level, error) {
 	l.tree.Observe(l.observer(l.scene))
 	l.log(l.loader.Warnings())
 	if l.heard() {
-		l.appear(slices.AppendSeq(make([]*node, 0, l.tree.Count()), tree.Current.Walk(l.tree.Root())))
+		l.appear(slices.AppendSeq(make([]*node, 0, l.tree.Count()), tree.Current.Walk(l.tree.Root())), store.ByLoad)
 	}
 	l.started = true
 	return l, nil

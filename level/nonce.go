@@ -34,4 +34,5 @@ func (n *nonces) observe(e tree.Event) {
 	if e.Kind == tree.Released {
 		delete(n.byRecord, e.Node.Rec)
 	}
+	delete(n.byRecord, e.Former)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/history"
 	"github.com/propbag/propbag/internal/reload"
+	"github.com/propbag/propbag/internal/store"
 )
 
 // ErrUnsaved refuses a reload that would drop unsaved edits. [Level.Revert] drops
@@ -115,7 +116,7 @@ func (l *Level) reloadTemplates(stale []*fileset.File) error {
 	b := l.tree.Batch()
 	b.Reshape(nil, useTemplates)
 	l.reviewWarnings(known)
-	l.publish(b)
+	l.publish(b, store.ByReload)
 	return nil
 }
 
@@ -161,7 +162,7 @@ func (l *Level) reloadAll(kept []*fileset.File) error {
 	l.blueprint.history.Clear()
 	l.tree.Succeed(l.observer(fresh))
 	l.reviewWarnings(known)
-	l.announce(outcome.Left, outcome.Came, outcome.Changed)
+	l.announce(outcome.Left, outcome.Came, outcome.Changed, store.ByReload)
 	l.audience.report(Moved, outcome.Moved)
 	return nil
 }

@@ -116,6 +116,7 @@ func (l *Level) reviseCurrent() (source.Revision, error) {
 	if err := l.tree.SyncFields(); err != nil {
 		return nil, err
 	}
+	defer l.tree.ShowAsSaved()()
 	return l.revise(tree.Current, l.respelled()), nil
 }
 
@@ -123,7 +124,7 @@ func (l *Level) reviseCurrent() (source.Revision, error) {
 // file of the current state, with texts that give the right ones.
 func (l *Level) respelled() map[*node]*store.Record {
 	respelled, resolver := map[*node]*store.Record{}, l.loader.Refs()
-	for _, outdated := range slices.Concat(resolver.PlayedTrails(l.loader.Tables()), l.pins.Outdated(resolver)) {
+	for _, outdated := range slices.Concat(resolver.PlayedTrails(l.loader.Tables()), l.pins.Outdated(resolver), l.pins.ToTransient(l.tree)) {
 		n := outdated.From
 		if respelled[n] == nil {
 			respelled[n] = n.Rec.Copy()
@@ -162,6 +163,7 @@ func (l *Level) save(state tree.State, seen map[string]string) error {
 	} else if l.blueprint.editing {
 		return errEditing
 	}
+	defer l.tree.ShowAsSaved()()
 	var writes []fileset.Write
 	for _, f := range l.writable() {
 		blueprint := l.blueprintOf(f)

@@ -101,6 +101,8 @@ func (p *Pins) Observe(e tree.Event) {
 		}
 	case tree.Released:
 		delete(p.byRecord, e.Node.Rec)
+	case tree.Replaced:
+		p.replace(e.Former, e.Node.Rec)
 	case tree.Rewound:
 		p.byRecord = nil
 	default:

@@ -50,7 +50,10 @@ func NewPlan(old *load.Loader, saved *SavedPlay, fresh *load.Loader) (*Plan, err
 // add plans an old node and those below it. FreshParent is where what play has spawned
 // there goes, or nil if that place is gone.
 func (p *Plan) add(n, freshParent *tree.Node, inSpawned bool) error {
-	if n.Is(store.Spawned) && !p.old.has(n) && !tree.Current.Skips(n) && freshParent != nil {
+	if freshParent == nil && n.Is(store.Spawned) && p.old.tree.Traveller(n) != nil && p.old.tree.Keeps(n) {
+		freshParent = p.nearestPartner(n)
+	}
+	if n.Is(store.Spawned) && !p.old.has(n) && (!tree.Current.Skips(n) || p.old.tree.IsStreamedOut(n)) && freshParent != nil {
 		again, err := p.loader.Respawn(n)
 		if err != nil {
 			return err
@@ -77,6 +80,7 @@ func (p *Plan) add(n, freshParent *tree.Node, inSpawned bool) error {
 }
 
 func (p *Plan) keep(n, partner *tree.Node, inSpawned bool) {
+	p.fresh.Inherit(partner, p.old.tree, n)
 	if tree.RemovedInPlay(n) {
 		p.fresh.Mark(partner, store.Removed, true)
 	}
@@ -90,10 +94,12 @@ func (p *Plan) keep(n, partner *tree.Node, inSpawned bool) {
 
 func (p *Plan) drop(n *tree.Node) {
 	p.gone = append(p.gone, n)
-	if !tree.Current.Has(n) {
+	if !p.old.tree.Keeps(n) {
 		return
 	}
-	p.left = append(p.left, n)
+	if tree.Current.Has(n) {
+		p.left = append(p.left, n)
+	}
 	for range n.Rec.Since(p.old.record(n)) {
 		p.lostPlay = append(p.lostPlay, n)
 		break
@@ -178,6 +184,9 @@ func (p *Plan) embody(n *tree.Node, outcome *Outcome) {
 	n.Hold(r)
 	if tree.Current.Has(n) {
 		outcome.Came = append(outcome.Came, n)
+	} else {
+		r.Await() // until it is streamed in, or returns
+		r.PushAll()
 	}
 }
 

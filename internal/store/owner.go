@@ -13,6 +13,7 @@ type extra struct {
 	changed     []string
 	fields      []field
 	temporaries []*temporary
+	asksWhy     bool
 }
 
 func (r *Record) link() link {

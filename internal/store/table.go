@@ -40,6 +40,8 @@ type Host interface {
 	Changed(r *Record, properties []string)
 	// NoteHooks says that an object now has bound fields or temporary properties.
 	NoteHooks()
+	// RunningHooks returns the level's, which outlast a reload.
+	RunningHooks() *RunningHooks
 	// Refer returns the text by which one object's property is about to refer to another.
 	Refer(from *Record, property string, to *Record) (string, error)
 	// ListOf returns the text of a list of objects.
