@@ -27,7 +27,6 @@ func BeforePlay(t *tree.Tree, file *fileset.File) Version {
 type Described struct {
 	Root    *Object
 	objects map[*tree.Node]*Object
-	nodes   map[*Object]*tree.Node
 }
 
 // Describe returns the objects of a subtree in some version.
@@ -42,7 +41,12 @@ func Describe(top *tree.Node, v Version) *Described {
 func (d *Described) Object(n *tree.Node) *Object { return d.objects[n] }
 
 // Node returns an object's node, or nil for nil.
-func (d *Described) Node(o *Object) *tree.Node { return d.nodes[o] }
+func (d *Described) Node(o *Object) *tree.Node {
+	if o == nil {
+		return nil
+	}
+	return o.node
+}
 
 // IsPlainly reports whether a trail leads to a node for a reason that no other object
 // could change: the node has the uid of its object, or the very values that singled that out.
@@ -88,7 +92,7 @@ func (d *describer) alone(n *tree.Node) *Object {
 }
 
 func newDescriber(v Version) *describer {
-	described := &Described{objects: map[*tree.Node]*Object{}, nodes: map[*Object]*tree.Node{}}
+	described := &Described{objects: map[*tree.Node]*Object{}}
 	return &describer{Version: v, Described: described, readers: map[*fileset.File]source.Reader{}}
 }
 
@@ -113,8 +117,8 @@ func (d *describer) addChildren(parent *tree.Node, above *Object) {
 
 // object describes a node, and names the prefab that has its element.
 func (d *describer) object(n *tree.Node) (o *Object, prefab string) {
-	o = &Object{Class: n.Class()}
-	d.objects[n], d.nodes[o] = o, n
+	o = &Object{Class: n.Class(), node: n}
+	d.objects[n] = o
 	r := d.Record(n)
 	if n.Is(store.Inner) { // what the level overrides says nothing of which object of the prefab it is
 		r = r.Unchanged()

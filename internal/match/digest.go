@@ -49,15 +49,17 @@ const mostNumbers = 16
 // returns nil for any other text, and for a number with more digits than a float64 keeps.
 func parseNumbers(text string, list []float64) []float64 {
 	for rest := text; ; {
-		rest = strings.TrimLeft(rest, " ,\t\r\n")
+		for rest != "" && isSeparator(rest[0]) {
+			rest = rest[1:]
+		}
 		if rest == "" {
 			break
 		}
 		end, digits := 0, 0
-		for ; end < len(rest) && strings.IndexByte(" ,\t\r\n", rest[end]) < 0; end++ {
+		for ; end < len(rest) && !isSeparator(rest[end]); end++ {
 			if c := rest[end]; c >= '0' && c <= '9' {
 				digits++
-			} else if strings.IndexByte("+-.eE", c) < 0 {
+			} else if c != '.' && c != '-' && c != '+' && c != 'e' && c != 'E' {
 				return nil
 			}
 		}
@@ -76,6 +78,8 @@ func parseNumbers(text string, list []float64) []float64 {
 	}
 	return list
 }
+
+func isSeparator(c byte) bool { return c == ' ' || c == ',' || c == '\t' || c == '\r' || c == '\n' }
 
 func digestNumbers(numbers []float64) digest {
 	var d digest
@@ -108,7 +112,7 @@ func (v Value) key() string {
 // valueDigest is of a key and a text's mark, which is all that a sketch may have of a long text.
 func valueDigest(key string, text mark) digest { return digestOf(key).with(digest(text)) }
 
-func (v Value) digest() digest { return valueDigest(v.key(), digestText(v.Text).mark()) }
+func (v Value) digest() digest { return valueDigest(v.key(), v.text.mark()) }
 
 // firstName is the name that digests have, so that a rename changes none. It is empty
 // for an object that had no name at first.
@@ -124,7 +128,7 @@ func (o *Object) firstName() string {
 func (o *Object) digestAll() {
 	o.shallow = digestOf(o.Class).with(digestOf(o.firstName()))
 	for _, v := range o.Values {
-		o.shallow += digestOf(v.key()).with(digestText(v.Text))
+		o.shallow += digestOf(v.key()).with(v.text)
 	}
 	var contents digest
 	for _, child := range o.Children {

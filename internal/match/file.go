@@ -15,9 +15,9 @@ type File struct {
 	byClass      map[string][]*Object
 	censuses     map[string]*census
 	keys         map[string]map[string]string
-	byContent    map[mark][]*Object
-	byDeep       map[mark][]*Object
-	byBadge      map[mark][]*Object
+	byContent    *holderIndex
+	byDeep       *holderIndex
+	byBadge      *holderIndex
 	ranks        map[*Object]rank
 	prefabs      map[*Object]*File
 }
@@ -126,10 +126,18 @@ func (f *File) childrenOfClass(parent *Object, class string) []*Object {
 
 // withDeep returns the objects that have the same values and contents.
 func (f *File) withDeep(m mark) []*Object {
-	return indexed(f, &f.byDeep, func(o *Object) mark { return o.deep.mark() })[m]
+	if f.byDeep == nil {
+		f.byDeep = newHolderIndex(f.objects, len(f.objects), func(o *Object, yield func(digest)) { yield(digest(o.deep.mark())) })
+	}
+	return f.byDeep.of(digest(m))
 }
 
-func (f *File) withBadge(m mark) []*Object { return indexed(f, &f.byBadge, (*Object).badge)[m] }
+func (f *File) withBadge(m mark) []*Object {
+	if f.byBadge == nil {
+		f.byBadge = newHolderIndex(f.objects, len(f.objects), func(o *Object, yield func(digest)) { yield(digest(o.badge())) })
+	}
+	return f.byBadge.of(digest(m))
+}
 
 // idsOf returns those of an object's ids that are unique in the file. Others are no evidence.
 func (f *File) idsOf(o *Object) ids {
@@ -159,15 +167,14 @@ func (f *File) censusOf(class string) *census {
 	return f.censuses[class]
 }
 
-// contentHolders has the objects by the marks that they add to the contents of their groups.
-func (f *File) contentHolders() map[mark][]*Object {
+// contentHolders returns the objects that add a mark to the contents of their groups.
+func (f *File) contentHolders(m mark) []*Object {
 	if f.byContent == nil {
-		f.byContent = map[mark][]*Object{}
-		for _, o := range f.objects {
-			o.eachContentMark(func(m mark) { f.byContent[m] = append(f.byContent[m], o) })
-		}
+		f.byContent = newHolderIndex(f.objects, valueCount(f.objects), func(o *Object, yield func(digest)) {
+			o.eachContentMark(func(m mark) { yield(digest(m)) })
+		})
 	}
-	return f.byContent
+	return f.byContent.of(digest(m))
 }
 
 // rank is an object's place from 0 among its siblings of one class, and among its twins:
@@ -207,7 +214,7 @@ func (f *File) resembling(class string, old *traits) []*Object {
 	}
 	var lists [][]*Object
 	for i := range old.values {
-		if holders := c.holders[old.values[i].digest()]; len(holders) > 0 {
+		if holders := c.holders.of(old.values[i].digest()); len(holders) > 0 {
 			lists = append(lists, holders)
 		}
 	}
@@ -255,7 +262,7 @@ func (f *File) containing(class string, contents []mark) []*Object {
 	const rare, highest = 4, 8
 	var groups []*Object
 	for _, m := range contents {
-		holders := f.contentHolders()[m]
+		holders := f.contentHolders(m)
 		if len(holders) > rare || len(groups) > fewObjects {
 			continue
 		}

@@ -68,7 +68,7 @@ func (o *Object) describe() *traits {
 		t.values = append(t.values, nameTrait(o.Name))
 	}
 	for _, v := range o.Values {
-		t.values = append(t.values, newTrait(v.key(), v.Text, v.Property))
+		t.values = append(t.values, trait{key: v.key(), text: v.Text, mark: v.text.mark(), numbers: parseNumbers(v.Text, nil), property: v.Property})
 	}
 	t.count = len(t.values)
 	t.contents = o.appendContents(nil)
@@ -105,10 +105,10 @@ type census struct {
 	members []*Object
 	// holders has the members by the digests of their values, and texts counts the marks
 	// of those that are no numbers, under any key.
-	holders map[digest][]*Object
+	holders *holderIndex
 	texts   map[mark]int
 	// numbers has each component of each numeric property, sorted.
-	numbers map[component][]float64
+	numbers map[string]*[mostNumbers][]float64
 }
 
 type component struct {
@@ -116,24 +116,50 @@ type component struct {
 	index int
 }
 
+// newCensus goes by the members' values, since few of them will need their traits.
 func newCensus(members []*Object) *census {
-	c := &census{members: members, holders: map[digest][]*Object{}, texts: map[mark]int{}, numbers: map[component][]float64{}}
+	c := &census{members: members, texts: map[mark]int{}, numbers: map[string]*[mostNumbers][]float64{}}
+	c.holders = newHolderIndex(members, valueCount(members), func(o *Object, yield func(digest)) {
+		if o.Name != "" {
+			name := nameTrait(o.Name)
+			yield(name.digest())
+		}
+		for _, v := range o.Values {
+			yield(v.digest())
+		}
+	})
 	for _, o := range members {
-		for _, t := range o.describe().values {
-			value := t.digest()
-			c.holders[value] = append(c.holders[value], o)
-			if t.numbers == nil {
-				c.texts[t.mark]++
-			}
-			for i, n := range t.numbers {
-				c.numbers[component{t.key, i}] = append(c.numbers[component{t.key, i}], n)
-			}
+		if o.Name != "" {
+			c.texts[nameTrait(o.Name).mark]++
+		}
+		for _, v := range o.Values {
+			c.count(v)
 		}
 	}
-	for _, list := range c.numbers {
-		slices.Sort(list)
+	for _, components := range c.numbers {
+		for _, list := range components {
+			slices.Sort(list)
+		}
 	}
 	return c
+}
+
+// count adds a value to the texts or the numbers.
+func (c *census) count(v Value) {
+	var room [mostNumbers]float64
+	numbers := parseNumbers(v.Text, room[:0])
+	if numbers == nil {
+		c.texts[v.text.mark()]++
+		return
+	}
+	components := c.numbers[v.key()]
+	if components == nil {
+		components = new([mostNumbers][]float64)
+		c.numbers[v.key()] = components
+	}
+	for i, n := range numbers {
+		components[i] = append(components[i], n)
+	}
 }
 
 // bits is how much it tells that an object has what so many of the class have.
@@ -143,7 +169,10 @@ func (c *census) bits(holders int) float64 {
 
 // within counts the members whose component is no further from n than a distance.
 func (c *census) within(at component, n, distance float64) int {
-	list := c.numbers[at]
+	if c.numbers[at.key] == nil {
+		return 0
+	}
+	list := c.numbers[at.key][at.index]
 	end := sort.Search(len(list), func(i int) bool { return list[i] > n+distance })
 	return end - sort.SearchFloat64s(list, n-distance)
 }
@@ -181,7 +210,7 @@ func (f *File) likeness(old *traits, candidate *Object) float64 {
 	var contents tally
 	for _, m := range old.contents {
 		_, agrees := slices.BinarySearch(now.contents, m)
-		if holders := float64(len(f.contentHolders()[m])); agrees {
+		if holders := float64(len(f.contentHolders(m))); agrees {
 			contents.add(1/holders, 1)
 		} else {
 			contents.add(1/(holders+1), 0)
@@ -210,7 +239,7 @@ func (f *File) likeness(old *traits, candidate *Object) float64 {
 func (c *census) soleHolder(values []trait) *Object {
 	var sole *Object
 	for i := range values {
-		holders := c.holders[values[i].digest()]
+		holders := c.holders.of(values[i].digest())
 		if len(holders) != 1 || sole != nil && holders[0] != sole {
 			return nil
 		}
@@ -282,7 +311,7 @@ func (c *census) nearness(at component, old, now float64) float64 {
 }
 
 func (c *census) compareText(sum *tally, old *trait, now *traits) {
-	holders, counterpart := len(c.holders[old.digest()]), now.find(old.key)
+	holders, counterpart := len(c.holders.of(old.digest())), now.find(old.key)
 	if sameByKind(old, counterpart) {
 		c.addEqual(sum, holders, 1)
 		return

@@ -40,6 +40,8 @@ type Object struct {
 	// Partner is the same object in the other version, once [Pair] has found it.
 	Partner *Object
 
+	// node is what [Describe] has made it from, or nil.
+	node *store.Node
 	// file names the prefab that has the object, and instance is what brought that in.
 	file     string
 	instance *Object
@@ -55,6 +57,8 @@ type Value struct {
 	Name, Text string
 	// Property is the declaration, or nil.
 	Property *classdef.Property
+	// text is the digest of Text, once [Object.Put] has the value.
+	text digest
 }
 
 // Put gives the object a property, as whichever of its fields that is.
@@ -68,6 +72,7 @@ func (o *Object) Put(v Value) {
 		o.FormerNames, _ = classdef.Parse[[]string](v.Text) // what can't be read names nothing
 	default:
 		if !isAddressByPlace(v.Text) {
+			v.text = digestText(v.Text)
 			o.Values = append(o.Values, v)
 		}
 	}

@@ -121,14 +121,14 @@ func (f *File) telling(o *Object, detail Detail) traits {
 		if v.key == nameKey {
 			return 0
 		}
-		return len(c.holders[v.digest()])
+		return len(c.holders.of(v.digest()))
 	})
 	for i := range t.values {
 		if t.values[i].key != nameKey {
 			t.values[i].shorten()
 		}
 	}
-	t.contents = rarest(all.contents, detail.contents, func(m mark) int { return len(f.contentHolders()[m]) })
+	t.contents = rarest(all.contents, detail.contents, func(m mark) int { return len(f.contentHolders(m)) })
 	return t
 }
 
@@ -137,11 +137,11 @@ func rarest[T any](list []T, most int, holders func(T) int) []T {
 	if len(list) <= most {
 		return slices.Clone(list)
 	}
-	places := make([]int, len(list))
+	places, counts := make([]int, len(list)), make([]int, len(list))
 	for i := range places {
-		places[i] = i
+		places[i], counts[i] = i, holders(list[i])
 	}
-	slices.SortStableFunc(places, func(i, j int) int { return holders(list[i]) - holders(list[j]) })
+	slices.SortStableFunc(places, func(i, j int) int { return counts[i] - counts[j] })
 	slices.Sort(places[:most])
 	kept := make([]T, most)
 	for i := range kept {
