@@ -11,7 +11,7 @@
 //     zero; [Get] does that for any type; [Read] returns the error instead; a
 //     [Key] resolves the name once.
 //   - Write: [Bag.Set], [Bag.Unset], [Bag.Batch], [Clone].
-//   - Cache hot values: implement [Hook]; ask [Bag.Changed]; outside a level, [Attach].
+//   - Cache hot values: implement [Hook]; ask [Bag.Changed] and [Why]; outside a level, [Attach].
 //   - List, as an editor does: [List], [Lookup], [Explain].
 //   - Map properties to Go variables: [Declare], [Bind], [BindStruct], [Unbind].
 //   - Copy to and from plain values: [Decode], [Encode].

@@ -17,7 +17,8 @@
 //   - Give a class a Go type: [Register], [Registry], [On].
 //   - Get a level: [Load], [Open], [Read], [FromEtree], [New].
 //   - Reach objects: [Level.Find], [Level.All], [Level.Children], [Ref].
-//   - Play: [Level.Set], [Level.Spawn], [Level.Remove], [Level.Reset], [Level.Commit].
+//   - Play: [Level.Set], [Level.Spawn], [SpawnAs], [Level.Remove], [Level.Reset], [Level.Commit].
+//   - A larger world: [Level.StreamOut], [Level.Bring], and package slot.
 //   - Save: [Level.Save], [Level.WriteTo], [Level.Export], [Level.SaveGame].
 //   - Edit, with undo: [Level.Blueprint].
 //   - Follow changes: [Level.OnChange], [Level.Reload], [Level.Update].
@@ -28,5 +29,6 @@
 //
 // Any number of goroutines may read a level at once. Writing needs the level to
 // itself. Saves, save games and updates count as writing; only [Level.WriteTo]
-// and [Level.Export] of a level without bound fields don't.
+// and [Level.Export] of a level without bound fields, and without transient or
+// streamed-out objects, don't.
 package level

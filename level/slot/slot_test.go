@@ -182,9 +182,26 @@ func TestAGameSurvivesAPatchOfAMapAndATemplate(t *testing.T) {
 	equal(t, has(level.Of(h), "potion"), true)
 }
 
+func TestAnEditOfAMapThatATravellerIsInChangesOneValue(t *testing.T) {
+	a := newAssets()
+	lvl := level.Of(play(t, a.slot()))
+	check(t, lvl.Blueprint().Edit("", func(e *level.Edit) error { return e.Set(find[level.Object](t, lvl, "chest"), "x", 3) }))
+	var text strings.Builder
+	_, err := lvl.Blueprint().WriteTo(&text)
+	check(t, err)
+	equal(t, text.String(), strings.Replace(string(a.files[second].Data), `x="2"`, `x="3"`, 1))
+}
+
 func TestATravellerLeavesItsMapsIDBehind(t *testing.T) {
 	_, err := bag.Lookup(play(t, newAssets().slot()), "id")
 	equal(t, errors.Is(err, bag.ErrUnknown), true)
+}
+
+func TestASpawnedObjectKeepsItsFormatsAttributes(t *testing.T) {
+	s := newAssets().slot()
+	_, err := level.SpawnAs[*hero](enter(t, s, second), nil, "hero", level.Props{"name": "twin", "y": 2.5})
+	check(t, err)
+	equal(t, find[*hero](t, load(t, s, save(t, s)), "twin").Float("y"), 2.5)
 }
 
 func TestALevelThatIsNotLoadedIsCarriedAlong(t *testing.T) {

@@ -6,6 +6,10 @@
 	<class name="crate" extends="body">
 		<property name="loot" type="string" default=""/>
 	</class>
+	<class name="monster">
+		<property name="max" type="int" default="10"/>
+		<property name="hp" type="int" default="0"/>
+	</class>
 	<class name="player">
 		<property name="health" type="int" default="100" min="0" flags="server"/>
 		<property name="aim" type="vec2" default="0 0" flags="client"/>
