@@ -62,7 +62,7 @@ func patchable(t *testing.T, f files) (*level.Level, func(name, text string)) {
 	}
 }
 
-func restoreWhole(t tester, lvl *level.Level, text string) {
+func restoreCleanly(t tester, lvl *level.Level, text string) {
 	t.Helper()
 	skipped, err := lvl.Restore(strings.NewReader(text))
 	must(t, err)
@@ -91,7 +91,7 @@ func TestTheHookKnowsWhyItRuns(t *testing.T) {
 
 	must(t, k.Set("max", 20))
 	equal(t, k.heard(), "change")
-	restoreWhole(t, lvl, saveGame(t, lvl))
+	restoreCleanly(t, lvl, saveGame(t, lvl))
 	equal(t, k.heard(), "restore")
 	lvl.Reset()
 	equal(t, k.heard(), "reset")
@@ -157,7 +157,7 @@ func TestARestoreFillsOnlyWhatAPatchHasAdded(t *testing.T) {
 	findAs[*knight](t, lvl, "dead").HP = 0 // the default, and so no change to save
 
 	later := game(`<level><knight name="new"/><knight name="hurt"/><knight name="dead"/></level>`).load(t, withKnights())
-	restoreWhole(t, later, saveGame(t, lvl))
+	restoreCleanly(t, later, saveGame(t, lvl))
 	equal(t, findAs[*knight](t, later, "hurt").HP, 3)
 	equal(t, findAs[*knight](t, later, "dead").HP, 0)
 	equal(t, findAs[*knight](t, later, "new").HP, 10)

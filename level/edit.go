@@ -7,6 +7,7 @@ import (
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/internal/history"
+	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/refs"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
@@ -56,7 +57,8 @@ func (e *Edit) respellReferences() {
 		if outdated.State == tree.Blueprint {
 			scope = history.UnlessPlayed
 		}
-		e.do(history.Set(outdated.From, outdated.Slot, store.Given(outdated.Text), scope))
+		n, slot := prefab.Holder(e.level.tree, outdated.From, outdated.Slot, outdated.State)
+		e.do(history.Set(n, slot, store.Given(outdated.Text), scope))
 	}
 }
 
@@ -76,6 +78,9 @@ func (e *Edit) changeable(o Object, property string) (*node, error) {
 	n, err := e.node(o)
 	if err == nil && n.Rec.Busy() {
 		err = n.Rec.Blame(property, store.ErrInHook)
+	}
+	if err == nil {
+		err = e.level.loader.VetEdit(n, property)
 	}
 	if err != nil {
 		return nil, err
@@ -105,6 +110,9 @@ func (e *Edit) Set(o Object, property string, value any) error {
 		if value, err = e.listed(n, objects); err != nil {
 			return n.Rec.Blame(property, err)
 		}
+	}
+	if isWhole, err := e.setItems(n, property, value); isWhole {
+		return err
 	}
 	slot, text, err := n.Rec.Prepare(property, value)
 	if err == nil {
@@ -175,6 +183,7 @@ func (e *Edit) change(n *node, slot store.Slot, o store.Override) {
 		scope = history.BothStates
 		differs = differs || e.level.tree.Record(n, tree.Blueprint).Own(slot) != o
 	}
+	e.changeConsequences(n, slot, o, scope)
 	if differs {
 		e.references.BeforeSet(n, slot, o)
 		e.do(history.Set(n, slot, o, scope))
@@ -197,6 +206,9 @@ func (e *Edit) Spawn(parent Object, class string, values Values) (Object, error)
 		if err := writable(n, name); err != nil {
 			return nil, err
 		}
+	}
+	if err := e.level.loader.VetEdit(p, ""); err != nil {
+		return nil, err
 	}
 	e.level.stampSpawned(n)
 	if err := e.level.complete(n, p); err != nil {
@@ -225,7 +237,11 @@ func (e *Edit) Remove(o Object) error {
 
 // branch returns the node of an object that is about to be removed, moved or copied.
 func (e *Edit) branch(o Object) (*node, error) {
-	if _, err := e.node(o); err != nil {
+	n, err := e.node(o)
+	if err == nil {
+		err = e.level.loader.VetEdit(n, "")
+	}
+	if err != nil {
 		return nil, err
 	}
 	return e.level.removable(o)
@@ -270,7 +286,7 @@ func (e *Edit) Move(o, parent, before Object) error {
 	case next != nil && (next.Parent != p || next.Is(store.Inner)):
 		return errors.New("an object can be placed only before one of the new parent's own children")
 	}
-	if err := e.level.loader.Fits(n, p); err != nil {
+	if err := cmp.Or(e.level.loader.VetEdit(p, ""), e.level.loader.Fits(n, p)); err != nil {
 		return err
 	}
 	if to := tree.SpotBefore(p, next, n); to != tree.SpotBefore(n.Parent, n, n) {

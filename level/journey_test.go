@@ -47,7 +47,7 @@ func TestPropertyTravelAndStreamingKeepSaveGamesListenersAndClientsInStep(t *tes
 					},
 					func() { _, _ = level.SpawnTransient[level.Object](lvl, o, "spark", nil) },
 					func() { must(t, lvl.Revert()) },
-					func() { restoreWhole(t, lvl, saveGame(t, lvl)) })()
+					func() { restoreCleanly(t, lvl, saveGame(t, lvl)) })()
 			}
 			for i, lvl := range levels {
 				saveGame(t, lvl) // which tells the listeners of assigned fields
@@ -57,7 +57,7 @@ func TestPropertyTravelAndStreamingKeepSaveGamesListenersAndClientsInStep(t *tes
 		})
 		for _, lvl := range levels {
 			later := g.load(t, typed())
-			restoreWhole(t, later, saveGame(t, lvl))
+			restoreCleanly(t, later, saveGame(t, lvl))
 			equal(t, lasting(t, later), lasting(t, lvl))
 		}
 	})

@@ -42,7 +42,7 @@ func (l *Level) newScene(given map[string]string, dataOnly bool) *scene {
 	formats := &sceneFormats{level: l}
 	config := load.Config{
 		Path: l.path, Limits: load.Limits(o.Limits), Strict: o.Strict,
-		Files:     fileset.Config{FS: l.fs, Mounts: o.Mounts, Limit: o.Limits.Bytes, Given: given},
+		Files:     fileset.Config{FS: l.fs, Mounts: o.Mounts, Limit: o.Limits.Bytes, Given: given, IsPatch: isPatch},
 		Factories: o.Registry.sorted(), ClassFile: o.ClassFile, Classes: o.Classes,
 		TemplateFiles: o.TemplateFiles, Templates: o.Templates,
 		Formats: formats, Host: &host{l, s}, Log: l.log, DataOnly: dataOnly,
@@ -153,6 +153,19 @@ func (h *host) Stored(r *store.Record, slot store.Slot) { h.scene.tree.Stored(r.
 
 func (h *host) Changed(r *store.Record, properties []string) {
 	h.level.audience.changed(r.Node(), properties)
+	if r.Node() != nil && r.Node().Is(store.Instance) {
+		h.passParameters(r.Node())
+	}
+}
+
+// passParameters follows a change that the game has made to an instance, outside any batch.
+func (h *host) passParameters(instance *node) {
+	if b := h.scene.tree.Batch(); b.Derive(instance) {
+		h.level.publish(b, store.ByChange)
+	}
+	if !h.level.blueprint.editing {
+		h.scene.loader.SweepParameters()
+	}
 }
 
 func (h *host) Refer(from *store.Record, property string, to *store.Record) (string, error) {
@@ -171,7 +184,9 @@ func (h *host) Details(r *store.Record, slot store.Slot) []store.Slot {
 func (h *host) Locate(r *store.Record, slot store.Slot) (value, object diag.Position) {
 	loader := h.scene.loader
 	place := loader.PlaceOf(r.Node())
-	if a, ok := place.Find(r.Table(), slot); ok && r.Own(slot) == store.Given(a.Text) {
+	if pos, patched := loader.PatchOf(r, slot); patched {
+		value = pos
+	} else if a, ok := place.Find(r.Table(), slot); ok && r.Own(slot) == store.Given(a.Text) {
 		value = place.File.Locate(a.At)
 	} else if r.Own(slot).State == store.Masked {
 		value = place.Start()
@@ -179,10 +194,11 @@ func (h *host) Locate(r *store.Record, slot store.Slot) (value, object diag.Posi
 	return value, loader.ElementOf(r.Node()).Start()
 }
 
-// Vet refuses a prefab that would keep the level from loading, and warns of a missing one.
+// Vet refuses a value that doesn't fit what a parameter sets, and a prefab that would keep the
+// level from loading. It warns of a missing one.
 func (h *host) Vet(r *store.Record, slot store.Slot, text string) error {
 	if !prefab.NamesPrefab(r.Node(), slot) {
-		return nil
+		return h.scene.loader.VetArgument(r.Node(), r.Table().Name(slot), text)
 	}
 	err := h.scene.loader.VetPrefab(r.Node(), nil, text)
 	missing, isMissing := errors.AsType[load.MissingPrefab](err)

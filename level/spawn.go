@@ -81,6 +81,8 @@ func (l *Level) createWith(parent Object, class string, props Props) (n, p *node
 	if err != nil {
 		return nil, nil, err
 	}
+	file, _ := props[prefab.FileAttr].(string)
+	l.loader.LearnParameters(n, file)
 	for _, name := range slices.Sorted(maps.Keys(props)) {
 		if name == prefab.FileAttr && prefab.IsInstance(n.Class()) || l.loader.IsBuiltin(name) { // its class need not declare it
 			n.Rec.Put(n.Rec.Table().Intern(name), store.Given(""))

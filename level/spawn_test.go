@@ -96,7 +96,7 @@ func TestReferencesAreSavedAsIfTransientObjectsWereGone(t *testing.T) {
 	const want = `<level><crate name="a" target=""/><crate name="b" target="/level/crate[3]"/><crate/></level>`
 	equal(t, saved(t, lvl), want)
 	later := f.load(t, withKnights())
-	restoreWhole(t, later, saveGame(t, lvl))
+	restoreCleanly(t, later, saveGame(t, lvl))
 	equal(t, saved(t, later), want)
 	must(t, lvl.Commit())
 	equal(t, saved(t, lvl.Blueprint()), want)

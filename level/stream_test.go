@@ -76,10 +76,10 @@ func TestStreamingLastsThroughSaveGamesAndAPatch(t *testing.T) {
 		f["camp.xml"] = strings.Replace(camp, "<knight", `<knight name="recruit" max="7"/><knight`, 1)
 		for range 2 {
 			lvl = f.load(t, withKnights())
-			restoreWhole(t, lvl, text)
+			restoreCleanly(t, lvl, text)
 			text = saveGame(t, lvl)
 		}
-		restoreWhole(t, lvl, text)
+		restoreCleanly(t, lvl, text)
 		streamIn(t, lvl)
 		checkCamp(t, lvl)
 		equal(t, findAs[*knight](t, lvl, "recruit").HP, 7)

@@ -43,7 +43,7 @@ func TestATravellerKeepsItsPointersValuesAndReferences(t *testing.T) {
 	equal(t, level.Ref(find(t, from, "anvil"), "target"), nil)
 
 	later := away().load(t, withKnights())
-	restoreWhole(t, later, saveGame(t, to))
+	restoreCleanly(t, later, saveGame(t, to))
 	equal(t, dump(later), dump(to))
 	equal(t, findAs[*knight](t, later, "hero").Serial, 7)
 
@@ -57,10 +57,10 @@ func TestATravellerKeepsItsFixedValuesOverManyJourneys(t *testing.T) {
 	first, second := game(home).load(t, withKnights()), away().load(t, withKnights())
 	for range 3 {
 		must(t, second.Bring(nil, find(t, first, "hero")))
-		restoreWhole(t, second, saveGame(t, second))
+		restoreCleanly(t, second, saveGame(t, second))
 		must(t, second.Revert())
 		must(t, first.Bring(nil, find(t, second, "hero")))
-		restoreWhole(t, first, saveGame(t, first))
+		restoreCleanly(t, first, saveGame(t, first))
 	}
 	equal(t, findAs[*knight](t, first, "hero").Serial, 7)
 }
@@ -72,7 +72,7 @@ func TestATravellerOutlastsItsParent(t *testing.T) {
 	must(t, to.Bring(find(t, to, "hall"), hero))
 
 	later := game(patched).load(t, withKnights())
-	restoreWhole(t, later, saveGame(t, to))
+	restoreCleanly(t, later, saveGame(t, to))
 	equal(t, later.Path(find(t, later, "sword")), "/level/knight[1]/crate[1]")
 	patch("a.xml", patched)
 	equal(t, to.Path(hero), "/level/knight[1]")
@@ -109,7 +109,7 @@ func TestATravellingInstanceKeepsItsPrefab(t *testing.T) {
 
 	f["tower.xml"] = strings.Replace(tower, `name="lamp"`, `name="lamp" density="3"`, 1)
 	later := second()
-	restoreWhole(t, later, saveGame(t, to))
+	restoreCleanly(t, later, saveGame(t, to))
 	equal(t, get(t, later, "lamp.density"), "3")
 	equal(t, get(t, later, "lamp.friction"), "0.1")
 	find(t, later, "lamp/moth")
@@ -123,7 +123,7 @@ func TestWhatLeavesItsPrefabTakesItsValuesAlong(t *testing.T) {
 		noPrefab := files{"a.xml": `<level/>`, "templates.xml": materials}
 		to, later := noPrefab.load(t, withKnights()), noPrefab.load(t, withKnights())
 		must(t, to.Bring(nil, find(t, from, traveller)))
-		restoreWhole(t, later, saveGame(t, to))
+		restoreCleanly(t, later, saveGame(t, to))
 		equal(t, get(t, later, "base.friction"), "0.7")
 		equal(t, dump(later), dump(to))
 	}

@@ -128,6 +128,9 @@ func (a *applier) spawn(parent *tree.Node, d *Delta) (*tree.Node, error) {
 	if err != nil {
 		return nil, err
 	}
+	if i := slices.IndexFunc(d.Changes, func(c store.Named) bool { return c.Name == prefab.FileAttr }); i >= 0 {
+		loader.LearnParameters(n, d.Changes[i].Text)
+	}
 	d.unpack(n, n.Rec.Put)
 	a.eachSound(n, d, n.Rec.Put)
 	if err := loader.Expand(n); err != nil {
@@ -174,12 +177,12 @@ func (a *applier) eachSound(n *tree.Node, d *Delta, put func(store.Slot, store.O
 func (a *applier) slotFor(n *tree.Node, d *Delta, name string) (store.Slot, bool) {
 	t := n.Rec.Table()
 	needsNoDeclaration := name == prefab.FileAttr && prefab.IsInstance(n.Class()) || d.Spawn && a.level.Loader.IsBuiltin(name)
-	if name != "" && (t.Open || store.IsIdentity(name) || needsNoDeclaration) {
+	if name != "" && (t.Open || t.Class.Property(name) != nil || store.IsIdentity(name) || needsNoDeclaration) {
 		return t.Intern(name), true
 	}
 	slot, known := t.Lookup(name)
 	_, has := n.Rec.Stored(slot)
-	return slot, known && (has || t.Declares(slot))
+	return slot, known && (has || t.Takes(slot))
 }
 
 // suits reports a text that the property's declaration doesn't allow. One that can be

@@ -17,6 +17,8 @@ type Level struct {
 	State    tree.State
 	Document source.Document
 	Aimed    prefab.Aimed
+	// Parameters has the file's <parameter> elements, which are no objects.
+	Parameters []prefab.Declaration
 	// Copies has what each duplicate took from its original's element.
 	Copies map[*tree.Node]Copied
 	// PrefabsChanged is true if values have been pushed into other files, so that what the
@@ -107,9 +109,9 @@ func outermostInstance(n *tree.Node) *tree.Node {
 
 func (p *planner) record(n *tree.Node) *store.Record {
 	if r := p.StandIns[n]; r != nil {
-		return r
+		return p.Tree.Unpatched(n, r)
 	}
-	return p.Tree.Record(n, p.State)
+	return p.Tree.Unpatched(n, p.Tree.Record(n, p.State))
 }
 
 // reviseAttrs makes the attributes of some tags say what a record's overrides do.

@@ -27,6 +27,8 @@ const (
 	Released
 	// Replaced is a Node that has another record, since its Former has gone to another level.
 	Replaced
+	// Rebased is a Node to which an instance's parameters give other values, in either state.
+	Rebased
 )
 
 // Event is one change to a tree.

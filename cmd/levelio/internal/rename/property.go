@@ -61,7 +61,7 @@ func (r *propertyEditor) classes(d *document, s *game.Setup) {
 		}
 	}
 	base := s.Class(r.Class)
-	if base == nil {
+	if r.refusesRecords(d, s) || base == nil {
 		return
 	}
 	if p := declared(base, r.Old); p != nil && p.Name() != r.Old && p.Name() != r.New {
@@ -110,6 +110,7 @@ func (r *propertyEditor) level(d *levelDocument) {
 			r.object(d, e.Class, e)
 		}
 	}, func(dir directive) { r.override(d, dir) })
+	r.parameters(d)
 	r.refuseLayers(d)
 	r.refuseMix(d.document, r.declares(r.New, d.setup))
 }
