@@ -1,0 +1,97 @@
+// Package game has the dungeon's classes and rules. It needs no window.
+package game
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/propbag/propbag/level"
+	"github.com/propbag/propbag/level/slot"
+)
+
+const firstMap = "crypt.tmx"
+
+// Input is what the player does in one frame.
+type Input struct {
+	X, Y                      float64 // the direction to walk in
+	Strike, Drink, Save, Load bool
+}
+
+// Game is one game in progress.
+type Game struct {
+	Level   *level.Level
+	Hero    *Hero
+	Message string
+
+	slot     *slot.Slot
+	saveFile string
+}
+
+// Opener loads a map.
+type Opener func(name string) (*level.Level, error)
+
+// From returns an Opener of the maps in some files. They share one catalogue.
+func From(files fs.FS, overlays []string) Opener {
+	options := level.Options{Overlays: overlays, Shared: new(level.Shared)}
+	return func(name string) (*level.Level, error) { return level.Load(files, name, options) }
+}
+
+// New starts a game, which opens each map when it first needs it.
+func New(open Opener, saveFile string) (*Game, error) {
+	g := &Game{slot: slot.New(open), saveFile: saveFile, Message: "Arrows, Space, Q drinks, F5 saves, F9 loads"}
+	return g, g.arrive(g.slot.Enter(firstMap))
+}
+
+// Update plays one frame, a sixtieth of a second.
+func (g *Game) Update(in Input) error {
+	switch {
+	case in.Load:
+		g.report("Loaded.", g.arrive(g.slot.LoadFrom(g.saveFile)))
+	case g.Hero.HP <= 0:
+		g.Message = "You have died. F9 loads."
+	case in.Save:
+		g.report("Saved.", g.slot.SaveTo(g.saveFile))
+	default:
+		g.moveEnemies()
+		return errors.Join(g.moveHero(in), g.collect(), g.openGates(), g.takeStairs())
+	}
+	return nil
+}
+
+// arrive takes up the level that the slot has entered or loaded. A load makes the hero anew.
+func (g *Game) arrive(lvl *level.Level, err error) error {
+	if err != nil {
+		return err
+	}
+	heroes := All[*Hero](lvl)
+	if len(heroes) == 0 {
+		return fmt.Errorf("%s has no hero", lvl.Name())
+	}
+	g.Level, g.Hero = lvl, heroes[0]
+	return nil
+}
+
+func (g *Game) takeStairs() error {
+	for _, stairs := range All[*Stairs](g.Level) {
+		if distance(g.Hero, stairs) > Tile/2 {
+			continue
+		}
+		if err := g.arrive(g.slot.Enter(stairs.Map, g.Hero)); err != nil {
+			return err
+		}
+		arrival, err := g.Level.Find(stairs.Arrival)
+		if err == nil {
+			g.Hero.X, g.Hero.Y = Place(arrival)
+		}
+		return err
+	}
+	return nil
+}
+
+func (g *Game) report(success string, err error) {
+	g.Message = success
+	if err != nil {
+		g.Message = err.Error()
+	}
+}

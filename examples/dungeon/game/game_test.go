@@ -1,0 +1,163 @@
+package game
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/propbag/propbag/examples/dungeon/assets"
+	"github.com/propbag/propbag/level"
+	"github.com/propbag/propbag/level/leveltest"
+)
+
+func TestAssets(t *testing.T) {
+	leveltest.CheckClasses(t, "../assets/classes.xml", nil)
+	leveltest.CheckLevels(t, assets.Files, level.Options{}, "hard")
+	leveltest.CheckLevels(t, assets.Files, level.Options{Overlays: []string{"hard"}})
+}
+
+func TestASavedGameSurvivesAPatchOfAMapAndATemplate(t *testing.T) {
+	folder, saveFile := copyOfAssets(t), filepath.Join(t.TempDir(), "slot.save")
+	g := start(t, os.DirFS(folder), saveFile)
+	walkToMap(t, g, Input{X: 1}, "vault.tmx") // over the sword, and past the rat
+	play(t, g, 30, Input{X: 1})
+	equal(t, carried(g), "sword*1 coin*5")
+	wounded := g.Hero.HP
+	equal(t, wounded < g.Hero.Max, true)
+	play(t, g, 1, Input{Save: true})
+
+	patch(t, folder, "crypt.tmx", `name="blade" type="pickup" x="80"`, `name="blade" type="pickup" x="96"`)
+	patch(t, folder, "crypt.tmx", `<object id="1" `, `<object id="40" name="imp" type="enemy" x="16" y="16"/><object id="1" `)
+	patch(t, folder, "templates.xml", `max="5" speed="25"`, `max="5" speed="40"`)
+
+	g = start(t, os.DirFS(folder), saveFile)
+	play(t, g, 1, Input{Load: true})
+	equal(t, g.Level.Name(), "vault.tmx")
+	equal(t, carried(g), "sword*1 coin*5")
+	equal(t, g.Hero.HP, wounded)
+	equal(t, g.Hero.strength(), 2)
+
+	walkToMap(t, g, Input{X: -1}, "crypt.tmx")
+	equal(t, has(g, "blade"), false)
+	equal(t, len(All[*Hero](g.Level)), 1)
+	equal(t, find[*Enemy](t, g, "warden").Speed, 40)
+	equal(t, find[*Enemy](t, g, "imp").HP, 6)
+	equal(t, len(g.slot.Skipped()), 0)
+}
+
+func TestTuningAnEnemyInTheInspectorChangesOneValueOfTheMap(t *testing.T) {
+	g, w := startWorkshop(t)
+	want := strings.Replace(read(t, w.Folder, "crypt.tmx"), `name="speed" type="float" value="30"`, `name="speed" type="float" value="55"`, 1)
+	rat := find[*Enemy](t, g, "gnawer")
+	play(t, g, 80, Input{X: 1})
+	equal(t, has(g, "blade"), false)
+	equal(t, rat.X < 160, true) // it has given chase
+
+	post(t, g, w, "set", `{"object": "gnawer", "property": "speed", "value": "55"}`)
+	equal(t, rat.Speed, 55)
+	post(t, g, w, "save", `{}`)
+	equal(t, read(t, w.Folder, "crypt.tmx"), want)
+	equal(t, carried(g), "sword*1")
+}
+
+func TestChangedFilesReachTheRunningGame(t *testing.T) {
+	g, w := startWorkshop(t)
+	play(t, g, 45, Input{X: 1})
+	x := g.Hero.X
+
+	patch(t, w.Folder, "items.xml", `damage="1"`, `damage="4"`)
+	pollUntil(t, w, func() bool { return g.Hero.strength() == 5 })
+	patch(t, w.Folder, "templates.xml", `max="2"`, `max="9"`)
+	pollUntil(t, w, func() bool { return find[*Enemy](t, g, "gnawer").HP == 9 })
+	equal(t, g.isFree(0, 0), false)
+	patch(t, w.Folder, "crypt.tmx", "csv\">\n3,", "csv\">\n1,")
+	pollUntil(t, w, func() bool { return g.isFree(0, 0) })
+
+	equal(t, g.Hero.X, x)
+	equal(t, carried(g), "sword*1")
+}
+
+func TestTheWardensKeyOpensTheWayToEachPrize(t *testing.T) {
+	g := start(t, assets.Files, "")
+	g.Hero.Damage = 10
+	goTo(t, g, "store", -Tile)
+	play(t, g, 30, Input{Y: 1})
+	equal(t, g.Message, "You need the warden's key.")
+	equal(t, g.Hero.Y < 9*Tile, true)
+
+	goTo(t, g, "warden", 0)
+	play(t, g, 1, Input{Strike: true})
+	equal(t, strings.HasPrefix(carried(g), "coin*3 "), true) // the template's loot
+	equal(t, strings.HasSuffix(carried(g), " key*1"), true)  // and the map's
+
+	goTo(t, g, "store", -Tile)
+	play(t, g, 40, Input{Y: 1})
+	equal(t, g.Message, "You find a potion.")
+	goTo(t, g, "down", 0)
+	walkToMap(t, g, Input{}, "vault.tmx")
+	play(t, g, 30, Input{X: 1})
+	equal(t, strings.HasPrefix(carried(g), "coin*8 "), true)
+	goTo(t, g, "treasury", -Tile)
+	play(t, g, 40, Input{Y: 1})
+	equal(t, g.Message, "You find the crown. You win.")
+}
+
+func TestLootOnTheFloorIsSaved(t *testing.T) {
+	g := start(t, assets.Files, filepath.Join(t.TempDir(), "slot.save"))
+	g.Hero.Damage = 10
+	goTo(t, g, "warden", -20)
+	play(t, g, 1, Input{Strike: true})
+	play(t, g, 1, Input{Save: true})
+	for range 2 {
+		equal(t, carried(g), "")
+		play(t, g, 15, Input{Y: 1})
+		equal(t, strings.HasSuffix(carried(g), " key*1"), true)
+		play(t, g, 1, Input{Load: true})
+	}
+}
+
+func TestAnOgreIsAnEnemyWhoKills(t *testing.T) {
+	g := start(t, assets.Files, filepath.Join(t.TempDir(), "slot.save"))
+	goTo(t, g, "down", 0)
+	walkToMap(t, g, Input{}, "vault.tmx")
+	play(t, g, 1, Input{Save: true})
+	equal(t, find[*Enemy](t, g, "grub").HP, 12)
+	goTo(t, g, "grub", 0)
+	play(t, g, 3*enemyRest, Input{})
+	equal(t, g.Message, "You have died. F9 loads.")
+	play(t, g, 1, Input{Load: true})
+	equal(t, g.Hero.HP, 6)
+}
+
+func TestAPotionHealsOnlyTheWounded(t *testing.T) {
+	g := start(t, assets.Files, "")
+	goTo(t, g, "store/treasure", 0)
+	play(t, g, 2, Input{Drink: true})
+	equal(t, carried(g), "potion*1")
+	g.Hero.HP = 1
+	play(t, g, 1, Input{Drink: true})
+	equal(t, g.Hero.HP, 5)
+	equal(t, carried(g), "")
+}
+
+func TestHardModeChangesATemplateAndAMap(t *testing.T) {
+	released := start(t, assets.Files, "", "hard")
+	fromDisk, _ := startWorkshop(t, "hard")
+	for _, g := range []*Game{released, fromDisk} {
+		rat := find[*Enemy](t, g, "gnawer")
+		equal(t, rat.HP, 4)
+		equal(t, rat.Loot[0].Chance, 0.4)
+		equal(t, rat.Loot[0].Item.Title, "gold")
+		equal(t, find[*Enemy](t, g, "ambusher").Damage, 2)
+		equal(t, has(g, "blade"), false)
+	}
+}
+
+func TestLoadingWithoutASaveSaysSoAndPlaysOn(t *testing.T) {
+	g := start(t, assets.Files, filepath.Join(t.TempDir(), "none.save"))
+	play(t, g, 1, Input{Load: true})
+	equal(t, strings.Contains(g.Message, "none.save"), true)
+	play(t, g, 45, Input{X: 1})
+	equal(t, carried(g), "sword*1")
+}
