@@ -124,6 +124,10 @@ func (l *Level) runHooks(nodes []*node, first func(*store.Record), cause func(*n
 		n.Rec.Await()
 		n.Rec.PushAll()
 	}
+	l.relink()
+	for i := 0; i < len(nodes) && len(l.links.holders) > 0; i++ {
+		l.warnOfLinks(nodes[i].Rec)
+	}
 	t := l.tree
 	revision := t.Revision()
 	for _, n := range nodes {
@@ -142,6 +146,7 @@ func (l *Level) runHooks(nodes []*node, first func(*store.Record), cause func(*n
 // brings the texts of pinned references up to date. No hook runs, since nothing that
 // can be read through [Ref] or a field changes.
 func (l *Level) sync() error {
+	err := l.tree.SyncFields() // first, since an assignment ends a pin
 	for _, outdated := range l.pins.Outdated(l.loader.Refs()) {
 		if held := l.pins.Held(outdated.Ref); outdated.Target == nil && held != nil && l.tree.Keeps(held) {
 			continue // its object is only streamed out
@@ -152,5 +157,5 @@ func (l *Level) sync() error {
 		r.Push(changed)
 		l.audience.changed(outdated.From, changed)
 	}
-	return l.tree.SyncFields()
+	return err
 }

@@ -7,14 +7,14 @@ import (
 	"github.com/propbag/propbag/level"
 )
 
-const camp = `<prefab><knight name="guard"/><crate name="loot"/><crate name="tent"/></prefab>`
+const campsite = `<prefab><knight name="guard"/><crate name="loot"/><crate name="tent"/></prefab>`
 
 // eachCamp runs a test with a camp that the level's file has, and with one that play spawns. It
 // has been played in, and a crate outside refers to its guard.
 func eachCamp(t *testing.T, test func(t *testing.T, f files, lvl *level.Level, patch func(name, text string))) {
 	for name, instance := range map[string]string{"loaded": `<instance name="camp" file="camp.xml"/>`, "spawned": ""} {
 		t.Run(name, func(t *testing.T) {
-			f := files{"a.xml": `<level><crate name="outside"/>` + instance + `</level>`, "camp.xml": camp}
+			f := files{"a.xml": `<level><crate name="outside"/>` + instance + `</level>`, "camp.xml": campsite}
 			lvl, patch := patchable(t, f)
 			if instance == "" {
 				spawn(t, lvl, nil, "instance", level.Values{"name": "camp", "file": "camp.xml"})
@@ -73,7 +73,7 @@ func TestStreamingLastsThroughSaveGamesAndAPatch(t *testing.T) {
 	eachCamp(t, func(t *testing.T, f files, lvl *level.Level, _ func(string, string)) {
 		must(t, lvl.StreamOut(find(t, lvl, "camp")))
 		text := saveGame(t, lvl)
-		f["camp.xml"] = strings.Replace(camp, "<knight", `<knight name="recruit" max="7"/><knight`, 1)
+		f["camp.xml"] = strings.Replace(campsite, "<knight", `<knight name="recruit" max="7"/><knight`, 1)
 		for range 2 {
 			lvl = f.load(t, withKnights())
 			restoreCleanly(t, lvl, text)
@@ -92,7 +92,7 @@ func TestStreamingLastsThroughAReloadAndACommit(t *testing.T) {
 		guard := find(t, lvl, "guard")
 		must(t, lvl.StreamOut(find(t, lvl, "camp")))
 		changes := record(lvl)
-		patch("camp.xml", strings.Replace(camp, `<knight name="guard"`, `<knight name="recruit" max="7"/><knight name="guard" aim="3"`, 1))
+		patch("camp.xml", strings.Replace(campsite, `<knight name="guard"`, `<knight name="recruit" max="7"/><knight name="guard" aim="3"`, 1))
 		must(t, lvl.Commit())
 		equal(t, changes(), "")
 		streamIn(t, lvl)

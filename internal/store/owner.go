@@ -14,6 +14,8 @@ type extra struct {
 	fields      []field
 	temporaries []*temporary
 	asksWhy     bool
+	// held has, by property, what the bound variables that hold objects were last given.
+	held map[string]held
 }
 
 func (r *Record) link() link {
