@@ -19,6 +19,7 @@ import (
 	"github.com/propbag/propbag/internal/refs"
 	"github.com/propbag/propbag/internal/reload"
 	"github.com/propbag/propbag/internal/replica"
+	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/textfile"
 	"github.com/propbag/propbag/internal/tree"
 	"github.com/propbag/propbag/internal/xmlsrc"
@@ -37,14 +38,15 @@ type Level struct {
 
 	// scene is what the last load has made. The parts below it outlast a reload.
 	*scene
-	blueprint   Blueprint
-	audience    audience
-	reporter    *diag.Reporter
-	warnings    *ledger.Ledger
-	replication replica.Log
-	pins        refs.Pins
-	links       links
-	nonces      nonces
+	blueprint    Blueprint
+	audience     audience
+	reporter     *diag.Reporter
+	warnings     *ledger.Ledger
+	replication  replica.Log
+	pins         refs.Pins
+	links        links
+	nonces       nonces
+	runningHooks store.RunningHooks
 	// opening is set while the level is first loaded as a catalogue.
 	opening *opening
 	// reloads counts the level's own, and catalogueReloads those of its catalogues that it has followed.
@@ -145,7 +147,7 @@ func (l *Level) begin() {
 	l.tree.Observe(l.observer(l.scene))
 	l.log(l.loader.Warnings())
 	if l.heard() {
-		l.appear(slices.AppendSeq(make([]*node, 0, l.tree.Count()), tree.Current.Walk(l.tree.Root())))
+		l.appear(slices.AppendSeq(make([]*node, 0, l.tree.Count()), tree.Current.Walk(l.tree.Root())), store.ByLoad)
 	}
 	l.started = true
 }

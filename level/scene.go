@@ -167,7 +167,7 @@ func (h *host) Changed(r *store.Record, properties []string) {
 // passParameters follows a change that the game has made to an instance, outside any batch.
 func (h *host) passParameters(instance *node) {
 	if b := h.scene.tree.Batch(); b.Derive(instance) {
-		h.level.publish(b)
+		h.level.publish(b, store.ByChange)
 	}
 	if !h.level.blueprint.editing {
 		h.scene.loader.SweepParameters()
