@@ -186,3 +186,26 @@ func TestAServersUpdateIsARestoreAndAClientsAChange(t *testing.T) {
 	must(t, err)
 	equal(t, here.heard(), "change")
 }
+
+func TestAHookThatReadsATextRunsOnceAfterEachReload(t *testing.T) {
+	lvl, patch := patchable(t, files{"a.xml": `<level><knight name="a">old</knight><knight name="b">old</knight></level>`})
+	reader, other := findAs[*knight](t, lvl, "a"), findAs[*knight](t, lvl, "b")
+	var motto string
+	reader.inHook = func() { motto = lvl.Text(reader) }
+	lvl.Reset()
+	reader.heard()
+	other.heard()
+	reader.HP = 3
+	equal(t, lvl.Text(other), "old")
+
+	for _, text := range []string{"new", "newer"} {
+		patch("a.xml", `<level><knight name="a">`+text+`</knight><knight name="b">new</knight></level>`)
+		equal(t, motto, text)
+		equal(t, reader.heard(), "reload")
+	}
+	patch("a.xml", `<level><knight name="a" aim="1">newest</knight><knight name="b">new</knight></level>`)
+	equal(t, motto, "newest")
+	equal(t, reader.heard(), "reload")
+	equal(t, reader.HP, 3)
+	equal(t, other.heard(), "")
+}

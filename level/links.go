@@ -73,6 +73,12 @@ func (l *Level) relink() {
 	}
 }
 
+// pinAssignedObjects stores the objects that the game has put into fields, while they still have addresses.
+func (l *Level) pinAssignedObjects() {
+	l.links.doubt = max(l.links.doubt, doubtPlaces)
+	l.relink()
+}
+
 // currentHolders forgets the holders that have been removed, whose fields are written
 // when they return. The list is the caller's, since a listener may spawn more.
 func (l *Level) currentHolders() []*store.Record {

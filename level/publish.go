@@ -3,6 +3,7 @@ package level
 import (
 	"slices"
 
+	"github.com/propbag/propbag/internal/reload"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
 )
@@ -51,6 +52,24 @@ func (l *Level) announce(left, came []*node, changes []tree.Change, cause store.
 	for _, c := range changes {
 		if tree.Current.Has(c.Node) { // an earlier hook may have removed it
 			c.Node.Rec.NotifyOf(cause, c.Properties)
+		}
+	}
+}
+
+// announceReload also runs the hooks that have read a text, which the reload may have changed.
+func (l *Level) announceReload(outcome reload.Outcome) {
+	var readers []*store.Record
+	if l.tree.HasHooks() {
+		for n := range tree.Current.Walk(l.tree.Root()) {
+			if n.Rec.ForgetTextRead() {
+				readers = append(readers, n.Rec)
+			}
+		}
+	}
+	l.announce(outcome.Left, outcome.Came, outcome.Changed, store.ByReload)
+	for _, r := range readers {
+		if r.Node() != nil && tree.Current.Has(r.Node()) { // an earlier hook may have removed it
+			r.RereadText()
 		}
 	}
 }

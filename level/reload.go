@@ -164,7 +164,7 @@ func (l *Level) reloadAll(kept []*fileset.File) error {
 	l.blueprint.history.Clear()
 	l.tree.Succeed(l.observer(fresh))
 	l.reviewWarnings(known)
-	l.announce(outcome.Left, outcome.Came, outcome.Changed, store.ByReload)
+	l.announceReload(outcome)
 	l.audience.report(Moved, outcome.Moved)
 	return nil
 }

@@ -84,7 +84,8 @@ func (l *Level) createWith(parent Object, class string, props Props) (n, p *node
 	file, _ := props[prefab.FileAttr].(string)
 	l.loader.LearnParameters(n, file)
 	for _, name := range slices.Sorted(maps.Keys(props)) {
-		if name == prefab.FileAttr && prefab.IsInstance(n.Class()) || l.loader.IsBuiltin(name) { // its class need not declare it
+		needsNoDeclaration := name == prefab.FileAttr && prefab.IsInstance(n.Class()) || l.loader.IsBuiltin(name)
+		if needsNoDeclaration && n.Rec.Table().Class.Property(name) == nil {
 			n.Rec.Put(n.Rec.Table().Intern(name), store.Given(""))
 		}
 		if err := l.give(n, name, props[name]); err != nil {
@@ -110,6 +111,9 @@ func (l *Level) give(n *node, name string, value any) error {
 		if err == nil {
 			n.Rec.Put(slot, store.Given(text))
 		}
+		return err
+	}
+	if isItems, err := n.GiveItems(name, value); isItems {
 		return err
 	}
 	return n.Unheard(func() error { return objectOf(n).Properties().Set(name, value) })

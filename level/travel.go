@@ -41,6 +41,7 @@ func (l *Level) Bring(parent Object, travellers ...Object) error {
 		return err
 	}
 	outcome := plan.CarryOut()
+	from.relink()
 	l.audience.expect(outcome.Came)
 	from.audience.reportDeparture(outcome.Left, outcome.Came)
 	from.tree.Sweep()

@@ -114,8 +114,10 @@ func (l *Level) Builtins(o Object) (classes, properties []string) {
 }
 
 // Text returns the text inside an object's element. Around child elements it is
-// joined and trimmed.
+// joined and trimmed. A hook that has called it runs again after each reload of the
+// level's files, even if none of its object's values has changed.
 func (l *Level) Text(o Object) string {
+	l.runningHooks.NoteTextRead()
 	if n := l.member(o); n != nil {
 		return l.text(n)
 	}

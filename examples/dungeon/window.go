@@ -9,6 +9,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
 
 	"github.com/propbag/propbag/examples/dungeon/game"
+	"github.com/propbag/propbag/level"
 )
 
 const (
@@ -51,8 +52,11 @@ func (w *window) Draw(screen *ebiten.Image) {
 		options.GeoM.Translate(math.Round(x), math.Round(y))
 		screen.DrawImage(part, &options)
 	}
-	for o := range w.game.Level.All() {
+	put := func(sprite int, o level.Object) {
 		x, y := game.Place(o)
+		draw(sprite, x, y)
+	}
+	for o := range w.game.Level.All() {
 		switch o := o.(type) {
 		case *game.Ground:
 			for _, cell := range o.Cells {
@@ -60,29 +64,28 @@ func (w *window) Draw(screen *ebiten.Image) {
 			}
 		case *game.Pickup:
 			if o.Item != nil {
-				draw(o.Item.Sprite, x, y)
+				put(o.Item.Sprite, o)
 			}
 		case *game.Gate:
-			draw(gateSprite, x, y)
+			put(gateSprite, o)
 		case *game.Stairs:
-			draw(o.Sprite, x, y)
+			put(o.Sprite, o)
 		case *game.Enemy:
-			draw(o.Sprite, x, y)
+			put(o.Sprite, o)
 		}
 	}
 
 	hero := w.game.Hero
-	x, y := game.Place(hero)
-	draw(heroSprite, x, y)
+	put(heroSprite, hero)
 	if hero.Rest > game.HeroRest/2 {
-		draw(slashSprite, x, y)
+		put(slashSprite, hero)
 	}
 	for i := range hero.Max {
 		sprite := lostHeartSprite
 		if i < hero.HP {
 			sprite = heartSprite
 		}
-		draw(sprite, float64(i*12), statusTop)
+		draw(sprite, float64(i*14), statusTop)
 	}
 	for i, stack := range hero.Inventory {
 		left := width - (i+1)*2*game.Tile

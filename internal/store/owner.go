@@ -13,7 +13,8 @@ type extra struct {
 	changed     []string
 	fields      []field
 	temporaries []*temporary
-	asksWhy     bool
+	// asksWhy and readsText say what the hook has been seen to do.
+	asksWhy, readsText bool
 	// held has, by property, what the bound variables that hold objects were last given.
 	held map[string]held
 }

@@ -116,7 +116,7 @@ func carried(g *Game) string {
 
 func pollUntil(t *testing.T, w *Workshop, done func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(time.Second / 60) {
+	for deadline := time.Now().Add(20 * time.Second); !done(); time.Sleep(time.Second / 60) {
 		if time.Now().After(deadline) {
 			t.Fatal("the game never took it in")
 		}
