@@ -73,6 +73,12 @@ func (l *Level) relink() {
 	}
 }
 
+// pinAssigned stores the objects that the game has assigned to fields, while they still have addresses.
+func (l *Level) pinAssigned() {
+	l.links.doubt = max(l.links.doubt, doubtPlaces)
+	l.relink()
+}
+
 // currentHolders forgets the holders that have been removed, whose fields are written
 // when they return. The list is the caller's, since a listener may spawn more.
 func (l *Level) currentHolders() []*store.Record {
@@ -120,7 +126,7 @@ func (h *host) NoteLinks(r *store.Record) {
 func (h *host) InCatalogue(p *classdef.Property) bool { return h.scene.loader.CatalogueOf(p) != nil }
 
 func (h *host) Follow(from *store.Record, property, text string) (*store.Record, error) {
-	if h.scene != h.level.scene { // a reload is under way, and will relink
+	if h.scene != h.level.scene || from.Node() == nil { // its fields are written again when it arrives
 		return nil, nil
 	}
 	target, err := h.level.follow(from, property, text)
@@ -137,10 +143,12 @@ func (h *host) Spell(from *store.Record, property string, to *store.Record) (str
 		return c.Spell(to)
 	}
 	switch {
-	case from.Node() == nil || to.Table().Host != store.Host(h):
+	case to.Table().Host != store.Host(h):
 		return "", errOtherLevel
 	case to.Node() == nil || !tree.Current.Has(to.Node()):
 		return "", nil
+	case from.Node() == nil: // it is about to be spawned
+		return h.scene.tree.Path(to.Node()), nil
 	}
 	return h.scene.loader.Refs().Spell(refs.RefOf(from.Node(), property, tree.Current), to.Node()), nil
 }
@@ -156,7 +164,7 @@ func (h *host) Refer(from *store.Record, property string, to *store.Record) (str
 	if err != nil {
 		return "", err
 	}
-	if text == "" {
+	if text == "" || from.Node() == nil && !h.InCatalogue(from.Table().Declaration(property)) {
 		return "", errOtherLevel
 	}
 	h.Pin(from, property, text, to)

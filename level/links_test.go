@@ -2,8 +2,12 @@ package level_test
 
 import (
 	"bytes"
+	"maps"
+	"slices"
 	"testing"
 	"testing/fstest"
+
+	"pgregory.net/rapid"
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/level"
@@ -280,4 +284,98 @@ func TestComponentsHoldObjects(t *testing.T) {
 	c.Prey = p.spawn(t)
 	must(t, bag.Encode(p.ann, &c))
 	equal(t, p.ann.Prey, c.Prey)
+}
+
+func TestFieldsFollowStreaming(t *testing.T) {
+	p := newHunt(t)
+	stranger := p.spawn(t)
+	p.ann.Home = stranger
+	for _, o := range []level.Object{stranger, p.bob} {
+		must(t, p.lvl.StreamOut(o))
+	}
+	equal(t, p.ann.Home, nil)
+	equal(t, p.ann.Prey, nil)
+	restored := newHunt(t)
+	restored.restore(t, p.saveGame(t))
+	for _, q := range []huntingParty{p, restored} {
+		out := q.lvl.StreamedOut()
+		for _, o := range out {
+			must(t, q.lvl.StreamIn(o))
+		}
+		equal(t, q.ann.Prey, q.bob)
+		equal(t, q.ann.Home, out[1])
+		equal(t, messages(q.lvl.Diagnostics()), "")
+	}
+}
+
+func TestFieldsFollowAJourney(t *testing.T) {
+	here, there := newHunt(t), newHunt(t)
+	left := here.spawn(t)
+	left.Prey = here.ann
+	must(t, there.lvl.Bring(nil, here.ann, here.bob))
+	equal(t, left.Prey, nil)
+	equal(t, here.ann.Prey, here.bob)
+	equal(t, here.ann.Home, nil)
+	equal(t, here.ann.Pack[0], carriedWare{Item: there.ware(t, "potion"), From: here.bob})
+	must(t, there.lvl.Remove(here.bob))
+	equal(t, here.ann.Prey, nil)
+}
+
+func TestSpawnTakesObjectsForFields(t *testing.T) {
+	p := newHunt(t)
+	prey := p.spawn(t)
+	pack := []carriedWare{{Item: p.ware(t, "iron"), From: prey}}
+	h, err := level.SpawnAs[*hunter](p.lvl, nil, "hunter", level.Props{"prey": prey, "weapon": p.ware(t, "sword"), "pack": pack})
+	must(t, err)
+	equal(t, h.Prey, prey)
+	equal(t, h.priceInHook, 40)
+	equal(t, h.Pack[0], pack[0])
+}
+
+// Whatever happens, a field holds the object that was last put there, or nil once that is removed.
+func TestFieldsKeepTheirObjectsThroughAnyPlay(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		p := newHunt(t)
+		alive, want := []*hunter{p.ann, p.bob}, map[*hunter]*hunter{p.ann: p.bob}
+		pick := func() *hunter { return alive[rapid.IntRange(0, len(alive)-1).Draw(t, "hunter")] }
+		t.Repeat(map[string]func(*rapid.T){
+			"spawn": func(t *rapid.T) { alive = append(alive, p.spawn(t)) },
+			"remove": func(t *rapid.T) {
+				if h := pick(); h != p.ann {
+					must(t, p.lvl.Remove(h))
+					alive = slices.DeleteFunc(alive, func(other *hunter) bool { return other == h })
+					maps.DeleteFunc(want, func(_, prey *hunter) bool { return prey == h })
+				}
+			},
+			"assign": func(*rapid.T) {
+				h, prey := pick(), pick()
+				h.Prey, h.Pack, want[h] = prey, []carriedWare{{From: prey}}, prey
+			},
+			"set": func(t *rapid.T) {
+				h, prey := pick(), pick()
+				must(t, h.Set("prey", prey))
+				must(t, h.Set("pack.0.from", prey))
+				want[h] = prey
+			},
+			"reload": func(t *rapid.T) {
+				replaceIn(p.fsys, "maps/a.xml", "</level>", " </level>")
+				reloaded(t, p.lvl)
+			},
+			"save": func(t *rapid.T) {
+				q := newHunt(t)
+				q.restore(t, p.saveGame(t))
+				for _, h := range alive {
+					twin := findAs[*hunter](t, q.lvl, p.lvl.Path(h))
+					equal(t, q.lvl.Path(twin.Prey), p.lvl.Path(want[h]))
+					equal(t, len(twin.Pack) == 0 || twin.Pack[0].From == twin.Prey, true)
+				}
+			},
+			"": func(t *rapid.T) {
+				for _, h := range alive {
+					equal(t, h.Prey, want[h])
+					equal(t, len(h.Pack) == 0 || h.Pack[0].From == want[h], true)
+				}
+			},
+		})
+	})
 }

@@ -17,6 +17,7 @@ func (l *Level) StreamOut(o Object) error {
 		return err
 	}
 	syncBelow(n)
+	l.pinAssigned()
 	b := l.tree.Batch()
 	b.StreamOut(n)
 	l.publish(b, store.ByChange)

@@ -42,6 +42,7 @@ func (l *Level) Bring(parent Object, travellers ...Object) error {
 	}
 	outcome := plan.CarryOut()
 	l.audience.expect(outcome.Came)
+	from.relink()
 	from.audience.reportDeparture(outcome.Left, outcome.Came)
 	from.tree.Sweep()
 	l.appear(outcome.Came, store.ByRestore)

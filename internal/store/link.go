@@ -92,7 +92,7 @@ func (r *Record) referrer() (*Record, Linker) {
 	if origin := r.Table().settledFrom; origin != nil {
 		r = origin
 	}
-	if r.Node() == nil {
+	if r.Table().Host == nil {
 		return r, nil
 	}
 	return r, r.Table().Host

@@ -79,3 +79,36 @@ func TestOverlaysOverAndInOtherFormats(t *testing.T) {
 		t.Errorf("the map is saved as\n%s\nwant\n%s", saved.String(), want)
 	}
 }
+
+func TestCataloguesInAndFromOtherFormats(t *testing.T) {
+	const tmx = mapStart + `
+ <objectgroup id="1">
+  <object id="1" name="c" type="chest" x="0" y="0">
+   <properties>
+    <property name="key" value="sword"/>
+   </properties>
+  </object>
+  <object id="2" name="iron" type="chest" x="8" y="0"/>
+ </objectgroup>
+</map>
+`
+	lvl := loadStrictly(t, map[string]string{
+		"classes.xml": `<classes><class name="ware"/><class name="chest"><property name="key" type="ref" in="items.yaml"/></class></classes>`,
+		"items.yaml":  `{class: level, children: [{class: ware, properties: {name: sword}}, {class: ware, properties: {name: iron}}]}`,
+		"a.tmx":       tmx,
+	}, "a.tmx")
+	err := lvl.Blueprint().Edit("", func(e *level.Edit) error {
+		o, _ := lvl.Find("iron")
+		return e.Set(o, "key", "iron")
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var saved strings.Builder
+	if _, err := lvl.WriteTo(&saved); err != nil {
+		t.Fatal(err)
+	}
+	if want := `<property name="key" value="iron"/>`; !strings.Contains(saved.String(), want) {
+		t.Errorf("the map is saved as\n%s\nwant %s in it", saved.String(), want)
+	}
+}

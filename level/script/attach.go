@@ -125,6 +125,23 @@ func (b *binding) present(o level.Object) bool {
 	return b.level.Parent(o) != nil || o.Properties() == b.level.Root().Properties()
 }
 
+// referable reports whether an object is in the level, or else in the property's catalogue.
+func (b *binding) referable(p *classdef.Property, o level.Object) bool {
+	if p == nil || p.In == "" {
+		return b.present(o)
+	}
+	catalogue, err := b.level.Catalogue(p.In)
+	return err == nil && catalogue.Path(o) != ""
+}
+
+// refusal says why an object is not [binding.referable].
+func refusal(p *classdef.Property, o level.Object) error {
+	if p != nil && p.In != "" {
+		return fmt.Errorf("that %s is not in the catalogue %q", o.Properties().Class().Name(), p.In)
+	}
+	return fmt.Errorf("that %s is no longer in the level", o.Properties().Class().Name())
+}
+
 func (b *binding) locate(at string) (level.Object, string, error) {
 	object, property, err := level.SplitAddress(at)
 	if err != nil {
@@ -197,6 +214,8 @@ func (b *binding) changeable(o level.Object, name string) (bag.Value, error) {
 		v, err = bag.Value{Name: p.Name(), Text: p.Default(), Kind: p.Kind(), Flags: p.Flags(), Property: p}, nil
 	}
 	switch {
+	case level.Of(o) != nil && level.Of(o) != b.level:
+		return v, fmt.Errorf("this %s is of a catalogue or another level, and can only be read", class)
 	case !b.present(o):
 		return v, fmt.Errorf("this %s is no longer in the level", class)
 	case err != nil && !b.level.Info(o).Open:

@@ -2,7 +2,6 @@ package script
 
 import (
 	"errors"
-	"fmt"
 	"iter"
 	"maps"
 	"slices"
@@ -178,10 +177,10 @@ func (b *binding) spawn(l *lua.LState) lua.LValue {
 			check(l, b.spawnItems(known, p, value, values, targets))
 		case target == nil:
 			values[name], err = b.write(p, value)
-		case b.present(target):
-			values[name], targets[name] = b.level.Path(target), target
+		case b.referable(p, target):
+			values[name], targets[name] = level.Of(target).Path(target), target
 		default:
-			err = fmt.Errorf("that %s is no longer in the level", target.Properties().Class().Name())
+			err = refusal(p, target)
 		}
 		if err != nil {
 			check(l, blame(class, name, err))

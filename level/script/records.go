@@ -219,8 +219,8 @@ func (s *spreader) member(p *classdef.Property, value lua.LValue) error {
 		return s.items(p, value)
 	}
 	if target := asObject(value); target != nil {
-		if !s.present(target) {
-			return blame(s.class.Name(), p.Name(), errors.New("that object is no longer in the level"))
+		if !s.referable(p, target) {
+			return blame(s.class.Name(), p.Name(), refusal(p, target))
 		}
 		if p.Kind() != classdef.Ref && p.Kind() != classdef.Untyped {
 			return blame(s.class.Name(), p.Name(), fmt.Errorf("it is a %v, and takes no object", p.Kind()))
