@@ -43,6 +43,7 @@ func (l *Level) Bring(parent Object, travellers ...Object) error {
 	outcome := plan.CarryOut()
 	from.relink()
 	l.audience.expect(outcome.Came)
+	from.relink()
 	from.audience.reportDeparture(outcome.Left, outcome.Came)
 	from.tree.Sweep()
 	l.appear(outcome.Came, store.ByRestore)
