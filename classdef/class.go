@@ -149,8 +149,8 @@ func (b *Builder) Add(name, defaultText string, options ...Option) {
 // called Add or had bag.Declare do so.
 func caller() diag.Position {
 	module, _ := strings.CutSuffix(reflect.TypeFor[Class]().PkgPath(), "classdef")
-	ours := []string{module + "classdef.", module + "bag.", module + "internal/store.", "sync."}
-	var stack [24]uintptr
+	ours := []string{module + "classdef.", module + "bag.", module + "internal/store.", "sync.", "reflect."}
+	var stack [64]uintptr
 	for frames := runtime.CallersFrames(stack[:runtime.Callers(3, stack[:])]); ; {
 		f, more := frames.Next()
 		if !more || !slices.ContainsFunc(ours, func(prefix string) bool { return strings.HasPrefix(f.Function, prefix) }) {

@@ -1,6 +1,7 @@
 package level_test
 
 import (
+	"path/filepath"
 	"testing"
 
 	"github.com/propbag/propbag/bag"
@@ -23,6 +24,16 @@ type pedlar struct {
 	Coins   int
 }
 
+func withPedlars() level.Options {
+	options := quiet()
+	level.RegisterIn(options.Registry, func() *pedlar {
+		p := new(pedlar)
+		bag.Declare(p, "pedlar", p)
+		return p
+	})
+	return options
+}
+
 // markets loads two levels. They share their catalogue unless shared is nil.
 func markets(t *testing.T, shared *level.Shared, overlays ...string) (a, b *level.Level) {
 	fsys := files{
@@ -35,13 +46,8 @@ func markets(t *testing.T, shared *level.Shared, overlays ...string) (a, b *leve
 		"b.xml":      `<level><pedlar name="ann"/><pedlar name="bob" partner="tom"/></level>`,
 		"rich/a.xml": `<patch><override target="tom"><properties coins="9"/></override><pedlar name="guest" coins="4"/></patch>`,
 	}.fs()
-	options := quiet()
+	options := withPedlars()
 	options.Shared, options.Overlays = shared, overlays
-	level.RegisterIn(options.Registry, func() *pedlar {
-		p := new(pedlar)
-		bag.Declare(p, "pedlar", p)
-		return p
-	})
 	return loadFrom(t, fsys, "a.xml", options), loadFrom(t, fsys, "b.xml", options)
 }
 
@@ -94,7 +100,7 @@ func TestATravellerKeepsWhatAnOverlayGaveIt(t *testing.T) {
 	equal(t, findAs[*pedlar](t, laterB, "guest").Coins, 4)
 }
 
-func TestFieldsFollowStreaming(t *testing.T) {
+func TestFieldsInRecordsFollowStreaming(t *testing.T) {
 	a, _ := markets(t, nil)
 	tom, ann, keeper := findAs[*pedlar](t, a, "tom"), findAs[*pedlar](t, a, "ann"), findAs[*pedlar](t, a, "keeper")
 	keeper.Partner = tom
@@ -133,4 +139,17 @@ func TestSpawnTakesRecordsThatHoldObjects(t *testing.T) {
 	_, err = level.SpawnAs[*pedlar](a, nil, "pedlar", level.Props{"partner": (*pedlar)(nil)})
 	fails(t, err, "partner")
 	equal(t, dump(a), before)
+}
+
+func TestAGoClassFindsItsCatalogueFromALevelOnDisk(t *testing.T) {
+	folder := files{"a.xml": `<level><pedlar name="tom" best="pot" pack.0.ware="pot"/></level>`, "items.xml": `<level><pedlar name="pot"/></level>`}.onDisk(t)
+	options := withPedlars()
+	options.Root, options.Strict = folder, true
+	lvl := open(t, folder, options)
+	tom := findAs[*pedlar](t, lvl, "tom")
+	equal(t, tom.Best, entry(t, lvl, "pot"))
+	equal(t, tom.Pack[0].Ware, tom.Best)
+	for member := range tom.Class().Property("pack").Of().Members() {
+		equal(t, filepath.Base(member.Pos().File), "journeydata_test.go")
+	}
 }

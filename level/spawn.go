@@ -113,9 +113,6 @@ func (l *Level) give(n *node, name string, value any) error {
 		}
 		return err
 	}
-	if isItems, err := n.GiveItems(name, value); isItems {
-		return err
-	}
 	return n.Unheard(func() error { return objectOf(n).Properties().Set(name, value) })
 }
 

@@ -33,7 +33,7 @@ func (w *window) Layout(int, int) (int, int) { return width, height }
 func (w *window) Update() error {
 	w.workshop.Poll()
 	down := func(key ebiten.Key) float64 { return float64(min(w.held(key), 1)) }
-	return w.game.Update(game.Input{
+	err := w.game.Update(game.Input{
 		X:      down(ebiten.KeyRight) - down(ebiten.KeyLeft),
 		Y:      down(ebiten.KeyDown) - down(ebiten.KeyUp),
 		Strike: w.held(ebiten.KeySpace) > 0,
@@ -41,6 +41,10 @@ func (w *window) Update() error {
 		Save:   w.held(ebiten.KeyF5) == 1,
 		Load:   w.held(ebiten.KeyF9) == 1,
 	})
+	if err != nil {
+		w.game.Message = err.Error()
+	}
+	return nil
 }
 
 func (w *window) Draw(screen *ebiten.Image) {

@@ -13,17 +13,3 @@ func (n *Node) Unheard(change func() error) error {
 	}()
 	return change()
 }
-
-// GiveItems sets a list or a map of records on such a node, if the value is one. The objects in
-// it are spelled first, since that takes the level.
-func (n *Node) GiveItems(name string, value any) (isItems bool, err error) {
-	r := n.Rec
-	changes, err := r.PrepareItems(name, value)
-	if changes == nil {
-		return err != nil, err
-	}
-	return true, n.Unheard(func() error {
-		r.assignParts(changes...)
-		return nil
-	})
-}

@@ -12,6 +12,7 @@ import (
 	"testing/fstest"
 
 	"go.uber.org/zap"
+	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/level"
@@ -202,6 +203,19 @@ func TestASpawnedObjectKeepsItsFormatsAttributes(t *testing.T) {
 	_, err := level.SpawnAs[*hero](enter(t, s, second), nil, "hero", level.Props{"name": "twin", "y": 2.5})
 	check(t, err)
 	equal(t, find[*hero](t, load(t, s, save(t, s)), "twin").Float("y"), 2.5)
+}
+
+func TestATypedSpawnOfABoundAttributeWarnsOfNothing(t *testing.T) {
+	core, logged := observer.New(zap.WarnLevel)
+	options := level.Options{Logger: zap.New(core), Registry: new(level.Registry)}
+	level.RegisterIn(options.Registry, newHero)
+	lvl, err := level.Load(newAssets().files, second, options)
+	check(t, err)
+	logged.TakeAll()
+	h, err := level.SpawnAs[*hero](lvl, nil, "hero", level.Props{"x": 1.5})
+	check(t, err)
+	equal(t, h.X, 1.5)
+	equal(t, logged.Len(), 0)
 }
 
 func TestALevelThatIsNotLoadedIsCarriedAlong(t *testing.T) {

@@ -64,4 +64,5 @@
 		<property name="loot.0.count" default="20"/>
 	</class>
 	<class name="marker"/>
+	<class name="wall"/>
 </classes>

@@ -43,20 +43,32 @@ func New(open Opener, saveFile string) (*Game, error) {
 	return g, g.arrive(g.slot.Enter(firstMap))
 }
 
-// Update plays one frame, a sixtieth of a second.
+// Update plays one frame, a sixtieth of a second. After an error the game can go on.
 func (g *Game) Update(in Input) error {
 	switch {
 	case in.Load:
-		g.report("Loaded.", g.arrive(g.slot.LoadFrom(g.saveFile)))
+		g.Message = "Loaded."
+		return g.arrive(g.slot.LoadFrom(g.saveFile))
+	case level.Of(g.Hero) == nil: // the inspector has reset a map that he had travelled to
+		return g.restart()
 	case g.Hero.HP <= 0:
 		g.Message = "You have died. F9 loads."
+		return nil
 	case in.Save:
-		g.report("Saved.", g.slot.SaveTo(g.saveFile))
+		g.Message = "Saved."
+		return g.slot.SaveTo(g.saveFile)
 	default:
 		g.moveEnemies()
 		return errors.Join(g.moveHero(in), g.collect(), g.openGates(), g.takeStairs())
 	}
-	return nil
+}
+
+func (g *Game) restart() error {
+	lvl, err := g.slot.Enter(firstMap)
+	if err == nil {
+		lvl.Reset()
+	}
+	return g.arrive(lvl, err)
 }
 
 // arrive takes up the level that the slot has entered or loaded. A load makes the hero anew.
@@ -87,11 +99,4 @@ func (g *Game) takeStairs() error {
 		return err
 	}
 	return nil
-}
-
-func (g *Game) report(success string, err error) {
-	g.Message = success
-	if err != nil {
-		g.Message = err.Error()
-	}
 }

@@ -1,6 +1,8 @@
 package game
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -76,6 +78,18 @@ func TestChangedFilesReachTheRunningGame(t *testing.T) {
 
 	equal(t, g.Hero.X, x)
 	equal(t, carried(g), "sword*1")
+}
+
+func TestAResetThatTakesTheHeroAwayRestartsTheGame(t *testing.T) {
+	g := start(t, assets.Files, "")
+	walkToMap(t, g, Input{X: 1}, "vault.tmx")
+	g.Level.Reset()
+	x, _ := Place(g.Hero) // which a frame may still draw
+	equal(t, x, g.Hero.X)
+	play(t, g, 1, Input{})
+	equal(t, g.Level.Name(), "crypt.tmx")
+	equal(t, carried(g), "")
+	equal(t, has(g, "blade"), true)
 }
 
 func TestTheWardensKeyOpensTheWayToEachPrize(t *testing.T) {
@@ -156,8 +170,7 @@ func TestHardModeChangesATemplateAndAMap(t *testing.T) {
 
 func TestLoadingWithoutASaveSaysSoAndPlaysOn(t *testing.T) {
 	g := start(t, assets.Files, filepath.Join(t.TempDir(), "none.save"))
-	play(t, g, 1, Input{Load: true})
-	equal(t, strings.Contains(g.Message, "none.save"), true)
+	equal(t, errors.Is(g.Update(Input{Load: true}), fs.ErrNotExist), true)
 	play(t, g, 45, Input{X: 1})
 	equal(t, carried(g), "sword*1")
 }
