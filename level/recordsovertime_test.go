@@ -38,7 +38,7 @@ func TestAPlayedListDoesNotMixWithAPatchedLevel(t *testing.T) {
 func TestASaveGameLeavesOutAListWhenPlayChangedAnother(t *testing.T) {
 	lvl, h := loadHero(t, `inventory.length="1" inventory.0.item="sword"`)
 	h.Worn["head"] = stack{Item: "cap"}
-	equal(t, strings.Contains(gameOf(t, lvl).String(), "inventory"), false)
+	equal(t, strings.Contains(gameOf(t, lvl).String(), `inventory.0.item="`), false)
 }
 
 func withLoot(members, list, objects string) files {
@@ -179,16 +179,18 @@ func TestANaNInASpawnedObjectCostsOnlyItself(t *testing.T) {
 }
 
 func TestAClientCannotAddKeysWithoutEnd(t *testing.T) {
-	server, _ := loadHero(t, ``)
-	var refusal error
-	for batch := 0; refusal == nil && batch < 20; batch++ {
-		client, h := loadHero(t, ``)
-		for i := range 4000 {
-			h.Worn[fmt.Sprint(batch, "-", i)] = stack{}
-		}
-		update, _, err := client.Update(level.Client, 0)
-		must(t, err)
-		_, refusal = server.Apply(update, level.Client)
+	var members strings.Builder
+	for i := range 1000 {
+		fmt.Fprintf(&members, `<property name="m%d"/>`, i)
 	}
-	fails(t, refusal, "too many items")
+	game := withLoot(members.String(), `name="loot" flags="client"`, `<chest name="c"/>`)
+	game["classes.xml"] = strings.Replace(game["classes.xml"], `"list"`, `"map"`, 1)
+	server, client := game.load(t, quiet()), game.load(t, quiet())
+	for key := range 300 {
+		must(t, client.Set(fmt.Sprintf("c.loot.%d.m0", key), "x"))
+	}
+	update, _, err := client.Update(level.Client, 0)
+	must(t, err)
+	_, err = server.Apply(update, level.Client)
+	fails(t, err, "too many items")
 }

@@ -53,15 +53,26 @@ func (a *applier) object(n *tree.Node, d *Delta, created bool) {
 	}
 	a.rules.Enter(n, d, created)
 	if madeWithItsValues := d.Spawn && created; !madeWithItsValues {
-		a.eachSound(n, d, func(slot store.Slot, o store.Override) {
-			if a.rules.Takes(n, d, slot, created) {
-				a.batch.Put(n, slot, o)
-			}
-		})
+		a.putTaken(n, d, created)
 	}
 	for _, child := range d.Children {
 		a.child(n, child, created)
 	}
+}
+
+// putTaken makes those of a delta's changes that the rules take.
+func (a *applier) putTaken(n *tree.Node, d *Delta, created bool) {
+	var parts []store.Change
+	a.eachSound(n, d, func(slot store.Slot, o store.Override) {
+		switch {
+		case !a.rules.Takes(n, d, slot, created):
+		case n.Rec.Table().IsPart(slot):
+			parts = append(parts, store.Change{Slot: slot, Override: o})
+		default:
+			a.batch.Put(n, slot, o)
+		}
+	})
+	a.batch.PutParts(n, parts)
 }
 
 func (a *applier) child(parent *tree.Node, d *Delta, created bool) {

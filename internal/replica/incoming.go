@@ -150,11 +150,18 @@ func (in *incoming) revertAll() {
 
 func (in *incoming) revertValues(n *tree.Node, d *delta.Delta) {
 	before := in.level.Tree.BeforePlay(n)
+	var parts []store.Change
 	for _, slot := range slices.Sorted(maps.Keys(maps.Collect(n.Rec.Since(before)))) {
-		if in.Takes(n, d, slot, false) {
+		switch {
+		case !in.Takes(n, d, slot, false):
+		case n.Rec.Table().IsPart(slot):
+			parts = append(parts, store.Change{Slot: slot, Override: before.Own(slot)})
+		default:
 			in.batch.Put(n, slot, before.Own(slot))
 		}
 	}
+	slices.Reverse(parts) // a length that goes last spares working it out after each member
+	in.batch.PutParts(n, parts)
 }
 
 // removeUnmentioned removes the server's spawned objects that the update hasn't named.

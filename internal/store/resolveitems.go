@@ -159,7 +159,7 @@ func (r *Record) impliedExtent(c *collection) *extent {
 		e, changed = extent{}, true
 	}
 	t, entries := r.Table(), r.entries()
-	for i := range entries {
+	for i := 0; i < len(entries) && len(c.items) > 0; i++ {
 		if it := t.part(entries[i].slot).itemOf(c); it != nil && !e.has(it) && entries[i].cell.Load() != masked {
 			e, changed = e.with(it), true
 		}
@@ -324,7 +324,7 @@ func (r *Record) leftovers(slot Slot, p *part, o Override) []setting {
 		changes = append(changes, setting{slot: p.list.extent})
 	}
 	entries := r.entries()
-	for i := range entries {
+	for i := 0; i < len(entries) && len(p.list.items) > 0; i++ {
 		if it := r.Table().part(entries[i].slot).itemOf(p.list); it != nil && !kept.has(it) {
 			changes = append(changes, setting{slot: entries[i].slot})
 		}

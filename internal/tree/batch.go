@@ -62,6 +62,21 @@ func (b *Batch) Put(n *Node, slot store.Slot, o store.Override) {
 	b.Derive(n)
 }
 
+// PutParts is [Batch.Put] for many parts of lists and maps of records. It writes their bound
+// fields only once, since that takes time in proportion to their size.
+func (b *Batch) PutParts(n *Node, parts []store.Change) {
+	if len(parts) == 0 {
+		return
+	}
+	b.Touch(n)
+	var changed []string
+	for _, c := range parts {
+		changed = append(changed, n.Rec.Store(c.Slot, c.Override)...)
+	}
+	n.Rec.Push(changed)
+	b.Derive(n)
+}
+
 // Mark is [Tree.Mark] for Removed and Deleted.
 func (b *Batch) Mark(n *Node, m store.Mark, on bool) {
 	b.noteSubtree(n, Current.Has(n))
