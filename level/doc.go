@@ -23,6 +23,7 @@
 //   - Edit, with undo: [Level.Blueprint].
 //   - Follow changes: [Level.OnChange], [Level.Reload], [Level.Update].
 //   - Find mistakes: [Level.Diagnostics], [Level.Check], [Options.Strict].
+//   - Use files together: [Level.Catalogue], [Shared], [Options.Overlays].
 //   - Read other formats: [Format].
 //
 // # Goroutines

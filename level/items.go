@@ -1,7 +1,9 @@
 package level
 
 import (
+	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/internal/history"
+	"github.com/propbag/propbag/internal/refs"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
 )
@@ -10,9 +12,24 @@ import (
 func (e *Edit) setItems(n *node, property string, value any) (bool, error) {
 	changes, err := n.Rec.PrepareItems(property, value)
 	for _, c := range changes {
+		if e.refersToPlay(n, c) {
+			return true, n.Rec.Blame(n.Rec.Table().Name(c.Slot), errRefersToPlay)
+		}
+	}
+	for _, c := range changes {
 		e.change(n, c.Slot, c.Override)
 	}
 	return changes != nil || err != nil, err
+}
+
+// refersToPlay reports whether a change would aim a reference of the blueprint at what play has spawned.
+func (e *Edit) refersToPlay(n *node, c store.Change) bool {
+	t := n.Rec.Table()
+	if c.Text == "" || tree.FromPlay(n) || t.Property(c.Slot).Kind() != classdef.Ref || t.InCatalogue(c.Slot) {
+		return false
+	}
+	found := e.level.loader.Refs().Find(refs.Ref{From: n, Slot: c.Slot, State: tree.Current}, c.Text)
+	return len(found) == 1 && tree.FromPlay(found[0])
 }
 
 // changeConsequences precedes a change of a part of a list or a map. Play may have given

@@ -379,3 +379,16 @@ func TestFieldsKeepTheirObjectsThroughAnyPlay(t *testing.T) {
 		})
 	})
 }
+
+func TestEditSetsObjectsInRecords(t *testing.T) {
+	p := newHunt(t)
+	pack := []carriedWare{{Item: p.ware(t, "iron"), From: p.spawn(t)}}
+	setPack := func(e *level.Edit) error { return e.Set(p.bob, "pack", pack) }
+	fails(t, p.lvl.Blueprint().Edit("", setPack), "pack.0.from", "play")
+	pack[0].From = p.ann
+	edit(t, p.lvl, setPack)
+	p.lvl.Reset()
+	equal(t, p.bob.Pack[0], pack[0])
+	p.lvl.Blueprint().Undo()
+	equal(t, len(p.bob.Pack), 0)
+}

@@ -263,6 +263,7 @@ func (r *Record) pinItems(c *collection, l Layout, list reflect.Value, changes [
 	if linker == nil || !l.holdsObjects() {
 		return
 	}
+	r.SyncItems() // or its pins would replace these
 	texts := make(map[string]string, len(changes))
 	for _, change := range changes {
 		texts[r.Table().Name(change.Slot)] = change.Text

@@ -25,6 +25,9 @@ func (r *Record) Set(name string, v any) error {
 		r.followPins()
 		return err
 	}
+	if _, isObject := v.(*Record); isObject {
+		r.SyncItems() // or its pins would replace the one that Prepare makes
+	}
 	slot, text, err := r.Prepare(name, v)
 	if err != nil {
 		return err
