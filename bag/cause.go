@@ -20,7 +20,8 @@ const (
 	// ByRestore says that the values are the outcome of earlier play, and are to be taken as they
 	// are: from a save game or a server's update, or after the object has travelled or streamed in.
 	ByRestore = Cause(store.ByRestore)
-	// ByReload follows a reload that has changed the object's values.
+	// ByReload follows a reload that has changed the object's values, or may have changed an
+	// element's text that the hook has read.
 	ByReload = Cause(store.ByReload)
 )
 
