@@ -131,14 +131,14 @@ func (l *Level) withCatalogues(reload func() (bool, error)) (bool, error) {
 	return changed || followed, err
 }
 
-// followCatalogues reports whether a catalogue has been reloaded since the last call, by this
-// level or another that shares it, and then brings bound fields up to date.
+// followCatalogues reports whether a catalogue has been reloaded or edited since the last call,
+// perhaps by another level that shares it, and then brings bound fields up to date.
 func (l *Level) followCatalogues() bool {
-	reloads := l.countCatalogueReloads()
-	if reloads == l.catalogueReloads {
+	revisions := l.catalogueRevisions()
+	if revisions == l.followedRevisions {
 		return false
 	}
-	l.catalogueReloads = reloads
+	l.followedRevisions = revisions
 	l.links.doubt = doubtAll
 	l.relink()
 	l.warnOfAllLinks()
@@ -146,12 +146,12 @@ func (l *Level) followCatalogues() bool {
 	return true
 }
 
-func (l *Level) countCatalogueReloads() int {
-	reloads := 0
+func (l *Level) catalogueRevisions() int {
+	revisions := 0
 	for _, c := range l.catalogues() {
-		reloads += c.reloads
+		revisions += c.revisions
 	}
-	return reloads
+	return revisions
 }
 
 // sought returns what a watcher of the level must follow.

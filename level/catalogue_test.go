@@ -164,3 +164,18 @@ func TestEditOfACatalogueKeepsItsOwnReferences(t *testing.T) {
 	must(t, err)
 	equal(t, text, "steel")
 }
+
+func TestReloadFollowsACataloguesTemplatesAndEdits(t *testing.T) {
+	p := newHunt(t)
+	put(p.fsys, "maps/templates.xml", `<templates/>`)
+	put(p.fsys, "templates.xml", `<templates><template name="dear" price="1"/></templates>`)
+	replaceIn(p.fsys, "items.xml", `price="40"`, `template="dear"`)
+	reloaded(t, p.lvl)
+	replaceIn(p.fsys, "templates.xml", `"1"`, `"90"`)
+	reloaded(t, p.lvl)
+	equal(t, p.ann.Weapon.Price, 90)
+
+	edit(t, level.Of(p.ann.Weapon), func(e *level.Edit) error { return e.Remove(p.ann.Weapon) })
+	reloaded(t, p.lvl)
+	equal(t, p.ann.Weapon, nil)
+}

@@ -49,8 +49,9 @@ type Level struct {
 	runningHooks store.RunningHooks
 	// opening is set while the level is first loaded as a catalogue.
 	opening *opening
-	// reloads counts the level's own, and catalogueReloads those of its catalogues that it has followed.
-	reloads, catalogueReloads int
+	// revisions counts the changes of the blueprint, and followedRevisions is the sum of its
+	// catalogues' when it last followed them.
+	revisions, followedRevisions int
 	// savedPlay is the play that the level's file holds since a Save, or nil.
 	savedPlay *reload.SavedPlay
 	// failedReload has the files of a reload that failed, one of which needs mending.
@@ -143,7 +144,7 @@ func (l *Level) start(given map[string]string) (*Level, error) {
 
 // begin follows the first load, and runs the hooks.
 func (l *Level) begin() {
-	l.catalogueReloads = l.countCatalogueReloads()
+	l.followedRevisions = l.catalogueRevisions()
 	l.tree.Observe(l.observer(l.scene))
 	l.log(l.loader.Warnings())
 	if l.heard() {

@@ -217,5 +217,4 @@ func (l *Level) reviewWarnings(known diag.List) {
 	}
 	l.log(slices.DeleteFunc(l.loader.Warnings(), func(d diag.Diagnostic) bool { return isKnown[gist{d.Pos.File, d.Message}] }))
 	l.warnings.FollowReload()
-	l.reloads++
 }

@@ -81,6 +81,9 @@ func (l *Level) observer(s *scene) func(tree.Event) {
 		l.replication.Observe(e)
 		l.pins.Observe(e)
 		l.links.observe(e)
+		if e.ChangesBlueprint() {
+			l.revisions++
+		}
 		l.nonces.observe(e)
 		s.references.Observe(e)
 		if e.Kind == tree.Stored {

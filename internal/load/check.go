@@ -103,7 +103,7 @@ func (c *checker) reference(n *tree.Node, slot store.Slot) {
 		_, err = catalogue.Find(text)
 	}
 	if err == nil {
-		err = n.Rec.MisfitLink(slot, text)
+		err = n.Rec.VetLink(slot, text)
 	}
 	if err != nil {
 		c.add(n.Rec, slot, diag.UnknownObject, func() error { return err })

@@ -186,7 +186,7 @@ func (r *Record) fitsField(slot Slot, text string) error {
 	if f := r.field(slot); f != nil && f.items == nil && !f.refers {
 		return r.Table().Property(slot).Decode(text, reflect.New(f.variable.Type()).Interface())
 	}
-	return r.MisfitLink(slot, text)
+	return r.VetLink(slot, text)
 }
 
 func (r *Record) push(f *field) {

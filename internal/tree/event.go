@@ -39,6 +39,11 @@ type Event struct {
 	Former *store.Record
 }
 
+// ChangesBlueprint is false of what only play does.
+func (e Event) ChangesBlueprint() bool {
+	return e.Kind == Edited || e.Kind == Restructured || e.Kind == Reshaped
+}
+
 // Succeed is [Tree.Observe] for a tree that takes the place of another, which it reports.
 func (t *Tree) Succeed(observer func(Event)) {
 	t.Observe(observer)
@@ -50,7 +55,7 @@ func (t *Tree) Succeed(observer func(Event)) {
 func (t *Tree) Observe(observer func(Event)) { t.observer = observer }
 
 func (t *Tree) tell(e Event) {
-	if e.Kind == Edited || e.Kind == Restructured || e.Kind == Reshaped {
+	if e.ChangesBlueprint() {
 		t.blueprintRevision++
 	}
 	if t.observer != nil {
