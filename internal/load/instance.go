@@ -71,7 +71,7 @@ func (b *builder) directive(parent frame, role prefab.Role) frame {
 		d.Described = append(d.Described, b.tag.At)
 	}
 	if role == prefab.Remove {
-		d.Removed = true
+		d.Removals = append(d.Removals, b.tag.At)
 		target.Mark(store.Deleted, true)
 		return ignored
 	}

@@ -89,8 +89,7 @@ func ContainerOf(n *store.Node) Role {
 
 // Directives are the elements that a file aims at one object of a prefab.
 type Directives struct {
-	Overrides, Properties []source.Handle
-	Removed               bool
+	Overrides, Properties, Removals []source.Handle
 	// Described has those of its overrides and removals that have a like attribute.
 	Described []source.Handle
 	// Dangling is set for an instance, and has its directives that found no target.

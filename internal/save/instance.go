@@ -57,10 +57,13 @@ func (p *planner) reviseDirectives(instance *tree.Node) (added []source.Draft, e
 				p.aimAnew(aimed, targets, n)
 			}
 			if p.State.Skips(n) {
-				if aimed == nil || !aimed.Removed {
+				if aimed == nil || len(aimed.Removals) == 0 {
 					add(source.Draft{Class: prefab.RemoveTag}, n)
 				}
 				continue
+			}
+			if aimed != nil { // undo has brought the object back since the file was read
+				emptied = append(emptied, aimed.Removals...)
 			}
 			if aimed != nil && len(aimed.Overrides) > 0 {
 				if p.reviseOverrides(n, aimed) {

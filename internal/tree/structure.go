@@ -124,10 +124,28 @@ func SpotBefore(parent, child, moving *Node) Spot {
 	return Spot{parent, after}
 }
 
-// Next returns the node that follows the spot, or nil.
+// Next returns the node that follows the spot, or nil. That is none of a prefab's objects,
+// which come first. If a reload has taken away what the spot goes by, the spot is the end.
 func (s Spot) Next() *Node {
+	next := s.Parent.First
 	if s.after != nil {
-		return s.after.Next
+		if s.after.Parent != s.Parent {
+			return nil
+		}
+		next = s.after.Next
 	}
-	return s.Parent.First
+	for next != nil && next.Is(store.Inner) {
+		next = next.Next
+	}
+	return next
+}
+
+// Among returns the spot in another tree, and false if its parent has no partner there. It
+// goes by the nearest earlier sibling that has one under the same parent as before.
+func (s Spot) Among(partners map[*Node]*Node) (Spot, bool) {
+	after := s.after
+	for after != nil && (partners[after] == nil || partners[after].Parent != partners[after.Parent]) {
+		after = after.Previous()
+	}
+	return Spot{partners[s.Parent], partners[after]}, partners[s.Parent] != nil
 }
