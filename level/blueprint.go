@@ -3,8 +3,10 @@ package level
 import (
 	"errors"
 	"io"
+	"io/fs"
 	"slices"
 
+	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/history"
 	"github.com/propbag/propbag/internal/textfile"
 	"github.com/propbag/propbag/internal/tree"
@@ -15,6 +17,7 @@ type Blueprint struct {
 	level   *Level
 	history history.History
 	editing bool
+	merger  merger
 }
 
 // Blueprint returns the level's blueprint, for editing and saving.
@@ -42,32 +45,11 @@ func (b *Blueprint) Edit(gesture string, change func(*Edit) error) error {
 	return err
 }
 
-// Undo takes back the last edit exactly, and reports whether there was one.
-func (b *Blueprint) Undo() bool { return b.replay(b.history.Undo) }
-
-// Redo makes the last undone edit again, and reports whether there was one.
-func (b *Blueprint) Redo() bool { return b.replay(b.history.Redo) }
-
-func (b *Blueprint) replay(step func(*tree.Batch) bool) bool {
-	if b.editing {
-		return false
-	}
-	batch := b.level.tree.Batch()
-	if !step(batch) {
-		return false
-	}
-	b.publish(batch)
-	return true
-}
-
 // publish drops mended warnings first, since the hooks may meet their faults elsewhere.
 func (b *Blueprint) publish(batch *tree.Batch) {
 	b.level.warnings.DropMended()
 	b.level.publish(batch)
 }
-
-// History returns how many edits can be undone and redone.
-func (b *Blueprint) History() (undo, redo int) { return b.history.Len() }
 
 // Unsaved reports whether the blueprint differs from what was last loaded or saved.
 func (b *Blueprint) Unsaved() bool {
@@ -87,9 +69,11 @@ type FileChange struct {
 	Name string
 	// Before is the file's text as it is now, and After as it would be.
 	Before, After string
-	// Conflict is true if someone else has changed the file, so that only
-	// [Blueprint.Overwrite] will replace it.
+	// Conflict is true if someone else has changed the file in a way that a save can't
+	// merge. After is then what [Blueprint.Overwrite] would put in its place.
 	Conflict bool
+	// Missing is true if the conflict is that the file was moved or deleted.
+	Missing bool
 
 	path, raw string
 }
@@ -106,19 +90,36 @@ func (b *Blueprint) Pending() ([]FileChange, error) {
 		if f.IsPart() && encoded.String() == f.OnDisk() {
 			continue // a save leaves it alone, whoever has changed it
 		}
-		c := FileChange{Name: f.Name, Conflict: l.loader.Files().Stale(f), path: f.Path, raw: f.OnDisk()}
-		if c.Conflict {
-			c.raw, err = l.loader.Files().Peek(f.Path)
-		}
+		c, after, err := l.changeTo(f, encoded.String())
 		if err != nil {
 			return nil, err
 		}
-		if after := encoded.String(); after != c.raw {
+		if after != c.raw {
 			c.Before, c.After = l.textOf(c.raw), l.textOf(after)
 			changes = append(changes, c)
 		}
 	}
 	return changes, nil
+}
+
+// changeTo returns what a save of some bytes would find in a file, and the bytes that it would write.
+func (l *Level) changeTo(f *fileset.File, own string) (c FileChange, after string, err error) {
+	c = FileChange{Name: f.Name, path: f.Path, raw: f.OnDisk()}
+	if !l.loader.Files().Stale(f) {
+		return c, own, nil
+	}
+	c.raw, err = l.loader.Files().Peek(f.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		c.Conflict, c.Missing = true, true
+		return c, own, nil
+	} else if err != nil {
+		return c, "", err
+	}
+	if merged, ok := l.mergedForSave(f, c.raw); ok {
+		return c, merged, nil
+	}
+	c.Conflict = true
+	return c, own, nil
 }
 
 func (l *Level) textOf(raw string) string {
@@ -128,12 +129,14 @@ func (l *Level) textOf(raw string) string {
 	return raw
 }
 
-// Overwrite is like [Blueprint.Save], but also replaces files that someone else
-// has changed, provided that they are still as the user saw them in those changes.
+// Overwrite is like [Blueprint.Save], but replaces the files that those changes show to be
+// in conflict, and writes missing ones again, provided that they are still as the user saw them.
 func (b *Blueprint) Overwrite(seen []FileChange) error {
-	raw := map[string]string{}
+	conflicts := map[string]FileChange{}
 	for _, c := range seen {
-		raw[c.path] = c.raw
+		if c.Conflict {
+			conflicts[c.path] = c
+		}
 	}
-	return b.level.save(tree.Blueprint, raw)
+	return b.level.save(tree.Blueprint, conflicts)
 }

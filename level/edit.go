@@ -275,7 +275,7 @@ func (e *Edit) Move(o, parent, before Object) error {
 	}
 	if to := tree.SpotBefore(p, next, n); to != tree.SpotBefore(n.Parent, n, n) {
 		e.references.BeforeMove(n, p)
-		e.do(history.Move(e.level.tree, n, to))
+		e.do(history.Move(n, to))
 	}
 	return nil
 }

@@ -99,11 +99,12 @@ func TestPropertyAnyMixOfOperationsKeepsFilesHooksListenersAndClientsInStep(t *t
 		remote.catchUp(t, lvl.Level, g)
 		touch := func(name string) {
 			before, objects := dump(lvl.Level), slices.Collect(lvl.All())
-			lvl.fsys[name].Data = []byte(g[name] + " ")
-			if !lvl.Blueprint().Unsaved() || name == "keep.xml" {
-				if _, err := lvl.Reload(); err == nil {
-					g = g.with(name, g[name]+" ")
-				}
+			touched := g[name] + "\n"
+			lvl.fsys[name].Data = []byte(touched)
+			if _, err := lvl.Reload(); err == nil {
+				g = g.with(name, touched)
+			} else {
+				fails(t, err, "is no longer used")
 			}
 			lvl.fsys[name].Data = []byte(g[name])
 			equal(t, dump(lvl.Level), before)
@@ -117,7 +118,8 @@ func TestPropertyAnyMixOfOperationsKeepsFilesHooksListenersAndClientsInStep(t *t
 				func() { slot = saveGame(t, lvl.Level) },
 				func() { _, _ = lvl.Restore(strings.NewReader(slot)) }, // refused if an edit has renamed the level
 				func() { remote.aim(t) },
-				func() { touch(pick(t, "file", "keep.xml", "tower.xml", "fort.xml", "templates.xml")) })()
+				func() { touch("a.xml"); lvl.Blueprint().Undo() },
+				func() { touch(pick(t, "file", "a.xml", "a.xml", "keep.xml", "tower.xml", "fort.xml", "templates.xml")) })()
 			blueprint := pending(t, g, lvl.Level)
 			equal(t, dump(blueprint.with("a.xml", saved(t, lvl)).load(t, typed())), dump(lvl.Level))
 			engine.compare(t, lvl.Level)

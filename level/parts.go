@@ -1,6 +1,7 @@
 package level
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -78,31 +79,33 @@ func pushable(f *fileset.File) error {
 	return f.Document().Writable()
 }
 
-// staleFiles returns the files that a reload must read again. Play that was saved lies
-// in the level's own file and its parts together, so those then go together.
-func (l *Level) staleFiles() map[*fileset.File]bool {
-	files, stale := l.loader.Files(), map[*fileset.File]bool{}
-	var together []*fileset.File
-	for _, f := range files.All() {
-		stale[f] = files.Stale(f)
-		if l.savedPlay != nil && (f == l.loader.Main() || f.IsPart()) {
-			together = append(together, f)
-		}
-	}
-	if slices.ContainsFunc(together, func(f *fileset.File) bool { return stale[f] }) {
-		for _, f := range together {
-			stale[f] = true
-		}
-	}
-	return stale
+// staleFiles returns the files that a reload must read again.
+func (l *Level) staleFiles() []*fileset.File {
+	files := l.loader.Files()
+	return l.withSavedPlay(slices.DeleteFunc(files.All(), func(f *fileset.File) bool { return !files.Stale(f) }))
 }
+
+// withSavedPlay adds to some files those that must be read again with them. Play that was
+// saved lies in the level's own file and its parts together.
+func (l *Level) withSavedPlay(stale []*fileset.File) []*fileset.File {
+	if l.savedPlay == nil || !slices.ContainsFunc(stale, l.holdsObjects) {
+		return stale
+	}
+	return slices.DeleteFunc(l.loader.Files().All(), func(f *fileset.File) bool { return !l.holdsObjects(f) && !slices.Contains(stale, f) })
+}
+
+// holdsObjects reports whether a file is the level's own or one of its parts.
+func (l *Level) holdsObjects(f *fileset.File) bool { return f == l.loader.Main() || f.IsPart() }
 
 // reconcile returns a scene whose parts agree with each other, given one that was loaded
 // from unsaved edits and other people's changes. The files that it mends count as unsaved.
-func (l *Level) reconcile(fresh *scene, given map[string]string, kept []carried) (*scene, []carried, error) {
-	decoded := adapterOf(fresh.loader.Main())
-	if decoded == nil || !decoded.hasParts || !slices.ContainsFunc(kept, func(c carried) bool { return c.unsaved }) {
-		return fresh, kept, nil
+func (l *Level) reconcile(fresh *scene, r reloading) (*scene, error) {
+	decoded, hasEdits := adapterOf(fresh.loader.Main()), false
+	for _, origin := range r.origins {
+		hasEdits = hasEdits || origin.Saved != nil
+	}
+	if decoded == nil || !decoded.hasParts || !hasEdits {
+		return fresh, nil
 	}
 	root := *decoded.entries[0].Element
 	texts, _ := decoded.rewriter.rewrite(&root) // files that can't be written now are left as they are
@@ -114,20 +117,20 @@ func (l *Level) reconcile(fresh *scene, given map[string]string, kept []carried)
 		}
 		raw, err := f.Form.Encode(text)
 		if err != nil {
-			return fresh, nil, err
+			return fresh, err
 		}
-		given[f.Path], mended = raw, true
-		if i := slices.IndexFunc(kept, func(c carried) bool { return c.Path == f.Path }); i >= 0 {
-			kept[i].unsaved = true
-		} else {
-			kept = append(kept, carried{f, true})
+		origin, fromMemory := r.origins[f.Path]
+		if !fromMemory {
+			origin.OnDisk = f.OnDisk()
 		}
+		origin.Saved = cmp.Or(origin.Saved, f.File)
+		r.given[f.Path], r.origins[f.Path], mended = raw, origin, true
 	}
 	if !mended {
-		return fresh, kept, nil
+		return fresh, nil
 	}
-	fresh = l.newScene(given, true)
-	return fresh, kept, fresh.load()
+	fresh = l.newScene(r.given, true)
+	return fresh, fresh.load()
 }
 
 // refuseMisplacedCopy returns an error if what a [Document.Rewrite] makes would not be the

@@ -123,8 +123,12 @@ func playAtRandom(t *rapid.T, lvl *level.Level) {
 }
 
 func editAtRandom(t *rapid.T, lvl *level.Level) {
+	editWithGesture(t, lvl, pick(t, "gesture", "", "", "drag"))
+}
+
+func editWithGesture(t *rapid.T, lvl *level.Level, gesture string) {
 	before := saved(t, lvl)
-	err := lvl.Blueprint().Edit(pick(t, "gesture", "", "", "drag"), func(e *level.Edit) (err error) {
+	err := lvl.Blueprint().Edit(gesture, func(e *level.Edit) (err error) {
 		for range rapid.IntRange(1, 2).Draw(t, "steps") {
 			switch o := pickObject(t, lvl); pick(t, "edit", "set", "set", "unset", "spawn", "remove", "move", "duplicate", "template", "prefab") {
 			case "set":

@@ -1,10 +1,12 @@
 package level
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
 	"github.com/propbag/propbag/internal/fileset"
+	"github.com/propbag/propbag/internal/history"
 	"github.com/propbag/propbag/internal/load"
 	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/report"
@@ -18,24 +20,53 @@ import (
 type pushStep struct {
 	loader *load.Loader
 	file   *fileset.File
-	push   fileset.Push
-	// layer is nil for a template. Before is what it said of the slot.
-	layer  *store.Layer
-	slot   store.Slot
-	before store.Override
+	// object gave the value, and may be nil after a reload.
+	object *node
+	// The value goes into a layer, or else into the template of that name.
+	layer    *store.Layer
+	template string
+	table    *store.Table
+	slot     store.Slot
+
+	// push makes the file say what the layer's override says.
+	push     fileset.Push
+	override store.Override
+	// replaced and before are what the file and the layer said when the push was last made.
+	replaced fileset.Push
+	before   store.Override
+	// reversed is true if a reload has read the file with the step done. The push then has
+	// the earlier value, and it is undo that makes it.
+	reversed bool
 }
 
-func (p pushStep) Do(b *tree.Batch) {
+func (p *pushStep) Do(b *tree.Batch)   { p.turn(b, !p.reversed) }
+func (p *pushStep) Undo(b *tree.Batch) { p.turn(b, p.reversed) }
+
+func (p *pushStep) Subject() history.Subject {
+	return history.Subject{Verb: history.Sets, Node: p.object, Property: p.table.Name(p.slot)}
+}
+
+// turn makes the push, or takes it back.
+func (p *pushStep) turn(b *tree.Batch, on bool) {
+	if !on {
+		p.file.Unpush()
+		p.reshape(b, p.before)
+		return
+	}
+	if p.layer != nil {
+		p.before = p.layer.Get(p.slot)
+	}
+	if p.push.Rewritten != "" {
+		p.replaced = fileset.Push{Rewritten: cmp.Or(p.file.Rewritten(), p.file.Text)}
+	} else {
+		text, found := p.file.PushedText(p.push)
+		p.replaced = fileset.Push{Text: text, Deletes: !found}
+	}
 	p.file.Push(p.push)
-	p.reshape(b, store.Given(p.push.Text))
+	p.reshape(b, p.override)
 }
 
-func (p pushStep) Undo(b *tree.Batch) {
-	p.file.Unpush()
-	p.reshape(b, p.before)
-}
-
-func (p pushStep) reshape(b *tree.Batch, o store.Override) {
+func (p *pushStep) reshape(b *tree.Batch, o store.Override) {
 	b.Reshape(p.layer, func() store.FormerShapes {
 		if p.layer == nil {
 			return p.loader.RefreshTemplates()
@@ -99,7 +130,7 @@ func (e *Edit) PushToTemplate(o Object, property string) error {
 	if shadowed && !n.Is(store.Inner) { // only an override of a prefab can hide a value
 		return n.Rec.Blame(property, errors.New("the object inherits it from its file's format, which would hide the template's"))
 	}
-	e.do(pushStep{loader: e.level.loader, file: place.File, push: p})
+	e.do(&pushStep{loader: e.level.loader, file: place.File, object: n, template: shape.Template.Name(), table: shape.Table, slot: slot, push: p})
 	if shadowed {
 		e.change(n, slot, store.Override{State: store.Masked})
 	} else {
@@ -139,7 +170,8 @@ func (e *Edit) PushToPrefab(o Object, property string) error {
 			return err
 		}
 	}
-	e.do(pushStep{file: place.File, push: place.PushOf(n.Rec.Table(), slot, text), layer: layer, slot: slot, before: layer.Get(slot)})
+	t := n.Rec.Table()
+	e.do(&pushStep{file: place.File, object: n, layer: layer, table: t, slot: slot, push: place.PushOf(t, slot, text), override: store.Given(text)})
 	e.change(n, slot, store.Override{})
 	return nil
 }

@@ -43,8 +43,8 @@ func (e *Edit) pushToFormatTemplate(n *node, slot store.Slot, text, path string)
 		for layer := user.Rec.Shape().Base; layer != nil && !done[layer]; layer = layer.Below {
 			done[layer] = true
 			if load.TemplateOf(layer) == path {
-				itsSlot := user.Rec.Table().Intern(value.Name)
-				e.do(pushStep{file: file, push: push, layer: layer, slot: itsSlot, before: layer.Get(itsSlot)})
+				t := user.Rec.Table()
+				e.do(&pushStep{file: file, object: n, layer: layer, table: t, slot: t.Intern(value.Name), push: push, override: store.Given(text)})
 			}
 		}
 	}

@@ -4,16 +4,18 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/history"
 	"github.com/propbag/propbag/internal/reload"
+	"github.com/propbag/propbag/internal/textfile"
 )
 
-// ErrUnsaved refuses a reload that would drop unsaved edits. [Level.Revert] drops
-// them, and [Blueprint.Overwrite] keeps them.
+// ErrUnsaved refuses a reload that would drop unsaved edits, mostly as a [ConflictError].
+// [Level.Revert] drops them, and [Blueprint.Overwrite] keeps them.
 var ErrUnsaved = errors.New("the file was changed by someone else, and has unsaved edits here")
 
 // Files returns the paths of the files that the level is made of, and of those
@@ -49,27 +51,15 @@ func (l *Level) Searches() []Search {
 // any. It is all or nothing: after an error the level is as it was.
 //
 // Objects keep their identity and their play state, and hooks run for exactly
-// those whose effective values changed. Unsaved edits stay, unless their own file
-// changed, which is [ErrUnsaved]. The undo history is cleared, unless only the
-// templates of an XML level changed and the load is not strict.
+// those whose effective values changed. Unsaved edits stay unsaved, and are merged
+// with a change to their own file; if the two conflict, the error is a [ConflictError].
+// Undo and redo go on, for every step whose objects are still there.
 func (l *Level) Reload() (bool, error) {
 	if l.blueprint.editing {
 		return false, errEditing
 	}
-	files := l.loader.Files()
-	isStale := l.staleFiles()
-	var stale, unchanged []*fileset.File
-	for _, f := range files.All() {
-		switch {
-		case !isStale[f]:
-			unchanged = append(unchanged, f)
-		case l.unsaved(f):
-			return false, fmt.Errorf("%s: %w", diag.Printable(f.Name), ErrUnsaved)
-		default:
-			stale = append(stale, f)
-		}
-	}
-	sameFiles := !l.rewired && !files.Outdated()
+	stale := l.staleFiles()
+	sameFiles := !l.rewired && !l.loader.Files().Outdated()
 	var err error
 	switch {
 	case sameFiles && len(stale) == 0:
@@ -77,7 +67,7 @@ func (l *Level) Reload() (bool, error) {
 	case sameFiles && l.needsOnlyTemplates(stale):
 		err = l.reloadTemplates(stale)
 	default:
-		err = l.reloadAll(unchanged)
+		err = l.takeIn(stale, ErrUnsaved)
 	}
 	return err == nil, err
 }
@@ -87,15 +77,20 @@ func (l *Level) Revert() error {
 	if l.blueprint.editing {
 		return errEditing
 	}
-	return l.reloadAll(nil)
+	return l.reloadAll(reloading{reverts: true})
 }
 
 // needsOnlyTemplates reports whether it is enough to read some changed files as templates.
-// It isn't if values must be checked, or for a [Format], which may look at templates.
+// It isn't if values must be checked or were pushed there, or for a [Format], which may look at templates.
 func (l *Level) needsOnlyTemplates(stale []*fileset.File) bool {
 	holdsMore := func(f *fileset.File) bool { return !l.loader.HoldsOnlyTemplates(f) }
 	isDecoded := func(f *fileset.File) bool { return adapterOf(f) != nil && holdsMore(f) }
-	return !l.options.Strict && !slices.ContainsFunc(stale, holdsMore) && !slices.ContainsFunc(l.loader.Files().All(), isDecoded)
+	pushesIntoStale := func(s history.Step) bool {
+		push, isPush := s.(*pushStep)
+		return isPush && slices.Contains(stale, push.file)
+	}
+	hasPushes := slices.ContainsFunc(stale, l.unsaved) || l.blueprint.history.Has(pushesIntoStale)
+	return !l.options.Strict && !hasPushes && !slices.ContainsFunc(stale, holdsMore) && !slices.ContainsFunc(l.loader.Files().All(), isDecoded)
 }
 
 // reloadTemplates changes shapes in place, and so costs little however large the level is.
@@ -105,13 +100,6 @@ func (l *Level) reloadTemplates(stale []*fileset.File) error {
 	if err != nil {
 		return err
 	}
-	pushesIntoStale := func(s history.Step) bool {
-		push, isPush := s.(pushStep)
-		return isPush && slices.Contains(stale, push.file)
-	}
-	if l.blueprint.history.Has(pushesIntoStale) {
-		l.blueprint.history.Clear()
-	}
 	b := l.tree.Batch()
 	b.Reshape(nil, useTemplates)
 	l.reviewWarnings(known)
@@ -119,46 +107,87 @@ func (l *Level) reloadTemplates(stale []*fileset.File) error {
 	return nil
 }
 
-// carried is a file that a reload takes from memory, as the blueprint has it.
-type carried struct {
-	*fileset.File
-	unsaved bool
+// reloading is what one reload takes from memory. It reads all other files.
+type reloading struct {
+	// given has bytes by path, and origins what those descend from.
+	given   map[string]string
+	origins map[string]fileset.Origin
+	// keepsMain is true if the level's own file is the blueprint's, and has nobody else's changes.
+	keepsMain bool
+	// reverts drops the undo history.
+	reverts bool
+	// returning has the hidden objects that were put into the given bytes.
+	returning map[*node]bool
 }
 
-// reloadAll loads the level again. It takes the kept files as the blueprint has them,
-// and reads all others.
-func (l *Level) reloadAll(kept []*fileset.File) error {
-	given, carriedFiles, err := l.carry(kept)
+// carry returns a reload that takes all files but some as the blueprint has them.
+func (l *Level) carry(except []*fileset.File) (reloading, error) {
+	r := reloading{given: map[string]string{}, origins: map[string]fileset.Origin{}, keepsMain: !slices.Contains(except, l.loader.Main())}
+	for _, f := range l.loader.Files().All() {
+		if slices.Contains(except, f) {
+			continue
+		}
+		blueprint, origin := l.blueprintOf(f), fileset.Origin{OnDisk: f.OnDisk()}
+		raw, err := f.Bytes(blueprint)
+		if err == nil && f.Unsaved(blueprint) {
+			origin.Saved, err = l.savedText(f)
+		}
+		if err != nil {
+			return r, err
+		}
+		r.given[f.Path], r.origins[f.Path] = raw, origin
+	}
+	return r, nil
+}
+
+// savedText returns a file without its unsaved edits.
+func (l *Level) savedText(f *fileset.File) (*textfile.File, error) {
+	raw, err := f.Saved()
 	if err != nil {
-		return err
+		return nil, err
+	}
+	return textfile.Decode(f.Name, raw, l.options.Limits.Bytes)
+}
+
+// reloadAll loads the level again.
+func (l *Level) reloadAll(r reloading) error {
+	if l.inMemory && r.reverts {
+		r.given = map[string]string{l.path: l.loader.Main().OnDisk()}
 	}
 	_ = l.sync() // a field that has no text keeps its value unless its property changes
-	savedPlay := l.savedPlay
-	if slices.Contains(kept, l.loader.Main()) {
-		savedPlay = nil // the blueprint is what will be read, and that has none
-	}
-	fresh := l.newScene(given, true)
-	if err = fresh.load(); err == nil {
-		fresh, carriedFiles, err = l.reconcile(fresh, given, carriedFiles)
+	fresh := l.newScene(r.given, true)
+	err := fresh.load()
+	if err == nil {
+		fresh, err = l.reconcile(fresh, r)
 	}
 	var plan *reload.Plan
 	if err == nil {
-		plan, err = l.planReload(fresh, savedPlay, carriedFiles)
+		plan, err = l.planReload(fresh, r)
 	}
 	if err != nil {
-		l.failedReload = fresh.loader.Files().Sought()
+		if r.returning == nil {
+			l.failedReload = fresh.loader.Files().Sought()
+		}
 		return err
 	}
 
 	known := l.loader.Warnings()
 	l.log(plan.LostPlay())
+	if r.reverts {
+		l.blueprint.history.Clear()
+	}
+	l.carryHistory(plan, fresh)
 	outcome := plan.CarryOut(l.heard())
 	l.scene = fresh
-	l.failedReload = fileset.Sought{}
-	if savedPlay != nil {
+	if r.returning == nil {
+		l.failedReload = fileset.Sought{}
+	}
+	if !r.keepsMain {
 		l.savedPlay = nil // it is part of the blueprint now
 	}
-	l.blueprint.history.Clear()
+	if r.reverts {
+		l.blueprint.merger.forget()
+	}
 	l.tree.Succeed(l.observer(fresh))
 	l.reviewWarnings(known)
 	l.announce(outcome.Left, outcome.Came, outcome.Changed)
@@ -166,39 +195,31 @@ func (l *Level) reloadAll(kept []*fileset.File) error {
 	return nil
 }
 
-// carry returns the bytes of files as the blueprint has them, by path.
-func (l *Level) carry(files []*fileset.File) (map[string]string, []carried, error) {
-	given := map[string]string{}
-	if l.inMemory {
-		given[l.path] = l.loader.Main().OnDisk()
-	}
-	var list []carried
-	for _, f := range files {
-		blueprint := l.blueprintOf(f)
-		given[f.Path] = f.Loaded()
-		if f.Changes(blueprint) {
-			encoded, err := f.Encode(blueprint)
-			if err != nil {
-				return nil, nil, err
-			}
-			given[f.Path] = encoded.String()
-		}
-		list = append(list, carried{f, f.Unsaved(blueprint)})
-	}
-	return given, list, nil
-}
-
 // planReload is the last step of a reload that can fail. It changes only the fresh scene.
-func (l *Level) planReload(fresh *scene, savedPlay *reload.SavedPlay, carriedFiles []carried) (*reload.Plan, error) {
-	plan, err := reload.NewPlan(l.loader, savedPlay, fresh.loader)
+func (l *Level) planReload(fresh *scene, r reloading) (*reload.Plan, error) {
+	savedPlay := l.savedPlay
+	if r.keepsMain {
+		savedPlay = nil // the blueprint is what was read, and that has none
+	}
+	var hidden reload.Hidden
+	if !r.reverts {
+		hidden = l.hiddenFor(fresh, r.returning)
+	}
+	files := fresh.loader.Files()
+	files.Give(r.given) // a spawned or hidden instance may be all that uses a prefab
+	plan, err := reload.NewPlan(l.loader, savedPlay, fresh.loader, hidden)
+	files.DropGiven()
 	if err != nil {
 		return nil, err
 	}
-	for _, old := range carriedFiles {
-		if again := fresh.loader.Files().Get(old.Path); again != nil {
-			again.Succeed(old.File, old.unsaved)
-		} else if old.unsaved {
-			return nil, fmt.Errorf("%s is no longer used, but has unsaved edits: %w", diag.Printable(old.Name), ErrUnsaved)
+	if r.returning != nil && plan.LosesObjects() {
+		return nil, errors.New("the level's objects can't be told apart with it")
+	}
+	for _, path := range slices.Sorted(maps.Keys(r.origins)) {
+		if again := files.Get(path); again != nil {
+			again.Succeed(r.origins[path])
+		} else if r.origins[path].Saved != nil {
+			return nil, fmt.Errorf("%s is no longer used, but has unsaved edits: %w", diag.Printable(l.fs.Display(path)), ErrUnsaved)
 		}
 	}
 	return plan, nil

@@ -20,7 +20,8 @@ import (
 )
 
 // ErrChanged refuses to overwrite a file that someone else has changed since it
-// was loaded or saved.
+// was loaded or saved, mostly as a [ConflictError]. If the file was moved or deleted,
+// the error is fs.ErrNotExist too, and [Blueprint.Overwrite] can write it again.
 var ErrChanged = atomicfile.ErrChanged
 
 var errNoPath = errors.New("the level was not opened from a path on disk; use SaveAs or WriteTo")
@@ -48,8 +49,11 @@ func (l *Level) writeTo(w io.Writer, revision source.Revision) (int64, error) {
 }
 
 // Save replaces the file of a level from [Open] with the current state,
-// atomically. It does not commit. It fails with [ErrChanged] rather than lose
-// someone else's work. A file that a value was pushed into is saved too.
+// atomically. It does not commit. A file that a value was pushed into is saved too,
+// and if one file can't be written, none is.
+//
+// If someone else has changed a file, Save first takes that in as [Level.Reload] does,
+// hooks and all. It fails with [ErrChanged] rather than lose their work.
 func (l *Level) Save() error {
 	if err := l.sync(); err != nil {
 		return err
@@ -154,40 +158,64 @@ func (l *Level) writable() []*fileset.File {
 	return append(others, main)
 }
 
-// save writes a state. Seen has the bytes of files that others have changed, and that
-// may be overwritten.
-func (l *Level) save(state tree.State, seen map[string]string) error {
+// mostSaveTries bounds how often a save merges again because someone else was quicker.
+const mostSaveTries = 20
+
+// save writes a state. Seen has the conflicts that may be overwritten, by path.
+func (l *Level) save(state tree.State, seen map[string]FileChange) error {
 	if !l.fs.OnDisk() {
 		return errNoPath
 	} else if l.blueprint.editing {
 		return errEditing
 	}
-	var writes []fileset.Write
-	for _, f := range l.writable() {
-		blueprint := l.blueprintOf(f)
-		w := fileset.Write{File: f, Revision: blueprint, Blueprint: blueprint, Replaces: f.OnDisk()}
-		if raw, shown := seen[f.Path]; shown {
-			w.Replaces = raw
+	var settled map[string]string
+	for try := 1; ; try++ {
+		writes := l.writesOf(state, seen, settled)
+		err := fileset.Save(writes)
+		if err == nil {
+			break
 		}
-		writes = append(writes, w)
-	}
-	if state == tree.Current {
-		current := l.revise(state, l.respelled())
-		for i, w := range writes {
-			if w.File == l.loader.Main() {
-				writes[i].Revision = current
-			} else if w.File.IsPart() {
-				writes[i].Revision = partOf(current, w.File)
-			}
+		if !errors.Is(err, ErrChanged) || try == mostSaveTries || len(settled) > 0 {
+			return err
+		}
+		stale := l.inTheWay(writes, seen)
+		if len(stale) == 0 {
+			return err
+		}
+		if settled, err = l.takeInForSave(state, writes, stale); err != nil {
+			return err
 		}
 	}
-	if err := fileset.Save(writes); err != nil {
-		return err
-	}
+	l.blueprint.merger.forget()
 	l.warnings.FollowSave()
 	l.savedPlay = nil
 	if state == tree.Current {
 		l.savedPlay = reload.PlaySoFar(l.tree)
 	}
 	return nil
+}
+
+// writesOf returns what saves a state. Settled has bytes to write in place of some files' own.
+func (l *Level) writesOf(state tree.State, seen map[string]FileChange, settled map[string]string) []fileset.Write {
+	var current source.Revision
+	if state == tree.Current {
+		current = l.revise(state, l.respelled())
+	}
+	var writes []fileset.Write
+	for _, f := range l.writable() {
+		blueprint := l.blueprintOf(f)
+		w := fileset.Write{File: f, Revision: blueprint, Blueprint: blueprint, Replaces: f.OnDisk(), Merged: settled[f.Path]}
+		if c, overwrites := seen[f.Path]; overwrites {
+			w.Replaces, w.Creates = c.raw, c.Missing
+		}
+		switch {
+		case current == nil:
+		case f == l.loader.Main():
+			w.Revision = current
+		case f.IsPart():
+			w.Revision = partOf(current, f)
+		}
+		writes = append(writes, w)
+	}
+	return writes
 }

@@ -30,6 +30,8 @@ type scene struct {
 	sketches   *delta.Sketches
 	// copies has what duplicates took from their originals' elements.
 	copies map[*node]save.Copied
+	// absent has the hidden objects whose elements only an earlier text has.
+	absent map[*node]*earlierTexts
 	// rewired is true once an edit has given an instance another file than it brought in, or
 	// has changed what an object inherits in its format.
 	rewired bool
@@ -61,6 +63,7 @@ func (l *Level) newScene(given map[string]string, dataOnly bool) *scene {
 	s.sketches = delta.NewSketches(s.tree, func() match.Version { return match.BeforePlay(s.tree, s.loader.Main()) })
 	s.identities = match.NewIdentities(s.tree)
 	tree.Track(s.tree, &s.copies)
+	tree.Track(s.tree, &s.absent)
 	return s
 }
 

@@ -13,7 +13,7 @@ func (e *Edit) vet() error {
 	}
 	var pushedInto []*fileset.File
 	for _, step := range e.steps {
-		if push, ok := step.(pushStep); ok && !slices.Contains(pushedInto, push.file) {
+		if push, ok := step.(*pushStep); ok && !slices.Contains(pushedInto, push.file) {
 			pushedInto = append(pushedInto, push.file)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 )
 
 // Write creates or replaces a file, and follows a symbolic link. The new file
@@ -18,10 +19,43 @@ func Write(path, data string) error { return write(path, data, nil) }
 // old. Other callers are locked out from that check to the rename.
 func Replace(path, old, data string) error { return write(path, data, &old) }
 
+// Create is like [Write], but fails with [ErrChanged] if there is a file, and makes its folder.
+func Create(path, data string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return &fs.PathError{Op: "save", Path: path, Err: withoutPath(err)}
+	}
+	return withLock(path, func(target string) error {
+		if _, err := os.Lstat(target); err == nil {
+			return ErrChanged
+		}
+		return replace(target, data, nil)
+	})
+}
+
+// Probe returns the error that a write would meet because of the file's or its folder's permissions.
+func Probe(path string) error {
+	return withLock(path, func(target string) error {
+		original, err := replaceable(target)
+		if err != nil {
+			return err
+		}
+		temp, err := createTemp(target, original)
+		if err != nil {
+			return err
+		}
+		return errors.Join(temp.Close(), os.Remove(temp.Name()))
+	})
+}
+
 func write(path, data string, old *string) error {
+	return withLock(path, func(target string) error { return replace(target, data, old) })
+}
+
+// withLock calls do with the file that a path leads to, while other saves are locked out.
+func withLock(path string, do func(target string) error) error {
 	target, err := follow(path)
 	if err == nil {
-		err = locked(target, func() error { return replace(target, data, old) })
+		err = locked(target, func() error { return do(target) })
 	}
 	if err != nil {
 		return &fs.PathError{Op: "save", Path: path, Err: withoutPath(err)}
@@ -41,18 +75,29 @@ func withoutPath(err error) error {
 	return err
 }
 
-func replace(path, data string, old *string) (err error) {
+// replaceable describes the file at a path, or returns nil if there is none. It refuses one
+// that must not be replaced.
+func replaceable(path string) (fs.FileInfo, error) {
 	original, err := os.Stat(path)
 	switch {
-	case errors.Is(err, fs.ErrNotExist) && old != nil:
-		return errGone
 	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
 	case err != nil:
-		return err
+		return nil, err
 	case original.Mode().Type()&^fs.ModeIrregular != 0: // on Windows a file that a cloud drive manages is irregular
-		return errors.New("not a regular file")
+		return nil, errors.New("not a regular file")
 	case original.Mode().Perm()&0o222 == 0 || !mayWrite(path):
-		return fmt.Errorf("the file is read-only: %w", fs.ErrPermission)
+		return nil, fmt.Errorf("the file is read-only: %w", fs.ErrPermission)
+	}
+	return original, nil
+}
+
+func replace(path, data string, old *string) (err error) {
+	original, err := replaceable(path)
+	if err != nil {
+		return err
+	} else if original == nil && old != nil {
+		return errGone
 	}
 	sweep(path)
 	temp, err := createTemp(path, original)

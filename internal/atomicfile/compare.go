@@ -2,7 +2,6 @@ package atomicfile
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -11,7 +10,13 @@ import (
 // ErrChanged is returned when the file is not what the caller last saw.
 var ErrChanged = errors.New("the file was changed by someone else since it was read")
 
-var errGone = fmt.Errorf("%w: it is gone", ErrChanged)
+var errGone error = goneError{}
+
+// goneError is both [ErrChanged] and fs.ErrNotExist.
+type goneError struct{}
+
+func (goneError) Error() string   { return "the file was moved or deleted since it was read" }
+func (goneError) Unwrap() []error { return []error{ErrChanged, fs.ErrNotExist} }
 
 // Verify fails with [ErrChanged] unless the file holds content. It waits like
 // [Write] for a file that is in use. Its errors don't name the file.

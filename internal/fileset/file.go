@@ -1,6 +1,8 @@
 package fileset
 
 import (
+	"slices"
+
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/source"
 	"github.com/propbag/propbag/internal/splice"
@@ -18,9 +20,10 @@ type File struct {
 	doc            source.Document
 	// unchanged is the document without changes.
 	unchanged source.Revision
-	// saved is the blueprint at the last load or save. It is nil if unsaved edits
-	// were carried through a reload.
-	saved source.Revision
+	// saved is the blueprint at the last load or save. If unsaved edits were carried through
+	// a reload it is nil, and carried has it as a text.
+	saved   source.Revision
+	carried *textfile.File
 	// written is what the last save wrote, or nil if that was the text as loaded.
 	written source.Revision
 	pushes  []Push
@@ -84,7 +87,34 @@ func (f *File) relocate(pos diag.Position) diag.Position {
 // Unsaved reports whether a revision differs from the blueprint as it was last
 // loaded or saved. A file that was read only as text has the revision nil.
 func (f *File) Unsaved(blueprint source.Revision) bool {
-	return f.unchanged != nil && (f.saved == nil || !blueprint.Equal(f.saved))
+	switch {
+	case f.unchanged == nil:
+		return false
+	case f.saved != nil:
+		return !blueprint.Equal(f.saved)
+	case !f.Changes(blueprint):
+		return f.Text != f.carried.Text
+	}
+	text, err := blueprint.Encode()
+	return err != nil || !text.Equal(splice.Whole(f.carried.Text))
+}
+
+// Saved returns the bytes of the blueprint as it was last loaded or saved, which unsaved
+// edits descend from. Those on disk may have had play in them too.
+func (f *File) Saved() (string, error) {
+	if f.carried != nil {
+		return f.carried.Form.Encode(f.carried.Text)
+	}
+	return f.Bytes(f.saved)
+}
+
+// Bytes is [File.Encode] in one piece, and needs no writer for a revision without changes.
+func (f *File) Bytes(r source.Revision) (string, error) {
+	if !f.Changes(r) {
+		return f.loaded, nil
+	}
+	text, err := f.Encode(r)
+	return text.String(), err
 }
 
 // Changes reports whether a revision differs from the file as it was loaded.
@@ -108,12 +138,19 @@ func (f *File) Encode(r source.Revision) (splice.Text, error) {
 	return splice.Whole(raw), err
 }
 
-// Succeed makes f the successor of a file that a reload has read from memory, and
-// not from the disk.
-func (f *File) Succeed(old *File, unsaved bool) {
-	f.onDisk = old.onDisk
-	if unsaved {
-		f.saved = nil
+// Origin is what a file that a reload reads from memory descends from.
+type Origin struct {
+	// OnDisk has the bytes that were last read or written.
+	OnDisk string
+	// Saved is the file without its unsaved edits, or nil if it has none.
+	Saved *textfile.File
+}
+
+// Succeed follows a reload that has read the file from memory, and not from the disk.
+func (f *File) Succeed(origin Origin) {
+	f.onDisk = origin.OnDisk
+	if origin.Saved != nil && origin.Saved.Text != f.Text {
+		f.saved, f.carried = nil, origin.Saved
 	}
 }
 
@@ -121,6 +158,8 @@ func (f *File) Succeed(old *File, unsaved bool) {
 type Push struct {
 	Tag        source.Handle
 	Name, Text string
+	// Deletes is true if the tag is to lose the value.
+	Deletes bool
 	// Rewritten, for a file without a document, is its whole text with the value in it.
 	Rewritten string
 }
@@ -148,13 +187,30 @@ func (f *File) Pushed() source.Revision {
 		if last[Push{Tag: p.Tag, Name: p.Name}] != i {
 			continue
 		}
-		if a, ok := source.FindAttr(reader.Attrs(p.Tag), p.Name); !ok || a.Name != p.Name {
+		a, found := source.FindAttr(reader.Attrs(p.Tag), p.Name)
+		found = found && a.Name == p.Name
+		switch {
+		case p.Deletes && found:
+			changes = append(changes, source.Change{Op: source.DeleteAttr, Element: p.Tag, Attr: a.At})
+		case p.Deletes:
+		case !found:
 			changes = append(changes, source.Change{Op: source.AddAttr, Element: p.Tag, Name: p.Name, Text: p.Text})
-		} else if a.Text != p.Text {
+		case a.Text != p.Text:
 			changes = append(changes, source.Change{Op: source.SetAttr, Element: p.Tag, Attr: a.At, Text: p.Text})
 		}
 	}
 	return reader.Revise(changes)
+}
+
+// PushedText returns the text that a push would replace, and false if there is none.
+func (f *File) PushedText(p Push) (string, bool) {
+	for _, earlier := range slices.Backward(f.pushes) {
+		if earlier.Tag == p.Tag && earlier.Name == p.Name {
+			return earlier.Text, !earlier.Deletes
+		}
+	}
+	a, found := source.FindAttr(f.doc.Reader().Attrs(p.Tag), p.Name)
+	return a.Text, found && a.Name == p.Name
 }
 
 // HasPushes reports whether any pushed value is in force.

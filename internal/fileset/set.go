@@ -110,6 +110,9 @@ type ReadError struct {
 
 func (e ReadError) Unwrap() []error { return []error{e.List, e.Cause} }
 
+// Give makes later reads take bytes from memory, as [Config.Given] does.
+func (s *Set) Give(given map[string]string) { s.config.Given = given }
+
 // DropGiven makes later reads go to the file system.
 func (s *Set) DropGiven() { s.config.Given = nil }
 

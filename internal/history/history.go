@@ -12,7 +12,28 @@ import (
 type Step interface {
 	Do(b *tree.Batch)
 	Undo(b *tree.Batch)
+	Subject() Subject
 }
+
+// Subject is what a step does, and to which object.
+type Subject struct {
+	Verb Verb
+	// Node is nil if a reload has taken the object away, and the step still has work to do.
+	Node *tree.Node
+	// Property is that of a step that [Sets].
+	Property string
+}
+
+// Verb is a kind of step.
+type Verb uint8
+
+// The verbs.
+const (
+	Sets Verb = iota
+	Adds
+	Removes
+	Moves
+)
 
 // Edit is the steps of one transaction, in order.
 type Edit []Step
@@ -112,6 +133,17 @@ func (h *History) shift(from, to *[]Edit) (Edit, bool) {
 
 // Len returns how many edits can be undone and redone.
 func (h *History) Len() (undo, redo int) { return len(h.done), len(h.undone) }
+
+// Next returns the edits that Undo and Redo would come to. Either may be nil.
+func (h *History) Next() (undo, redo Edit) {
+	if len(h.done) > 0 {
+		undo = h.done[len(h.done)-1]
+	}
+	if len(h.undone) > 0 {
+		redo = h.undone[len(h.undone)-1]
+	}
+	return undo, redo
+}
 
 // Has reports whether any step, done or undone, fits a test.
 func (h *History) Has(fits func(Step) bool) bool {

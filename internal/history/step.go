@@ -49,11 +49,22 @@ func (s *setValue) Undo(b *tree.Batch) {
 		return
 	}
 	b.Touch(s.node)
+	if s.scope != CurrentOnly && !tree.FromPlay(s.node) {
+		// A reload may have brought another value, which redo must give back.
+		s.after = b.Tree().Record(s.node, tree.Blueprint).Own(s.slot)
+	}
 	if s.resets == b.Tree().Resets() && s.scope != UnlessPlayed {
 		s.put(b, s.designed, s.played)
 	} else {
 		s.put(b, s.designed, s.designed)
 	}
+}
+
+func (s *setValue) Subject() Subject {
+	if s.node.Released() {
+		return Subject{Verb: Sets}
+	}
+	return Subject{Sets, s.node, s.node.Rec.Table().Name(s.slot)}
 }
 
 func (s *setValue) put(b *tree.Batch, designed, current store.Override) {
@@ -72,8 +83,10 @@ func Remove(n *tree.Node) Step { return remove{n} }
 
 type remove struct{ node *tree.Node }
 
-func (r remove) Do(b *tree.Batch)   { markDeleted(b, r.node, true) }
-func (r remove) Undo(b *tree.Batch) { markDeleted(b, r.node, false) }
+func (s remove) Do(b *tree.Batch)   { markDeleted(b, s.node, true) }
+func (s remove) Undo(b *tree.Batch) { markDeleted(b, s.node, false) }
+
+func (s remove) Subject() Subject { return Subject{Verb: Removes, Node: s.node} }
 
 func markDeleted(b *tree.Batch, n *tree.Node, deleted bool) {
 	if !n.Released() {
@@ -100,7 +113,10 @@ type add struct {
 }
 
 func (a add) Do(b *tree.Batch) {
-	if a.node.Is(store.Undone) && !a.node.Is(store.Spawned) && !a.node.Released() {
+	if a.node.Released() {
+		return
+	}
+	if a.node.Is(store.Undone) && !a.node.Is(store.Spawned) && canHold(a.at, a.node) {
 		b.Tree().Relink(a.node, a.at)
 	}
 	a.node.Mark(store.Undone, false)
@@ -108,20 +124,38 @@ func (a add) Do(b *tree.Batch) {
 }
 
 func (a add) Undo(b *tree.Batch) {
+	if a.node.Released() {
+		return
+	}
 	a.node.Mark(store.Undone, true)
 	markDeleted(b, a.node, true)
 }
 
+func (a add) Subject() Subject { return Subject{Verb: Adds, Node: a.node} }
+
 // Move returns the step that gives a subtree another place.
-func Move(t *tree.Tree, n *tree.Node, to tree.Spot) Step {
-	return move{n, tree.SpotBefore(n.Parent, n, n), to, t.Moved(n)}
-}
+func Move(n *tree.Node, to tree.Spot) Step { return &move{node: n, other: to, away: true} }
 
+// move swaps a node's place for another, each time that it is done or undone.
 type move struct {
-	node     *tree.Node
-	from, to tree.Spot
-	wasMoved bool
+	node  *tree.Node
+	other tree.Spot
+	// away is false if the other place is where the node's file has it.
+	away bool
 }
 
-func (m move) Do(b *tree.Batch)   { b.Move(m.node, m.to, true) }
-func (m move) Undo(b *tree.Batch) { b.Move(m.node, m.from, m.wasMoved) }
+func (m *move) Do(b *tree.Batch) {
+	n := m.node
+	if n.Released() || !canHold(m.other, n) {
+		return
+	}
+	here, wasAway := tree.SpotBefore(n.Parent, n, n), b.Tree().Moved(n)
+	b.Move(n, m.other, m.away)
+	m.other, m.away = here, wasAway
+}
+
+func (m *move) Undo(b *tree.Batch) { m.Do(b) }
+func (m *move) Subject() Subject   { return Subject{Verb: Moves, Node: m.node} }
+
+// canHold is false if a spot's parent is gone, or if a reload has put that inside the node.
+func canHold(at tree.Spot, n *tree.Node) bool { return !at.Parent.Released() && !at.Parent.Under(n) }

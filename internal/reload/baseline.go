@@ -31,9 +31,14 @@ func PlaySoFar(t *tree.Tree) *SavedPlay {
 type baseline struct {
 	tree  *tree.Tree
 	saved *SavedPlay // may be nil
+	// also, unless it is nil, picks nodes that count though the blueprint lacks them.
+	also func(*tree.Node) bool
 }
 
 func (b baseline) has(n *tree.Node) bool {
+	if b.also != nil && b.also(n) {
+		return true
+	}
 	if b.saved != nil && (!n.Is(store.Deleted) || tree.RemovedInPlay(n)) {
 		if present, known := b.saved.present[n.Rec]; known {
 			return present

@@ -10,16 +10,31 @@ import (
 )
 
 // findPartners notes the fresh node of each old one below a top that is the same object.
-// One that has changed its class needs another Go type, and so has none.
 func (p *Plan) findPartners(oldTop, freshTop *tree.Node) {
-	before := match.Describe(oldTop, p.old.version(p.oldFile))
-	after := match.Describe(freshTop, baseline{tree: p.fresh}.version(p.loader.Main()))
+	for _, m := range p.matches(oldTop, freshTop, p.old, baseline{tree: p.fresh}) {
+		p.partners[m.old] = m.fresh
+	}
+}
+
+// matched is two nodes that are one object.
+type matched struct {
+	old, fresh *tree.Node
+	object     *match.Object
+}
+
+// matches pairs two subtrees, in the old one's order. An object that has changed its class
+// needs another Go type, and so has no partner.
+func (p *Plan) matches(oldTop, freshTop *tree.Node, old, fresh baseline) []matched {
+	before := match.Describe(oldTop, old.version(p.oldFile))
+	after := match.Describe(freshTop, fresh.version(p.loader.Main()))
 	match.Pair(before.Root, after.Root)
+	var list []matched
 	for n := range oldTop.Walk(0) {
 		if o := before.Object(n); o != nil && o.Partner != nil && o.Class == o.Partner.Class {
-			p.partners[n] = after.Node(o.Partner)
+			list = append(list, matched{n, after.Node(o.Partner), o})
 		}
 	}
+	return list
 }
 
 func (b baseline) version(file *fileset.File) match.Version {

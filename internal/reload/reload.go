@@ -18,6 +18,9 @@ type Plan struct {
 	oldFile *fileset.File
 	fresh   *tree.Tree
 	loader  *load.Loader
+	hidden  Hidden
+	// standIns has the fresh nodes that stand for hidden objects, and are in no file.
+	standIns map[*tree.Node]bool
 
 	pairs []pair
 	// gone has the old nodes without a partner, and left those of them that were current.
@@ -38,26 +41,44 @@ type pair struct {
 
 // NewPlan pairs the objects of one load with those of another, which is [load.Config.DataOnly].
 // Saved is the play that the level's file had in it before it changed, or nil.
-func NewPlan(old *load.Loader, saved *SavedPlay, fresh *load.Loader) (*Plan, error) {
+func NewPlan(old *load.Loader, saved *SavedPlay, fresh *load.Loader, hidden Hidden) (*Plan, error) {
 	p := &Plan{
-		old: baseline{old.Tree(), saved}, oldFile: old.Main(), fresh: fresh.Tree(), loader: fresh,
-		partners: map[*tree.Node]*tree.Node{},
+		old: baseline{tree: old.Tree(), saved: saved}, oldFile: old.Main(), fresh: fresh.Tree(), loader: fresh,
+		hidden: hidden, partners: map[*tree.Node]*tree.Node{}, standIns: map[*tree.Node]bool{},
 	}
-	p.findPartners(old.Tree().Root(), p.fresh.Root())
-	return p, p.add(old.Tree().Root(), p.fresh.Root(), false)
+	root := old.Tree().Root()
+	if hidden.Returning != nil {
+		p.old.also = func(n *tree.Node) bool { return hidden.Returning[n] }
+	}
+	p.findPartners(root, p.fresh.Root())
+	if len(hidden.Wanted) > 0 {
+		p.findHiddenPartners(root, p.fresh.Root())
+	}
+	if hidden.Returning != nil {
+		p.hideReturned()
+	}
+	return p, p.add(root, p.fresh.Root(), false)
 }
+
+// Partners returns the fresh node of each old one that stays.
+func (p *Plan) Partners() map[*tree.Node]*tree.Node { return p.partners }
+
+// LosesObjects reports whether any object of the current state is gone.
+func (p *Plan) LosesObjects() bool { return len(p.left) > 0 }
 
 // add plans an old node and those below it. FreshParent is where what play has spawned
 // there goes, or nil if that place is gone.
 func (p *Plan) add(n, freshParent *tree.Node, inSpawned bool) error {
-	if n.Is(store.Spawned) && !p.old.has(n) && !tree.Current.Skips(n) && freshParent != nil {
+	if n.Is(store.Spawned) && !p.old.has(n) && p.outlasts(n) && freshParent != nil {
 		again, err := p.loader.Respawn(n)
 		if err != nil {
 			return err
 		}
 		p.fresh.Spawn(again, freshParent)
-		p.findPartners(n, again)
+		p.findInnerPartners(n, again)
 		inSpawned = true
+	} else if p.needsStandIn(n, freshParent) {
+		p.standIn(n, freshParent)
 	}
 	partner := p.partners[n]
 	if partner == nil {
@@ -77,8 +98,13 @@ func (p *Plan) add(n, freshParent *tree.Node, inSpawned bool) error {
 }
 
 func (p *Plan) keep(n, partner *tree.Node, inSpawned bool) {
-	if tree.RemovedInPlay(n) {
+	if n.Is(store.Deleted) {
+		p.keepHidden(n, partner, inSpawned)
+	} else if n.Is(store.Removed) {
 		p.fresh.Mark(partner, store.Removed, true)
+	}
+	if !inSpawned && !partner.Is(store.InFile) && !tree.Either.Has(n) && !tree.Either.Has(partner) {
+		p.copyBlueprint(n, partner)
 	}
 	paired := pair{old: n, fresh: partner, wasCurrent: tree.Current.Has(n)}
 	paired.hasMoved = n.Parent != nil && p.partners[n.Parent] != partner.Parent

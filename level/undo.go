@@ -1,0 +1,81 @@
+package level
+
+import (
+	"slices"
+
+	"github.com/propbag/propbag/internal/history"
+	"github.com/propbag/propbag/internal/tree"
+)
+
+// Undo takes back the last edit exactly, and reports whether there was one. If a reload
+// has changed the same value or place since, [Blueprint.Redo] gives back what that brought.
+func (b *Blueprint) Undo() bool {
+	return b.replay(b.history.Undo, history.Removes, func() history.Edit {
+		undo, _ := b.history.Next()
+		return undo
+	})
+}
+
+// Redo makes the last undone edit again, and reports whether there was one.
+func (b *Blueprint) Redo() bool {
+	return b.replay(b.history.Redo, history.Adds, func() history.Edit {
+		_, redo := b.history.Next()
+		return redo
+	})
+}
+
+// replay undoes or redoes the edit that next gives. Its steps of one verb bring objects back.
+func (b *Blueprint) replay(step func(*tree.Batch) bool, bringsBack history.Verb, next func() history.Edit) bool {
+	if b.editing {
+		return false
+	}
+	l := b.level
+	for range next() {
+		n := l.absentIn(next(), bringsBack)
+		if n == nil {
+			break
+		}
+		l.restoreElement(n)
+	}
+	batch, wasRewired := l.tree.Batch(), l.rewired
+	if !step(batch) {
+		return false
+	}
+	b.publish(batch)
+	if l.rewired && !wasRewired && !b.editing {
+		_ = l.takeIn(nil, ErrUnsaved) // if this fails, the next Reload tries again and says why
+	}
+	return true
+}
+
+// History returns how many edits can be undone and redone.
+func (b *Blueprint) History() (undo, redo int) { return b.history.Len() }
+
+// Next describes the edits that [Blueprint.Undo] would take back and [Blueprint.Redo] would
+// make, both as they were made: undoing a change of kind [Removed] brings its object back.
+// A subtree has one change, for its top. An object may be out of the level for now.
+func (b *Blueprint) Next() (undo, redo []Change) {
+	done, undone := b.history.Next()
+	return changesOf(done), changesOf(undone)
+}
+
+func changesOf(edit history.Edit) []Change {
+	kinds := [...]ChangeKind{history.Sets: Changed, history.Adds: Added, history.Removes: Removed, history.Moves: Moved}
+	var changes []Change
+	places := map[history.Subject]int{}
+	for _, step := range edit {
+		s := step.Subject()
+		if s.Node == nil || s.Node.Released() {
+			continue
+		}
+		key := history.Subject{Verb: s.Verb, Node: s.Node}
+		if _, listed := places[key]; !listed {
+			places[key] = len(changes)
+			changes = append(changes, Change{Kind: kinds[s.Verb], Object: objectOf(s.Node)})
+		}
+		if c := &changes[places[key]]; s.Verb == history.Sets && !slices.Contains(c.Properties, s.Property) {
+			c.Properties = append(c.Properties, s.Property)
+		}
+	}
+	return changes
+}
