@@ -2,6 +2,7 @@ package level_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -138,4 +139,27 @@ func ExampleLevel_Update() {
 	tick()
 	fmt.Println(client.Get("present.health"))
 	// Output: 5 <nil>
+}
+
+func ExampleBlueprint_Settle() {
+	file := &fstest.MapFile{Data: []byte(`<level speed="1" wind="1"/>`)}
+	lvl, err := level.Load(fstest.MapFS{"yard.xml": file}, "yard.xml", level.Options{})
+	check(err)
+	check(lvl.Blueprint().Edit("", func(e *level.Edit) error { return e.Set(lvl.Root(), "speed", 2) }))
+	file.Data = []byte(`<level speed="3" wind="4"/>`)
+
+	_, err = lvl.Reload()
+	if conflict, ok := errors.AsType[*level.ConflictError](err); ok {
+		for _, c := range conflict.Conflicts {
+			fmt.Println(c.Property, *c.Base, *c.Ours, *c.Theirs) // a side that lacks the value has nil
+			lvl.Blueprint().Settle(c, level.Ours)
+		}
+		_, err = lvl.Reload()
+	}
+	check(err)
+	_, err = lvl.Blueprint().WriteTo(os.Stdout)
+	check(err)
+	// Output:
+	// speed 1 2 3
+	// <level speed="2" wind="4"/>
 }

@@ -177,6 +177,9 @@ func (l *Level) reloadAll(r reloading) error {
 		l.blueprint.history.Clear()
 	}
 	l.carryHistory(plan, fresh)
+	if l.needsElements() && r.origins[l.path].Saved != nil {
+		l.carryAdditions(plan, fresh)
+	}
 	outcome := plan.CarryOut(l.heard())
 	l.scene = fresh
 	if r.returning == nil {
@@ -197,17 +200,19 @@ func (l *Level) reloadAll(r reloading) error {
 
 // planReload is the last step of a reload that can fail. It changes only the fresh scene.
 func (l *Level) planReload(fresh *scene, r reloading) (*reload.Plan, error) {
-	savedPlay := l.savedPlay
-	if r.keepsMain {
-		savedPlay = nil // the blueprint is what was read, and that has none
+	var config reload.Config
+	if !r.keepsMain { // or else the blueprint is what was read, and that has no play
+		config.Saved = l.savedPlay
 	}
-	var hidden reload.Hidden
 	if !r.reverts {
-		hidden = l.hiddenFor(fresh, r.returning)
+		config.Hidden = l.hiddenFor(fresh, r.returning)
+	}
+	if !r.keepsMain && l.needsElements() && r.origins[l.path].Saved != nil {
+		config.Renumbered = l.isUnsavedAddition
 	}
 	files := fresh.loader.Files()
 	files.Give(r.given) // a spawned or hidden instance may be all that uses a prefab
-	plan, err := reload.NewPlan(l.loader, savedPlay, fresh.loader, hidden)
+	plan, err := reload.NewPlan(l.loader, fresh.loader, config)
 	files.DropGiven()
 	if err != nil {
 		return nil, err

@@ -96,9 +96,11 @@ func TestReloadNeverDropsUnsavedEditsSilently(t *testing.T) {
 	must(t, lvl.rewrite("tower.xml", "0.7", "0.8"))
 	lvl.Reset()
 	equal(t, fmt.Sprint(get(t, lvl.Level, "left/base.density"), lvl.Blueprint().Unsaved()), "9true")
-	equal(t, errors.Is(lvl.rewrite("a.xml", "right", "east"), level.ErrUnsaved), true)
+	must(t, lvl.rewrite("a.xml", "right", "east"))
+	edit(t, lvl.Level, func(e *level.Edit) error { return e.Set(find(t, lvl.Level, "east"), "name", "west") })
+	equal(t, errors.Is(lvl.rewrite("a.xml", "east", "north"), level.ErrUnsaved), true)
 	must(t, lvl.Revert())
-	equal(t, get(t, lvl.Level, "left/base.density")+get(t, lvl.Level, "east/base.density"), "22")
+	equal(t, get(t, lvl.Level, "left/base.density")+get(t, lvl.Level, "north/base.density"), "22")
 }
 
 func TestReloadBringsInThePrefabThatAnEditNamed(t *testing.T) {

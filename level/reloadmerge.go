@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/propbag/propbag/internal/fileset"
+	"github.com/propbag/propbag/internal/reload"
+	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/textfile"
 )
 
@@ -88,6 +90,21 @@ func (l *Level) mergeEdits(f *fileset.File, r reloading) ([]Conflict, error) {
 	}
 	r.given[f.Path], r.origins[f.Path] = outcome.raw, origin
 	return nil, nil
+}
+
+// isUnsavedAddition reports whether an object's id may be one that only this level knows of. If
+// the file has come to use that id too, the merge gives the object another.
+func (l *Level) isUnsavedAddition(n *node) bool {
+	return !n.Is(store.InFile|store.Inner) || l.unsavedAdditions[n]
+}
+
+// carryAdditions tells a fresh scene which of the objects that it has read are not on disk yet.
+func (l *Level) carryAdditions(plan *reload.Plan, fresh *scene) {
+	for old, partner := range plan.Partners() {
+		if l.isUnsavedAddition(old) {
+			fresh.unsavedAdditions[partner] = true
+		}
+	}
 }
 
 // settledMerge is the bytes of a merge, or the conflicts that stand in its way.

@@ -187,6 +187,7 @@ func (l *Level) save(state tree.State, seen map[string]FileChange) error {
 		}
 	}
 	l.blueprint.merger.forget()
+	clear(l.unsavedAdditions)
 	l.warnings.FollowSave()
 	l.savedPlay = nil
 	if state == tree.Current {

@@ -32,6 +32,8 @@ type scene struct {
 	copies map[*node]save.Copied
 	// absent has the hidden objects whose elements only an earlier text has.
 	absent map[*node]*earlierTexts
+	// unsavedAdditions has the objects that were read from memory, and that no file on disk has yet.
+	unsavedAdditions map[*node]bool
 	// rewired is true once an edit has given an instance another file than it brought in, or
 	// has changed what an object inherits in its format.
 	rewired bool
@@ -64,6 +66,7 @@ func (l *Level) newScene(given map[string]string, dataOnly bool) *scene {
 	s.identities = match.NewIdentities(s.tree)
 	tree.Track(s.tree, &s.copies)
 	tree.Track(s.tree, &s.absent)
+	tree.Track(s.tree, &s.unsavedAdditions)
 	return s
 }
 

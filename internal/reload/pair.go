@@ -6,6 +6,7 @@ import (
 
 	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/match"
+	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
 )
 
@@ -27,6 +28,9 @@ type matched struct {
 func (p *Plan) matches(oldTop, freshTop *tree.Node, old, fresh baseline) []matched {
 	before := match.Describe(oldTop, old.version(p.oldFile))
 	after := match.Describe(freshTop, fresh.version(p.loader.Main()))
+	if p.renumbered != nil {
+		p.forgetNewIDs(oldTop, freshTop, before, after)
+	}
 	match.Pair(before.Root, after.Root)
 	var list []matched
 	for n := range oldTop.Walk(0) {
@@ -35,6 +39,28 @@ func (p *Plan) matches(oldTop, freshTop *tree.Node, old, fresh baseline) []match
 		}
 	}
 	return list
+}
+
+// forgetNewIDs leaves the objects that may have been renumbered to be known by their other
+// values. Someone else's new object may have the id that one of them had.
+func (p *Plan) forgetNewIDs(oldTop, freshTop *tree.Node, before, after *match.Described) {
+	dropValue := func(o *match.Object) {
+		o.Values = slices.DeleteFunc(o.Values, func(v match.Value) bool { return v.Name == "id" })
+	}
+	lasting := map[string]bool{}
+	for n := range oldTop.Walk(store.Inner) {
+		if o := before.Object(n); o != nil && p.renumbered(n) {
+			o.ID = ""
+			dropValue(o)
+		} else if o != nil {
+			lasting[o.ID] = true
+		}
+	}
+	for n := range freshTop.Walk(store.Inner) {
+		if o := after.Object(n); o != nil && o.ID != "" && !lasting[o.ID] {
+			dropValue(o)
+		}
+	}
 }
 
 func (b baseline) version(file *fileset.File) match.Version {

@@ -19,6 +19,8 @@ type Plan struct {
 	fresh   *tree.Tree
 	loader  *load.Loader
 	hidden  Hidden
+	// renumbered is that of the [Config].
+	renumbered func(*tree.Node) bool
 	// standIns has the fresh nodes that stand for hidden objects, and are in no file.
 	standIns map[*tree.Node]bool
 
@@ -39,12 +41,21 @@ type pair struct {
 	changed []string
 }
 
+// Config is what a plan needs to know besides the two loads.
+type Config struct {
+	// Saved is the play that the level's file had in it before it changed, or nil.
+	Saved  *SavedPlay
+	Hidden Hidden
+	// Renumbered, unless it is nil, picks the old objects that a merge may have given other ids.
+	Renumbered func(*tree.Node) bool
+}
+
 // NewPlan pairs the objects of one load with those of another, which is [load.Config.DataOnly].
-// Saved is the play that the level's file had in it before it changed, or nil.
-func NewPlan(old *load.Loader, saved *SavedPlay, fresh *load.Loader, hidden Hidden) (*Plan, error) {
+func NewPlan(old, fresh *load.Loader, config Config) (*Plan, error) {
+	hidden := config.Hidden
 	p := &Plan{
-		old: baseline{tree: old.Tree(), saved: saved}, oldFile: old.Main(), fresh: fresh.Tree(), loader: fresh,
-		hidden: hidden, partners: map[*tree.Node]*tree.Node{}, standIns: map[*tree.Node]bool{},
+		old: baseline{tree: old.Tree(), saved: config.Saved}, oldFile: old.Main(), fresh: fresh.Tree(), loader: fresh,
+		hidden: hidden, renumbered: config.Renumbered, partners: map[*tree.Node]*tree.Node{}, standIns: map[*tree.Node]bool{},
 	}
 	root := old.Tree().Root()
 	if hidden.Returning != nil {

@@ -21,6 +21,8 @@ type Console struct {
 	level *level.Level
 	// seen is what the last "diff" showed, and so what "overwrite" may replace.
 	seen []level.FileChange
+	// conflicts are those that the last "save" or "reload" listed, and "keep" has not settled.
+	conflicts []level.Conflict
 }
 
 // New returns a console for a level.
@@ -34,6 +36,7 @@ const (
 	anObject
 	anAddress
 	aClass
+	aSide
 )
 
 type command struct {
@@ -61,6 +64,7 @@ func commands() []command {
 		{name: "reset", about: "take back what play has done; edits stay", run: (*Console).reset},
 		{name: "diff", about: "what a save would change", run: (*Console).diff},
 		{name: "save", about: "write the edits", run: (*Console).save},
+		{name: "keep", usage: "ours|theirs", about: "settle the first conflict that save or reload has listed", operand: aSide, run: (*Console).keep},
 		{name: "overwrite", about: "save over another's change, once diff has shown it", run: (*Console).overwrite},
 		{name: "reload", about: "take in files that have changed", run: (*Console).reload},
 		{name: "revert", about: "drop unsaved edits, and read the files again", run: (*Console).revert},

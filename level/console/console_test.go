@@ -204,7 +204,7 @@ func TestReadOnlyIsRefusedByEveryRoute(t *testing.T) {
 
 func TestAFileChangedOnDiskIsNeverOverwrittenUnseen(t *testing.T) {
 	s := start(t)
-	theirs := strings.Replace(yard, "kept", "theirs", 1)
+	theirs := strings.NewReplacer("kept", "theirs", ".5", "3").Replace(yard)
 	s.do("set crate1.density 2", "diff")
 	s.write(theirs)
 	for _, line := range []string{"save", "overwrite", "reload"} {
@@ -217,6 +217,19 @@ func TestAFileChangedOnDiskIsNeverOverwrittenUnseen(t *testing.T) {
 	s.fileIs(theirs + "\n")
 	s.do("diff", "overwrite")
 	s.fileIs(strings.Replace(yard, ".5", "2", 1))
+}
+
+func TestSaveMergesAndKeepSettlesAConflict(t *testing.T) {
+	for side, density := range map[string]string{"ours": "2", "theirs": "3"} {
+		s := start(t)
+		s.refuses("keep "+side, "no conflict")
+		s.do("set crate1.density 2")
+		s.write(strings.NewReplacer("kept", "new", ".5", "3").Replace(yard))
+		s.refuses("save", "density")
+		s.refuses("keep mine", `"ours"`)
+		s.do("keep "+side, "save")
+		s.fileIs(strings.NewReplacer("kept", "new", ".5", density).Replace(yard))
+	}
 }
 
 func TestReloadAndRevert(t *testing.T) {

@@ -3,6 +3,7 @@ package console
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -20,7 +21,9 @@ func (c *Console) diff(input) (string, error) {
 	}
 	var out strings.Builder
 	for _, change := range changes {
-		if change.Conflict {
+		if change.Missing {
+			fmt.Fprintf(&out, "%s was moved or deleted; \"overwrite\" would write it again:\n", change.Name)
+		} else if change.Conflict {
 			fmt.Fprintf(&out, "someone else has changed %s; \"overwrite\" would do this to their version:\n", change.Name)
 		}
 		out.WriteString(strings.ReplaceAll(udiff.Unified(change.Name, change.Name, change.Before, change.After), "\r\n", "\n"))
@@ -44,7 +47,7 @@ func (c *Console) write(seen []level.FileChange) (string, error) {
 		err = b.Overwrite(seen)
 	}
 	if err != nil {
-		return "", advise(err)
+		return "", c.advise(err)
 	}
 	if c.seen = nil; len(changes) == 0 {
 		return "nothing to save\n", nil
@@ -57,16 +60,39 @@ func (c *Console) write(seen []level.FileChange) (string, error) {
 }
 
 // advise adds the ways out of a conflict to its error.
-func advise(err error) error {
-	if errors.Is(err, level.ErrChanged) || errors.Is(err, level.ErrUnsaved) {
-		return fmt.Errorf(`%w; see "diff", then "overwrite" to keep your version or "revert" to take theirs`, err)
+func (c *Console) advise(err error) error {
+	const wholesale = `see "diff", then "overwrite" to keep your version or "revert" to take theirs`
+	c.conflicts = nil
+	switch conflict, isConflict := errors.AsType[*level.ConflictError](err); {
+	case isConflict:
+		c.conflicts = conflict.Conflicts
+		return fmt.Errorf(`%w; settle each in turn with "keep ours" or "keep theirs", or %s`, err, wholesale)
+	case errors.Is(err, level.ErrChanged) && errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf(`%w; see "diff", then "overwrite" to write it again`, err)
+	case errors.Is(err, level.ErrChanged) || errors.Is(err, level.ErrUnsaved):
+		return fmt.Errorf("%w; %s", err, wholesale)
 	}
 	return err
 }
 
+func (c *Console) keep(in input) (string, error) {
+	side := map[string]level.Side{"ours": level.Ours, "theirs": level.Theirs}[in.operand]
+	if side == level.Unsettled {
+		return "", errors.New(`keep takes "ours" for the edit, or "theirs" for the file's change`)
+	} else if len(c.conflicts) == 0 {
+		return "", errors.New(`there is no conflict to settle; "save" and "reload" list them`)
+	}
+	c.level.Blueprint().Settle(c.conflicts[0], side)
+	c.conflicts = c.conflicts[1:]
+	if len(c.conflicts) > 0 {
+		return fmt.Sprintf("next: %v\n", c.conflicts[0]), nil
+	}
+	return "all are settled; now \"save\" or \"reload\"\n", nil
+}
+
 func (c *Console) reload(input) (string, error) {
 	if reloaded, err := c.level.Reload(); !reloaded {
-		return "no file has changed\n", advise(err)
+		return "no file has changed\n", c.advise(err)
 	}
 	return "reloaded\n", nil
 }

@@ -65,7 +65,7 @@ func TestOneStreamCannotTakeAnEditOfALevelsFile(t *testing.T) {
 
 func TestSomeoneElsesChangeToALevelsFileIsKept(t *testing.T) {
 	lvl, folder := openSplit(t)
-	set("captain", "life", "2").apply(t, lvl)
+	set("lever", "x", "7").apply(t, lvl)
 	changeOnDisk(folder, hall, "[8,8]", "[9,8]")
 	if err := lvl.Blueprint().Save(); !errors.Is(err, level.ErrChanged) {
 		t.Errorf("the save gives %v, want ErrChanged", err)
@@ -75,7 +75,30 @@ func TestSomeoneElsesChangeToALevelsFileIsKept(t *testing.T) {
 		t.Errorf("the reload gives %v, want ErrUnsaved", err)
 	}
 	must(0, lvl.Revert())
-	wantValues(t, lvl, map[string]string{"captain.life": "7", "lever.x": "9"})
+	wantValues(t, lvl, map[string]string{"lever.x": "9"})
+}
+
+func TestASaveMergesWithSomeoneElsesChangeToALevelsFile(t *testing.T) {
+	lvl, folder := openSplit(t)
+	set("captain", "life", "2").apply(t, lvl)
+	changeOnDisk(folder, hall, "[8,8]", "[9,8]")
+	must(0, lvl.Blueprint().Save())
+	must(0, lvl.Revert())
+	wantValues(t, lvl, map[string]string{"captain.life": "2", "lever.x": "9"})
+}
+
+func TestUndoAfterAReloadBringsBackAnEntityByteForByte(t *testing.T) {
+	lvl, folder := openSplit(t)
+	captain := must(lvl.Find("captain"))
+	must(0, lvl.Blueprint().Edit("", func(e *level.Edit) error { return e.Remove(captain) }))
+	changeOnDisk(folder, cellar, "[16,0]", "[17,0]")
+	must(lvl.Reload())
+	lvl.Blueprint().Undo()
+	if got := must(lvl.Find("captain")); got != captain {
+		t.Error("the captain is another object")
+	}
+	must(0, lvl.Blueprint().Save())
+	wantChanged(t, folder, cellar)
 }
 
 func TestAReloadKeepsEditsToOtherLevels(t *testing.T) {
