@@ -44,8 +44,8 @@ func (s *Set) layers(path string) (stored string, patches []string) {
 	return path, patches
 }
 
-// hasMoved reports whether another overlay, or none, now has a file.
-func (s *Set) hasMoved(f *File) bool {
+// HasMoved reports whether another overlay, or none, now has a file.
+func (s *Set) HasMoved(f *File) bool {
 	if !f.replaceable {
 		return false
 	}

@@ -19,6 +19,11 @@ type Plan struct {
 	oldFile   *fileset.File
 	fresh     *tree.Tree
 	loader    *load.Loader
+	hidden    Hidden
+	// renumbered is that of the [Config].
+	renumbered func(*tree.Node) bool
+	// standIns has the fresh nodes that stand for hidden objects, and are in no file.
+	standIns map[*tree.Node]bool
 
 	pairs []pair
 	// gone has the old nodes without a partner, and left those of them that were current.
@@ -40,16 +45,41 @@ type pair struct {
 	changed []string
 }
 
-// NewPlan pairs the objects of one load with those of another, which is [load.Config.DataOnly].
-// Saved is the play that the level's file had in it before it changed, or nil.
-func NewPlan(old *load.Loader, saved *SavedPlay, fresh *load.Loader) (*Plan, error) {
-	p := &Plan{
-		old: baseline{old.Tree(), saved}, oldLoader: old, oldFile: old.Main(), fresh: fresh.Tree(), loader: fresh,
-		partners: map[*tree.Node]*tree.Node{},
-	}
-	p.findPartners(old.Tree().Root(), p.fresh.Root())
-	return p, p.add(old.Tree().Root(), p.fresh.Root(), false)
+// Config is what a plan needs to know besides the two loads.
+type Config struct {
+	// Saved is the play that the level's file had in it before it changed, or nil.
+	Saved  *SavedPlay
+	Hidden Hidden
+	// Renumbered, unless it is nil, picks the old objects that a merge may have given other ids.
+	Renumbered func(*tree.Node) bool
 }
+
+// NewPlan pairs the objects of one load with those of another, which is [load.Config.DataOnly].
+func NewPlan(old, fresh *load.Loader, config Config) (*Plan, error) {
+	hidden := config.Hidden
+	p := &Plan{
+		old: baseline{tree: old.Tree(), saved: config.Saved}, oldLoader: old, oldFile: old.Main(), fresh: fresh.Tree(), loader: fresh,
+		hidden: hidden, renumbered: config.Renumbered, partners: map[*tree.Node]*tree.Node{}, standIns: map[*tree.Node]bool{},
+	}
+	root := old.Tree().Root()
+	if hidden.Returning != nil {
+		p.old.also = func(n *tree.Node) bool { return hidden.Returning[n] }
+	}
+	p.findPartners(root, p.fresh.Root())
+	if len(hidden.Wanted) > 0 {
+		p.findHiddenPartners(root, p.fresh.Root())
+	}
+	if hidden.Returning != nil {
+		p.hideReturned()
+	}
+	return p, p.add(root, p.fresh.Root(), false)
+}
+
+// Partners returns the fresh node of each old one that stays.
+func (p *Plan) Partners() map[*tree.Node]*tree.Node { return p.partners }
+
+// LosesObjects reports whether any object of the current state is gone.
+func (p *Plan) LosesObjects() bool { return len(p.left) > 0 }
 
 // add plans an old node and those below it. FreshParent is where what play has spawned
 // there goes, or nil if that place is gone.
@@ -57,14 +87,16 @@ func (p *Plan) add(n, freshParent *tree.Node, inSpawned bool) error {
 	if freshParent == nil && n.Is(store.Spawned) && p.old.tree.Traveller(n) != nil && p.old.tree.Keeps(n) {
 		freshParent = p.nearestPartner(n)
 	}
-	if n.Is(store.Spawned) && !p.old.has(n) && (!tree.Current.Skips(n) || p.old.tree.IsStreamedOut(n)) && freshParent != nil {
+	if n.Is(store.Spawned) && !p.old.has(n) && p.outlasts(n) && freshParent != nil {
 		again, err := p.loader.Respawn(n)
 		if err != nil {
 			return err
 		}
 		p.fresh.Spawn(again, freshParent)
-		p.findPartners(n, again)
+		p.findInnerPartners(n, again)
 		inSpawned = true
+	} else if p.needsStandIn(n, freshParent) {
+		p.standIn(n, freshParent)
 	}
 	partner := p.partners[n]
 	if partner == nil {
@@ -85,8 +117,13 @@ func (p *Plan) add(n, freshParent *tree.Node, inSpawned bool) error {
 
 func (p *Plan) keep(n, partner *tree.Node, inSpawned bool) {
 	p.fresh.Inherit(partner, p.old.tree, n)
-	if tree.RemovedInPlay(n) {
+	if n.Is(store.Deleted) {
+		p.keepHidden(n, partner, inSpawned)
+	} else if n.Is(store.Removed) {
 		p.fresh.Mark(partner, store.Removed, true)
+	}
+	if !inSpawned && !partner.Is(store.InFile) && !tree.Either.Has(n) && !tree.Either.Has(partner) {
+		p.copyBlueprint(n, partner)
 	}
 	paired := pair{old: n, fresh: partner, wasCurrent: tree.Current.Has(n)}
 	paired.hasMoved = n.Parent != nil && p.partners[n.Parent] != partner.Parent
