@@ -6,6 +6,8 @@ import (
 	"github.com/beevik/etree"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/merge"
+	"github.com/propbag/propbag/internal/merge/outline"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/textfile"
 	"github.com/propbag/propbag/internal/xmlsrc"
@@ -37,6 +39,10 @@ func (xmlFormat) Decode(src *Source) (*Document, error) {
 	doc := &Document{Root: elementFrom(root, &problems, func(*Element, *xmlsrc.Element) {})}
 	doc.Warnings = problems.List()
 	return doc, nil
+}
+
+func (xmlFormat) Outline(text string, c merge.Context) (*merge.Outline, error) {
+	return outline.OwnXML(text, c)
 }
 
 // elementFrom converts a tree, and lets amend add to each element.
@@ -94,4 +100,14 @@ func addComments(parent *etree.Element, comments []string, pos diag.Position, pr
 		}
 		parent.CreateComment(c)
 	}
+}
+
+// xmlError returns the error of a text that is not well-formed, and builds nothing.
+func xmlError(c merge.Context, text string) error {
+	scanner := xmlsrc.NewScanner(textfile.New(c.Name, text), nil)
+	scanner.MaxDepth = c.Depth
+	for token := scanner.Next(); token != xmlsrc.Done; {
+		token = scanner.Next()
+	}
+	return scanner.Err()
 }

@@ -52,7 +52,7 @@ func TestImportsRunOneWay(t *testing.T) {
 func TestTheCoreLinksOnlyItsOwnFewLibraries(t *testing.T) {
 	allowed := []string{
 		"github.com/spf13/cast", "go.uber.org/zap", "go.uber.org/multierr", "github.com/beevik/etree",
-		"github.com/agnivade/levenshtein", "golang.org/x/text/", "golang.org/x/sys/",
+		"github.com/agnivade/levenshtein", "github.com/aymanbagabas/go-udiff/lcs", "golang.org/x/text/", "golang.org/x/sys/",
 	}
 	deps := dependencies(t)["/level"]
 	for _, dep := range deps {

@@ -114,3 +114,8 @@ func (f Form) Encode(text string) (string, error) {
 	}
 	return packed.String(), nil
 }
+
+// IsLike reports whether two forms store a text in the same way.
+func (f Form) IsLike(other Form) bool {
+	return (f.gzip == nil) == (other.gzip == nil) && f.bom == other.bom && f.charset == other.charset
+}

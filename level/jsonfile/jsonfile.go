@@ -4,6 +4,7 @@ import (
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/dataformat"
 	"github.com/propbag/propbag/internal/datatree"
+	"github.com/propbag/propbag/internal/merge"
 	"github.com/propbag/propbag/level"
 )
 
@@ -27,4 +28,8 @@ func (format) Decode(src *level.Source) (*level.Document, error) { return dialec
 
 func (format) Encode(root *level.Element, previous *level.Source) (string, diag.List, error) {
 	return dialect.Encode(root, previous)
+}
+
+func (format) Outline(text string, c merge.Context) (*merge.Outline, error) {
+	return dialect.Outline(text, c)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/dataformat"
 	"github.com/propbag/propbag/internal/datatree"
+	"github.com/propbag/propbag/internal/merge"
 	"github.com/propbag/propbag/level"
 )
 
@@ -104,4 +105,8 @@ func kindOf(first string, otherwise datatree.Kind) datatree.Kind {
 		return datatree.List
 	}
 	return otherwise
+}
+
+func (format) Outline(text string, c merge.Context) (*merge.Outline, error) {
+	return dialect.Outline(text, c)
 }

@@ -1,0 +1,129 @@
+package merge
+
+import (
+	"strings"
+)
+
+// bundle is some entries that make sense only as one side has them all.
+type bundle struct {
+	question question
+	// subject is what the conflict is said to be about.
+	subject         *entry
+	property, cause string
+	members         []*entry
+}
+
+func (b *bundle) add(e *entry) {
+	e.bundle = b
+	b.members = append(b.members, e)
+}
+
+// describe shows the members that differ between the sides.
+func (b *bundle) describe(w *namer) Conflict {
+	c := Conflict{Object: w.object(b.subject.any()), Property: b.property, Cause: b.cause}
+	for side := range c.Values {
+		var texts []string
+		for _, e := range b.members {
+			if n := e.nodes[side]; n != nil && !sameValue(e.nodes[Ours], e.nodes[Theirs]) {
+				texts = append(texts, strings.Join(strings.Fields(n.Text), " "))
+			}
+		}
+		if len(texts) > 0 {
+			c.Values[side] = new(strings.Join(texts, " "))
+		}
+	}
+	return c
+}
+
+// bundleDoubt keeps the values of what may be two objects from being mixed.
+func (e *entry) bundleDoubt() {
+	ours, theirs := e.nodes[Ours], e.nodes[Theirs]
+	if !e.doubtful || ours == nil || theirs == nil || sameValue(ours, theirs) {
+		return
+	}
+	b := &bundle{question: question{about: e, kind: ofDoubt}, subject: e, cause: "changed so much that it may not be the same object in ours and theirs"}
+	if e.nodes[Base] == nil {
+		b.question.kind, b.cause = ofBundle, "added by both sides under one name, with other values"
+	} else if e.changeIn(Ours) == nil || e.changeIn(Theirs) == nil {
+		return
+	}
+	e.eachKeyed(func(child *entry) {
+		if !child.any().holdsObjects() {
+			b.add(child)
+		}
+	})
+}
+
+// bundleLists finds the lists that are spelled as dotted names, such as loot.0.item and
+// loot.length, and whose places may mean other items on the two sides.
+func (e *entry) bundleLists() {
+	var lengths []*entry
+	e.eachKeyed(func(child *entry) {
+		isChanged := !sameValue(child.nodes[Base], child.nodes[Ours]) || !sameValue(child.nodes[Base], child.nodes[Theirs])
+		if strings.HasSuffix(child.any().Key, lengthSuffix) && child.bundle == nil && isChanged {
+			lengths = append(lengths, child)
+		}
+	})
+	for _, length := range lengths {
+		if length.bundle == nil {
+			e.bundleList(length)
+		}
+	}
+}
+
+const lengthSuffix = ".length"
+
+func (e *entry) bundleList(length *entry) {
+	prefix := strings.TrimSuffix(length.any().Key, "length")
+	var (
+		members                     []*entry
+		resized, rewritten, touched [3]bool
+		differ                      bool
+	)
+	e.eachKeyed(func(child *entry) {
+		rest, isInList := strings.CutPrefix(child.any().Key, prefix)
+		if isItem := isInList && rest != "" && rest[0] >= '0' && rest[0] <= '9'; !isItem && child != length {
+			return
+		}
+		members = append(members, child)
+		differ = differ || !sameValue(child.nodes[Ours], child.nodes[Theirs])
+		for _, side := range bothSides {
+			old, now := child.nodes[Base], child.nodes[side]
+			if !sameValue(old, now) {
+				touched[side] = true
+				resized[side] = resized[side] || child == length
+				rewritten[side] = rewritten[side] || child != length && old != nil && now != nil
+			}
+		}
+	})
+	mayHaveShifted := func(side Side) bool { return resized[side] && rewritten[side] && touched[side.other()] }
+	if len(members) == 1 || !differ || !(resized[Ours] && resized[Theirs]) && !mayHaveShifted(Ours) && !mayHaveShifted(Theirs) {
+		return
+	}
+	b := &bundle{
+		question: question{about: length, kind: ofBundle}, subject: e,
+		property: strings.TrimSuffix(propertyOf(length.any()), lengthSuffix), cause: "both sides have changed this list, and its items may have other places",
+	}
+	for _, member := range members {
+		b.add(member)
+	}
+}
+
+// bundleRemoval sets a new object that [Removes] something against the other side's
+// change to that.
+func bundleRemoval(removal *Node, side Side) {
+	parent := entryOf(removal.Parent).nodes[side.other()]
+	if parent == nil || removal.entry.nodes[Base] != nil || removal.entry.nodes[side.other()] != nil {
+		return
+	}
+	for _, n := range parent.Children {
+		if n.Role != Object || !n.Has(Unites) || n.Has(Removes) || n.Name != removal.Name || n.entry.changeIn(side.other()) == nil {
+			continue
+		}
+		b := &bundle{question: question{about: n.entry, kind: ofBundle}, subject: n.entry, cause: "removed in " + side.String() + " and changed in " + side.other().String()}
+		b.add(removal.entry)
+		b.add(n.entry)
+		n.entry.mixAbove()
+		return
+	}
+}

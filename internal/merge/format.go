@@ -1,0 +1,63 @@
+package merge
+
+import (
+	"github.com/propbag/propbag/classdef"
+)
+
+// Format is a level format whose files can be merged by their structure.
+type Format interface {
+	// Outline takes a text apart. Its lines end in "\n", unless the file mixes line ends.
+	Outline(text string, c Context) (*Outline, error)
+}
+
+// Numbering is a [Format] whose files number things, so that two sides may have
+// given one number to different ones.
+type Numbering interface {
+	// Align renumbers the texts, given by [Side], so that a number means the same in all.
+	// It says in the notes what a user should know of that.
+	Align(texts [3]string, c Context) (aligned [3]string, notes []string, err error)
+	// Finish puts the numbers of a merged text in order. It is given the texts as they were
+	// before Align.
+	Finish(merged string, texts [3]string, c Context) (string, error)
+}
+
+// Context is what a format is told of the file.
+type Context struct {
+	Name string
+	// Class returns the game's class of a name, or nil.
+	Class func(name string) *classdef.Class
+	// Bytes, Depth and Objects are the limits of a load.
+	Bytes          int64
+	Depth, Objects int
+}
+
+// Outline is a file that has been taken apart.
+type Outline struct {
+	// File is the whole text. Its keyed children include the root.
+	File   *Node
+	Syntax Syntax
+}
+
+// Syntax puts the nodes of one kind of file together again.
+type Syntax interface {
+	// Join returns the text of a container.
+	Join(frame Frame, parts []Part, indent string) string
+	// Reindent returns a text of a node's as it is spelled where the node has another Indent.
+	Reindent(n *Node, text, indent string) string
+}
+
+// Part is a child of a merged container.
+type Part struct {
+	// Node is the version whose layout the part has.
+	Node      *Node
+	Gap, Text string
+}
+
+// Verbatim is the syntax of a file that is one value.
+type Verbatim struct{}
+
+// Join is never called, since such a file has no container.
+func (Verbatim) Join(Frame, []Part, string) string { return "" }
+
+// Reindent changes nothing.
+func (Verbatim) Reindent(_ *Node, text, _ string) string { return text }

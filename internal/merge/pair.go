@@ -1,0 +1,169 @@
+package merge
+
+import (
+	"github.com/propbag/propbag/internal/match"
+)
+
+// pairObjects gives an entry to each object of three files, of which the base may be nil.
+func pairObjects(files [3]*Node) {
+	top := new(entry)
+	for side, file := range files {
+		if file != nil {
+			top.join(Side(side), file)
+		}
+	}
+	known := Base
+	if files[Base] == nil {
+		known = Ours
+	}
+	files[known].EachObject(func(n *Node) { newEntry(known, n) })
+	for side := known + 1; side <= Theirs; side++ {
+		p := pairing{old: files[known], fresh: files[side], known: known, side: side}
+		p.run()
+	}
+	if known == Base {
+		uniteAdditions(files)
+	}
+}
+
+// pairing finds the objects of one side among those of a version that has its entries.
+type pairing struct {
+	old, fresh  *Node
+	known, side Side
+	// shown has the unchanged objects that the matcher is shown all the same.
+	shown map[*entry]bool
+	nodes map[*match.Object]*Node
+}
+
+func (p *pairing) run() {
+	p.joinUnchanged()
+	p.nodes = map[*match.Object]*Node{}
+	before, after := new(match.Object), new(match.Object)
+	p.describe(p.old, before)
+	p.describe(p.fresh, after)
+	match.Pair(before, after)
+	p.takePartners(after)
+	p.joinLeftovers(p.old, p.fresh)
+	p.fresh.EachObject(func(n *Node) {
+		if n.entry == nil {
+			newEntry(p.side, n)
+		} else if old := n.entry.nodes[p.known]; old.Text != n.Text {
+			p.joinLeftovers(old, n)
+		}
+	})
+}
+
+func (p *pairing) isPaired(n *Node) bool {
+	return n.entry != nil && n.entry.nodes[p.known] != nil && n.entry.nodes[p.side] != nil
+}
+
+// describe adds the objects below a node to the matcher's. One that is paired already
+// is a neighbour and a sample of values at most.
+func (p *pairing) describe(n *Node, above *match.Object) {
+	n.eachOwnObject(func(child *Node) {
+		if p.isPaired(child) && !p.shown[child.entry] {
+			return
+		}
+		o := objectOf(child)
+		above.Add(o, "")
+		if p.isPaired(child) {
+			o.UID, o.ID = standInID(child.entry.nodes[p.known]), ""
+			return
+		}
+		p.nodes[o] = child
+		p.describe(child, o)
+	})
+}
+
+func objectOf(n *Node) *match.Object {
+	o := &match.Object{Class: n.Key, Name: n.Name}
+	if !n.isContainer() {
+		o.Values = []match.Value{{Text: n.Value}}
+	}
+	n.eachValue("", func(key string, v *Node) {
+		switch {
+		case v.Has(IsUID):
+			o.UID = v.Value
+		case v.Has(IsID):
+			o.ID = v.Value
+		case v.Role == Label, v.Has(IsName | Implied | Bookkeeping | Counter):
+		default:
+			o.Put(match.Value{Name: matcherName(key, v), Text: v.Value, Property: v.rules().Declared})
+		}
+	})
+	return o
+}
+
+// matcherName gives the one name that the matcher looks for as it expects it, and keeps
+// other values from being taken for a name or a uid.
+func matcherName(key string, v *Node) string {
+	if v.Name == "formerNames" {
+		return v.Name
+	}
+	return "." + key
+}
+
+func (p *pairing) takePartners(above *match.Object) {
+	for _, o := range above.Children {
+		if fresh, old := p.nodes[o], p.nodes[o.Partner]; fresh != nil && old != nil {
+			old.entry.join(p.side, fresh)
+		}
+		p.takePartners(o)
+	}
+}
+
+// joinLeftovers pairs children of two partners that the matcher has left single, and that
+// follow the same known neighbour. A pair that differs only in class is sure. Others are
+// doubtful: one object may have changed beyond recognition, or have given way to another.
+func (p *pairing) joinLeftovers(old, fresh *Node) {
+	gone := map[*entry][]*Node{}
+	var neighbour *entry
+	old.eachOwnObject(func(n *Node) {
+		if p.isPaired(n) {
+			neighbour = n.entry
+		} else {
+			gone[neighbour] = append(gone[neighbour], n)
+		}
+	})
+	if len(gone) == 0 {
+		return
+	}
+	neighbour = nil
+	fresh.eachOwnObject(func(n *Node) {
+		if n.entry == nil {
+			gone[neighbour] = p.joinFirstFit(gone[neighbour], n)
+		} else if p.isPaired(n) {
+			neighbour = n.entry
+		}
+	})
+}
+
+// joinFirstFit returns the candidates that come after the one that it has joined.
+func (p *pairing) joinFirstFit(candidates []*Node, fresh *Node) []*Node {
+	const mostTried = 16
+	for i, old := range candidates[:min(len(candidates), mostTried)] {
+		a, b := objectOf(old), objectOf(fresh)
+		areTold := a.UID != "" && a.UID != b.UID || a.ID != "" && b.ID != "" && a.ID != b.ID || a.Name != "" && b.Name != "" && a.Name != b.Name
+		isReclassed := a.Class != b.Class && a.Name == b.Name && haveSameValues(a, b)
+		if areTold || a.Class != b.Class && !isReclassed || old.Has(Unites) || p.known != Base && !isReclassed {
+			continue
+		}
+		old.entry.join(p.side, fresh)
+		old.entry.doubtful = old.entry.doubtful || !isReclassed
+		return candidates[i+1:]
+	}
+	return candidates
+}
+
+// haveSameValues is false of objects that say nothing but their class.
+func haveSameValues(a, b *match.Object) bool {
+	if len(a.Values) != len(b.Values) {
+		return false
+	}
+	for i, v := range a.Values {
+		if v.Name != b.Values[i].Name || v.Text != b.Values[i].Text {
+			return false
+		}
+	}
+	return len(a.Values) > 0 || a.Name != ""
+}

@@ -1,0 +1,100 @@
+package merge
+
+import "strconv"
+
+// mostShown is about how many unchanged objects the matcher is shown. It needs some, to
+// tell a rare value from a common one, and its time goes by their number.
+var mostShown = 2000
+
+// joinUnchanged pairs the objects of a large file that have the same bytes in both
+// versions, and picks those of them that the matcher is shown.
+func (p *pairing) joinUnchanged() {
+	count := 0
+	p.old.EachObject(func(*Node) { count++ })
+	if count <= mostShown {
+		return
+	}
+	p.joinAlongside(p.old, p.fresh)
+
+	looseNames := map[string]bool{}
+	for _, file := range [...]*Node{p.old, p.fresh} {
+		file.EachObject(func(n *Node) {
+			if n.Name != "" && !p.isPaired(n) {
+				looseNames[n.Name] = true
+			}
+		})
+	}
+	p.shown = map[*entry]bool{}
+	p.showSome(p.old, count/mostShown+1, looseNames)
+	p.showSome(p.fresh, count/mostShown+1, looseNames)
+}
+
+// showSome shows every so many unchanged objects, the neighbours of changed ones, and
+// those that keep a changed one's name from being unique.
+func (p *pairing) showSome(parent *Node, every int, looseNames map[string]bool) {
+	siblings := objectsIn(parent)
+	isLoose := func(i int) bool { return i >= 0 && i < len(siblings) && !p.isPaired(siblings[i]) }
+	for i, n := range siblings {
+		if isLoose(i) {
+			p.showSome(n, every, looseNames)
+		} else if i%every == 0 || isLoose(i-1) || isLoose(i+1) || looseNames[n.Name] {
+			p.shown[n.entry] = true
+		}
+	}
+}
+
+// standInID is an id that only the two versions of an unchanged object have.
+func standInID(old *Node) string { return "\x00" + strconv.Itoa(old.Offset) }
+
+func objectsIn(n *Node) []*Node {
+	list := make([]*Node, 0, len(n.Children))
+	n.eachOwnObject(func(o *Node) { list = append(list, o) })
+	return list
+}
+
+// joinAlongside pairs the children with equal bytes of two nodes that are likely one.
+func (p *pairing) joinAlongside(oldParent, freshParent *Node) {
+	old, fresh := objectsIn(oldParent), objectsIn(freshParent)
+	texts := func(nodes []*Node) []string {
+		list := make([]string, len(nodes))
+		for i, n := range nodes {
+			list[i] = n.Text
+		}
+		return list
+	}
+	at, freshAt := 0, 0
+	last := hunk{from: len(old), to: len(old), freshFrom: len(fresh), freshTo: len(fresh)}
+	for _, h := range append(differences(texts(old), texts(fresh)), last) {
+		for ; at < h.from; at, freshAt = at+1, freshAt+1 {
+			p.joinWhole(old[at], fresh[freshAt])
+		}
+		if h.to-h.from == h.freshTo-h.freshFrom {
+			for i, n := range old[h.from:h.to] {
+				p.joinAlongsideIfAlike(n, fresh[h.freshFrom+i])
+			}
+		}
+		at, freshAt = h.to, h.freshTo
+	}
+}
+
+// joinAlongsideIfAlike goes into two changed groups whose own values are the same.
+func (p *pairing) joinAlongsideIfAlike(old, fresh *Node) {
+	if !old.holdsObjects() || old.Key != fresh.Key || old.Name != fresh.Name {
+		return
+	}
+	if a, b := objectOf(old), objectOf(fresh); haveSameValues(a, b) || len(a.Values)+len(b.Values) == 0 {
+		p.joinAlongside(old, fresh)
+	}
+}
+
+// joinWhole pairs two objects with the same bytes, and all that is in them.
+func (p *pairing) joinWhole(old, fresh *Node) {
+	old.entry.join(p.side, fresh)
+	if len(old.Children) == 0 {
+		return
+	}
+	inOld, inFresh := objectsIn(old), objectsIn(fresh)
+	for i := range min(len(inOld), len(inFresh)) {
+		p.joinWhole(inOld[i], inFresh[i])
+	}
+}
