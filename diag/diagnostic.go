@@ -73,6 +73,7 @@ const (
 	BadDeclaration  Code = "bad-declaration"  // a class or template is declared wrongly
 	Dropped         Code = "dropped"          // the target can't hold something that the source has
 	Unused          Code = "unused"           // something has no effect
+	Merged          Code = "merged"           // a merge has renumbered something, or has gone by lines
 )
 
 // Diagnostic is one problem.

@@ -250,7 +250,9 @@ func (m *Merge) mergeLines() {
 	})
 	byLines := m.clean
 	err := m.readError(byLines)
-	isNeverRead := func() bool { return m.readError(texts[Base]) != nil && m.readError(texts[Ours]) != nil && m.readError(texts[Theirs]) != nil }
+	isNeverRead := func() bool {
+		return m.readError(texts[Base]) != nil && m.readError(texts[Ours]) != nil && m.readError(texts[Theirs]) != nil
+	}
 	if len(m.conflicts.list) > 0 || err == nil || isNeverRead() {
 		return
 	}
