@@ -47,6 +47,14 @@ func usageError(format string, args ...any) error {
 	return exitError{exitUsage, fmt.Errorf(format, args...)}
 }
 
+// withExitCode gives an error a code, unless it has one.
+func withExitCode(err error, code int) error {
+	if _, coded := errors.AsType[exitError](err); err == nil || coded {
+		return err
+	}
+	return exitError{code, err}
+}
+
 func run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer) int {
 	a := &app{in: in, out: out, err: errOut}
 	root := a.root()
@@ -104,11 +112,7 @@ func prepare(cmd *cobra.Command) *cobra.Command {
 	cmd.DisableFlagsInUseLine = true
 	if do := cmd.RunE; do != nil {
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
-			err := do(cmd, args)
-			if _, coded := errors.AsType[exitError](err); err != nil && !coded {
-				return exitError{exitFailure, err}
-			}
-			return err
+			return withExitCode(do(cmd, args), exitFailure)
 		}
 	}
 	for _, sub := range cmd.Commands() {

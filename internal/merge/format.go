@@ -14,11 +14,17 @@ type Format interface {
 // given one number to different ones.
 type Numbering interface {
 	// Align renumbers the texts, given by [Side], so that a number means the same in all.
-	// It says in the notes what a user should know of that.
-	Align(texts [3]string, c Context) (aligned [3]string, notes []string, err error)
-	// Finish puts the numbers of a merged text in order. It is given the texts as they were
-	// before Align.
-	Finish(merged string, texts [3]string, c Context) (string, error)
+	// The base may be empty. With an error the file is merged by lines.
+	Align(texts [3]string, c Context) (Aligned, error)
+}
+
+// Aligned is three versions in which equal numbers mean equal things.
+type Aligned struct {
+	Texts [3]string
+	// Notes say what a user should know of the renumbering.
+	Notes []string
+	// Finish puts the numbers of a merged text in order.
+	Finish func(merged string) (string, error)
 }
 
 // Context is what a format is told of the file.

@@ -131,17 +131,17 @@ func (m *Merge) mergeStructure() error {
 	if side, sure := pick(texts[Base], texts[Ours], texts[Theirs]); sure {
 		return m.try(func(*judge) (string, error) { return texts[side], nil })
 	}
-	numbering, isNumbered := m.format.(Numbering)
-	if isNumbered {
-		var aligned [3]string
-		aligned, m.Notes, err = numbering.Align(texts, m.context)
-		if err == nil && aligned != texts {
-			outlines, err = m.outlines(aligned)
-		}
-		if err != nil {
-			return err
-		}
+	aligned := Aligned{Texts: texts}
+	if numbering, ok := m.format.(Numbering); ok {
+		aligned, err = numbering.Align(texts, m.context)
 	}
+	if err == nil && aligned.Texts != texts {
+		outlines, err = m.outlines(aligned.Texts)
+	}
+	if err != nil {
+		return err
+	}
+	m.Notes = aligned.Notes
 	var files [3]*Node
 	for side, o := range outlines {
 		if o != nil {
@@ -154,8 +154,8 @@ func (m *Merge) mergeStructure() error {
 		if err == nil {
 			err = m.readBack(text, weight)
 		}
-		if err == nil && isNumbered {
-			text, err = numbering.Finish(text, texts, m.context)
+		if err == nil && aligned.Finish != nil {
+			text, err = aligned.Finish(text)
 		}
 		if err != nil {
 			return "", err

@@ -116,6 +116,8 @@ type Rules struct {
 	// Join merges a value that has parts, such as cells. It returns the node's new Text,
 	// or false if the value must be taken as a whole.
 	Join func(Joining) (string, bool)
+
+	tiles *Tiles
 }
 
 // Use is a value's need of an object.
