@@ -16,5 +16,9 @@ func (d Dialect) Outline(text string, c merge.Context) (*merge.Outline, error) {
 	parse := func(text string) (*datatree.File, error) {
 		return d.parse(text, level.Limits{Bytes: c.Bytes, Depth: c.Depth, Objects: c.Objects}, false)
 	}
-	return outline.Data(text, c, parse, outline.OwnData(c, shape))
+	file, err := outline.ParseData(text, c, parse)
+	if err != nil {
+		return nil, err
+	}
+	return outline.Data(file, outline.OwnData(c, shape))
 }

@@ -113,8 +113,8 @@ func (p *pairing) takePartners(above *match.Object) {
 }
 
 // joinLeftovers pairs children of two partners that the matcher has left single, and that
-// follow the same known neighbour. A pair that differs only in class is sure. Others are
-// doubtful: one object may have changed beyond recognition, or have given way to another.
+// follow the same known neighbour. A pair that differs only in class, or only in name, is sure.
+// Others are doubtful: one object may have changed beyond recognition, or have given way to another.
 func (p *pairing) joinLeftovers(old, fresh *Node) {
 	gone := map[*entry][]*Node{}
 	var neighbour *entry
@@ -143,13 +143,14 @@ func (p *pairing) joinFirstFit(candidates []*Node, fresh *Node) []*Node {
 	const mostTried = 16
 	for i, old := range candidates[:min(len(candidates), mostTried)] {
 		a, b := objectOf(old), objectOf(fresh)
-		areTold := a.UID != "" && a.UID != b.UID || a.ID != "" && b.ID != "" && a.ID != b.ID || a.Name != "" && b.Name != "" && a.Name != b.Name
+		haveOtherIDs := a.UID != "" && a.UID != b.UID || a.ID != "" && b.ID != "" && a.ID != b.ID
 		isReclassed := a.Class != b.Class && a.Name == b.Name && haveSameValues(a, b)
-		if areTold || a.Class != b.Class && !isReclassed || old.Has(Unites) || p.known != Base && !isReclassed {
+		isRenamed := a.Class == b.Class && len(a.Values) > 0 && haveSameValues(a, b)
+		if haveOtherIDs || old.Has(Unites) || !isReclassed && (a.Class != b.Class || p.known != Base) {
 			continue
 		}
 		old.entry.join(p.side, fresh)
-		old.entry.doubtful = old.entry.doubtful || !isReclassed
+		old.entry.doubtful = old.entry.doubtful || !isReclassed && !isRenamed
 		return candidates[i+1:]
 	}
 	return candidates

@@ -132,7 +132,7 @@ func (r *rendering) followRenames(e *entry, text string) string {
 		describe := func() Conflict {
 			return r.conflictAt(e, "uses "+r.object(n.object.nodes[n.user])+", which "+renamer.String()+" has made "+r.object(renamed))
 		}
-		if ok && !n.Guess || r.settle(question{e, ofRename, n.Key}, describe) == renamer {
+		if ok && !n.Guess && !n.object.doubtful || r.settle(question{e, ofRename, n.Key}, describe) == renamer {
 			text = followed
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
+	"github.com/propbag/propbag/level/tiled/internal/celldata"
 )
 
 // Cell is a tile as a layer has placed it.
@@ -79,12 +80,10 @@ type block struct {
 	gids []byte
 }
 
-const gidSize = 4
-
 // placed yields the index and the gid of each cell that has a tile.
 func (b block) placed(yield func(int, uint32) bool) {
-	for i := range len(b.gids) / gidSize {
-		if gid := binary.LittleEndian.Uint32(b.gids[i*gidSize:]); gid&idBits != 0 && !yield(i, gid) {
+	for i := range len(b.gids) / celldata.Size {
+		if gid := binary.LittleEndian.Uint32(b.gids[i*celldata.Size:]); gid&idBits != 0 && !yield(i, gid) {
 			return
 		}
 	}
@@ -93,10 +92,10 @@ func (b block) placed(yield func(int, uint32) bool) {
 func (b block) place(index int) (x, y int) { return b.x + index%b.width, b.y + index/b.width }
 
 func readBlocks(lvl *level.Level, layer level.Object, tiles *palette) ([]block, error) {
-	d := cellDecoder{limit: tiles.limit}
-	defer d.close()
-	d.encoding, _ = bag.Read[string](layer, "encoding")
-	d.compression, _ = bag.Read[string](layer, "compression")
+	d := celldata.Decoder{Limit: tiles.limit}
+	defer d.Close()
+	d.Encoding, _ = bag.Read[string](layer, "encoding")
+	d.Compression, _ = bag.Read[string](layer, "compression")
 	holders := []level.Object{layer}
 	for child := range lvl.Children(layer) {
 		if names.Alike(child.Properties().Class().Name(), chunkKind.class) {
@@ -122,7 +121,7 @@ func readBlocks(lvl *level.Level, layer level.Object, tiles *palette) ([]block, 
 	return blocks, nil
 }
 
-func readBlock(holder level.Object, isChunk bool, text string, d *cellDecoder) (block, error) {
+func readBlock(holder level.Object, isChunk bool, text string, d *celldata.Decoder) (block, error) {
 	width, errWidth := bag.Read[int32](holder, "width")
 	height, errHeight := bag.Read[int32](holder, "height")
 	if errWidth != nil || errHeight != nil || width < 0 || height < 0 {
@@ -138,12 +137,12 @@ func readBlock(holder level.Object, isChunk bool, text string, d *cellDecoder) (
 		b.x, b.y = int(x), int(y)
 	}
 	var err error
-	b.gids, err = d.decode(text, int64(width)*int64(height))
+	b.gids, err = d.Decode(text, int64(width)*int64(height))
 	return b, err
 }
 
 func codeOf(err error) diag.Code {
-	if errors.Is(err, errTooManyCells) {
+	if errors.Is(err, celldata.ErrTooMany) {
 		return diag.Limit
 	}
 	return diag.BadValue

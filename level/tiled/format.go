@@ -9,6 +9,7 @@ import (
 	"github.com/propbag/propbag/internal/textfile"
 	"github.com/propbag/propbag/internal/xmlsrc"
 	"github.com/propbag/propbag/level"
+	"github.com/propbag/propbag/level/tiled/internal/mapmerge"
 )
 
 func init() {
@@ -17,7 +18,7 @@ func init() {
 	level.RegisterFormat(world{})
 }
 
-type tmx struct{}
+type tmx struct{ mapmerge.XML }
 
 func (tmx) Name() string         { return "tmx" }
 func (tmx) Extensions() []string { return []string{".tmx", ".tsx", ".tx"} }
@@ -44,7 +45,7 @@ func (tmx) Detect(src *level.Source) bool {
 	return root == "map" && attr("orientation") != "" && attr("tilewidth") != "" && !converted
 }
 
-type tmj struct{}
+type tmj struct{ mapmerge.JSON }
 
 func (tmj) Name() string         { return "tmj" }
 func (tmj) Extensions() []string { return []string{".tmj", ".tsj", ".tj"} }
@@ -57,7 +58,7 @@ func (tmj) Detect(src *level.Source) bool {
 	return named || kindOfJSON(src.Text, has) != ""
 }
 
-type world struct{}
+type world struct{ mapmerge.World }
 
 const worldExtension = ".world"
 

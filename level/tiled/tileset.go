@@ -11,6 +11,7 @@ import (
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
+	"github.com/propbag/propbag/level/tiled/internal/celldata"
 )
 
 // tileset is a tileset, embedded or in a file of its own.
@@ -40,7 +41,7 @@ type cell struct {
 // flipNames are the properties of a global id's four highest bits, from the top.
 var flipNames = [...]string{"gid.flipx", "gid.flipy", "gid.flipdiagonal", "gid.rotate120"}
 
-const idBits = 1<<28 - 1
+const idBits = celldata.IDBits
 
 // hasFlip reports whether a gid has the bit of an index into flipNames.
 func hasFlip(gid uint32, flip int) bool { return gid<<flip>>31 == 1 }

@@ -22,15 +22,18 @@ import (
 // been given one. A list without maps in it always is.
 type DataDialect func(n *merge.Node, v *datatree.Node) (isValue bool)
 
-// Data takes a file apart that a parser has just returned, with that parser's error.
-func Data(text string, c merge.Context, parse func(string) (*datatree.File, error), dialect DataDialect) (*merge.Outline, error) {
+// ParseData calls a parser, and gives its error a place in the file.
+func ParseData(text string, c merge.Context, parse func(string) (*datatree.File, error)) (*datatree.File, error) {
 	file, err := parse(text)
 	if e, ok := errors.AsType[*datatree.Error](err); ok {
 		return nil, report.Errorf(textfile.New(c.Name, text).Position(e.Offset), e.Code, "%s", e.Message)
-	} else if err != nil {
-		return nil, err
 	}
-	r := &dataReader{File: file, dialect: dialect}
+	return file, err
+}
+
+// Data takes a file apart.
+func Data(file *datatree.File, dialect DataDialect) (*merge.Outline, error) {
+	r, text := &dataReader{File: file, dialect: dialect}, file.Text
 	top := &merge.Node{Text: text, Frame: new(merge.Frame)}
 	start, end := r.startOf(file.Root), r.endOf(file.Root)
 	root := &merge.Node{Key: RootKey, Offset: start}
