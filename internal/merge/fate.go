@@ -58,6 +58,9 @@ func (s *structure) objectionTo(e *entry) *Conflict {
 		what := s.conflictAt(change, "")
 		c.Cause += "changed in " + keeper.String()
 		c.Property, c.Values = what.Property, what.Values
+		if e.any().Role == Object {
+			c.Cause = "the object is " + c.Cause
+		}
 		if what.Object != c.Object {
 			c.Cause += ", at " + what.Object
 		}

@@ -67,7 +67,7 @@ func (a *alignment) finish(merged string, ranges *tileRanges, originals [3]*surv
 	if err := s.unreadCells(); err != nil && originals[merge.Ours].unreadCells() == nil && originals[merge.Theirs].unreadCells() == nil {
 		return "", err
 	}
-	patches, err := ranges.pack(s)
+	patches, err := ranges.pack(s, originals)
 	patches = append(patches, finishIDs(s, originals)...)
 	patches = append(patches, boundChunks(s)...)
 	return splice.Apply(merged, patches).String(), err

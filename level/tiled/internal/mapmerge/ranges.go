@@ -40,7 +40,7 @@ type tileRanges struct {
 func (a *alignment) alignTiles() (*tileRanges, error) {
 	r := &tileRanges{of: map[*tileset]*tileRange{}}
 	for _, side := range allSides {
-		r.add(side, a.sides[side])
+		r.add(side, a.sides[side], a.sides[merge.Base])
 	}
 	var layouts [3]string
 	for side, s := range a.sides {
@@ -59,7 +59,7 @@ func (a *alignment) alignTiles() (*tileRanges, error) {
 		return nil, err
 	}
 	for _, side := range allSides {
-		patches, err := renumberTiles(a.sides[side], func(t *tileset) int { return r.of[t].first })
+		patches, err := renumberTiles(a.sides[side], nil, func(t *tileset) int { return r.of[t].first })
 		if err == nil {
 			err = a.patch(side, patches)
 		}
@@ -70,9 +70,8 @@ func (a *alignment) alignTiles() (*tileRanges, error) {
 	return r, nil
 }
 
-// add pairs a version's tilesets with those that are known: by name, and then those that stand
-// where one of the base's has gone, which is what a renamed file looks like.
-func (r *tileRanges) add(side merge.Side, s *survey) {
+// add pairs a version's tilesets with those that are known: by name, and then by use.
+func (r *tileRanges) add(side merge.Side, s, base *survey) {
 	take := func(t *tileset, fits func(*tileRange) bool) {
 		i := slices.IndexFunc(r.list, func(known *tileRange) bool { return known.versions[side] == nil && fits(known) })
 		if r.of[t] == nil && i >= 0 {
@@ -90,7 +89,7 @@ func (r *tileRanges) add(side merge.Side, s *survey) {
 	for _, t := range s.tilesets {
 		take(t, func(known *tileRange) bool {
 			old := known.versions[merge.Base]
-			return old != nil && old.first == t.first && known.used > 0 && s.uses(t)
+			return old != nil && side != merge.Base && isRenamed(base, old, s, t)
 		})
 		if r.of[t] == nil {
 			r.of[t] = new(tileRange)
@@ -107,12 +106,31 @@ func (t *tileRange) has(fits func(*tileset) bool) bool {
 	return slices.ContainsFunc(t.versions[:], func(v *tileset) bool { return v != nil && fits(v) })
 }
 
-func (s *survey) uses(t *tileset) (isUsed bool) {
-	s.eachGID(func(gid uint32) {
-		set, _ := s.tileOf(gid)
-		isUsed = isUsed || set == t
-	})
-	return isUsed
+// isRenamed reports whether most places that had a tile of an old tileset now have the same
+// tile of a fresh one.
+func isRenamed(base *survey, old *tileset, s *survey, fresh *tileset) bool {
+	places, agreeing := 0, 0
+	compare := func(before, now uint32) {
+		if set, id := base.tileOf(before); set == old {
+			places++
+			if set, same := s.tileOf(now); set == fresh && same == id {
+				agreeing++
+			}
+		}
+	}
+	for _, b := range base.blocks {
+		counterpart := s.counterpart(b)
+		for i, gid := range b.cells {
+			compare(gid, counterpart.at(b.placeOf(i)))
+		}
+	}
+	things := s.byID()
+	for _, thing := range base.things {
+		for _, now := range things[idOf(thing)] {
+			compare(gidOf(thing), gidOf(now))
+		}
+	}
+	return 2*agreeing > places
 }
 
 func (r *tileRanges) measure(side merge.Side, s *survey) {
@@ -122,11 +140,20 @@ func (r *tileRanges) measure(side merge.Side, s *survey) {
 			r.of[t].rooms[side] = s.ranges[i+1].first - t.first
 		}
 	}
+	for t, used := range s.usedTiles() {
+		r.of[t].used = max(r.of[t].used, used)
+	}
+}
+
+// usedTiles returns one more than the highest tile of each tileset that the file uses.
+func (s *survey) usedTiles() map[*tileset]int {
+	used := map[*tileset]int{}
 	s.eachGID(func(gid uint32) {
-		if t, id := s.tileOf(gid); t != nil {
-			r.of[t].used = max(r.of[t].used, id+1)
+		if t, id := s.tileOf(gid); t != nil && id >= used[t] {
+			used[t] = id + 1
 		}
 	})
+	return used
 }
 
 // number gives each tileset the first gid that it has in the model, unless that leaves too
@@ -167,28 +194,29 @@ func (t *tileRange) room() int {
 	if base != 0 && ours != 0 && theirs != 0 && (ours == base || theirs == base) {
 		room = ours + theirs - base
 	}
-	return max(cmp.Or(room, base, roomForUnknown), t.used)
+	return cmp.Or(room, base, roomForUnknown)
 }
 
 // pack returns the patches that make a merged file's tilesets follow each other.
-func (r *tileRanges) pack(merged *survey) ([]splice.Patch, error) {
+func (r *tileRanges) pack(merged *survey, originals [3]*survey) ([]splice.Patch, error) {
 	if r == nil {
 		return nil, nil
 	}
-	firsts, next := map[*tileset]int{}, r.start
+	firsts, used, next := map[*tileset]int{}, merged.usedTiles(), r.start
 	for _, t := range merged.tilesets {
 		i := slices.IndexFunc(r.list, func(known *tileRange) bool { return known.first == t.first })
-		if i < 0 || next > celldata.IDBits-r.list[i].used {
+		if i < 0 || next > celldata.IDBits-used[t] {
 			return nil, errTooManyTiles
 		}
 		firsts[t] = next
-		next += r.list[i].room()
+		next += max(r.list[i].room(), used[t])
 	}
-	return renumberTiles(merged, func(t *tileset) int { return firsts[t] })
+	return renumberTiles(merged, originals[merge.Ours:], func(t *tileset) int { return firsts[t] })
 }
 
-// renumberTiles returns the patches that give a file's tilesets other first gids.
-func renumberTiles(s *survey, firstOf func(*tileset) int) ([]splice.Patch, error) {
+// renumberTiles returns the patches that give a file's tilesets other first gids. A block
+// that comes to equal its counterpart in an original gets that one's bytes.
+func renumberTiles(s *survey, originals []*survey, firstOf func(*tileset) int) ([]splice.Patch, error) {
 	var patches []splice.Patch
 	for _, t := range s.tilesets {
 		patches = append(patches, t.attr("firstgid").set(firstOf(t))...)
@@ -213,8 +241,18 @@ func renumberTiles(s *survey, firstOf func(*tileset) int) ([]splice.Patch, error
 			cells[i] = follow(gid)
 		}
 		if !slices.Equal(cells, b.cells) {
-			patches = append(patches, b.replace(b.spell(cells, b.width)))
+			patches = append(patches, b.replace(respell(b, cells, originals)))
 		}
 	}
 	return patches, s.unreadCells()
+}
+
+// respell prefers bytes that Tiled has written, since its compression gives others than ours.
+func respell(b *block, cells []uint32, originals []*survey) string {
+	for _, s := range originals {
+		if known := s.counterpart(b); known != nil && b.compression != "" && known.compression == b.compression && slices.Equal(known.cells, cells) {
+			return strings.Replace(b.text, strings.TrimSpace(b.text), strings.TrimSpace(known.text), 1)
+		}
+	}
+	return b.spell(cells, b.width)
 }

@@ -52,10 +52,13 @@ func haveSameCells(a, b *survey) bool {
 	return slices.EqualFunc(a.blocks, b.blocks, func(x, y *block) bool { return slices.Equal(x.cells, y.cells) })
 }
 
-// counterpart returns the block of the same layer in another version, or nil.
+// counterpart returns the block of the same layer and place in another version, or nil.
 func (s *survey) counterpart(b *block) *block {
 	var byName *block
 	for _, own := range s.blocks {
+		if own.x != b.x || own.y != b.y {
+			continue
+		}
 		if id := idOf(b.layer); id.number != 0 && id == idOf(own.layer) {
 			return own
 		}
