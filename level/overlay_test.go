@@ -1,6 +1,8 @@
 package level_test
 
 import (
+	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -226,4 +228,37 @@ func TestMistakesInOverlaysAreReported(t *testing.T) {
 	}
 	_, err := level.Load(files{"hard/a.xml": `<patch/>`}.fs(), "a.xml", overlaid("hard"))
 	fails(t, err, "hard/a.xml: error: this patch is for a.xml")
+}
+
+func TestUnsavedEditsMergeOnlyWithTheirOwnFile(t *testing.T) {
+	const text = "<level>\n<crate name=\"a\"/>\n<crate name=\"b\"/>\n</level>\n"
+	folder := files{"a.xml": "<level/>", "mod/a.xml": text}.onDisk(t)
+	modded := filepath.Join(folder, "mod", "a.xml")
+	lvl := open(t, folder, overlaid(filepath.Join(folder, "mod")))
+	edit(t, lvl, func(e *level.Edit) error { return e.Set(find(t, lvl, "a"), "density", "2") })
+	must(t, os.WriteFile(modded, []byte(strings.Replace(text, `"b"`, `"b" density="3"`, 1)), 0o644))
+	must(t, lvl.Blueprint().Save())
+	equal(t, contents(t, folder, "mod/a.xml"), strings.NewReplacer(`"a"`, `"a" density="2"`, `"b"`, `"b" density="3"`).Replace(text))
+	equal(t, contents(t, folder, "a.xml"), "<level/>")
+
+	must(t, os.Remove(modded))
+	reloaded(t, lvl)
+	edit(t, lvl, func(e *level.Edit) error { return e.Set(lvl.Root(), "name", "mine") })
+	must(t, os.WriteFile(modded, []byte(text), 0o644))
+	_, err := lvl.Reload()
+	equal(t, errors.Is(err, level.ErrUnsaved), true)
+	fails(t, err, "an overlay has come to replace")
+}
+
+func TestUndoGoesOnAfterAReloadUnderAPatch(t *testing.T) {
+	fsys := hardCave().fs()
+	lvl := loadFrom(t, fsys, "a.xml", overlaid("hard"))
+	before := dump(lvl)
+	edit(t, lvl, func(e *level.Edit) error { return e.Remove(find(t, lvl, "/level/crate[2]")) })
+	edit(t, lvl, func(e *level.Edit) error { return e.Set(find(t, lvl, "box"), "pos", "5 5 5") })
+	rewrite(t, lvl, fsys, "hard/a.xml", cavePatch+"\n")
+	lvl.Blueprint().Undo()
+	lvl.Blueprint().Undo()
+	equal(t, dump(lvl), before)
+	equal(t, saved(t, lvl.Blueprint()), cave)
 }

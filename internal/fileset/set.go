@@ -129,6 +129,9 @@ type ReadError struct {
 
 func (e ReadError) Unwrap() []error { return []error{e.List, e.Cause} }
 
+// Give makes later reads take bytes from memory, as [Config.Given] does.
+func (s *Set) Give(given map[string]string) { s.config.Given = given }
+
 // DropGiven makes later reads go to the file system.
 func (s *Set) DropGiven() { s.config.Given = nil }
 
@@ -215,7 +218,7 @@ func (s *Set) Outdated() bool {
 
 // Stale reports whether someone else has changed a file since it was read or written.
 func (s *Set) Stale(f *File) bool {
-	return f.Path != s.config.InMemory && (!s.config.FS.Holds(f.Stored, f.onDisk) || s.hasMoved(f))
+	return f.Path != s.config.InMemory && (!s.config.FS.Holds(f.Stored, f.onDisk) || s.HasMoved(f))
 }
 
 // Get returns the file at a path if it has been read, or nil.
