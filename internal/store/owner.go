@@ -13,6 +13,7 @@ type extra struct {
 	changed     []string
 	fields      []field
 	temporaries []*temporary
+	asksWhy     bool
 	// held has, by property, what the bound variables that hold objects were last given.
 	held map[string]held
 }
