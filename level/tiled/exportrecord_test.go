@@ -34,3 +34,15 @@ func TestExportedRecordsFillAList(t *testing.T) {
 		"plain.loot.0.item": "crown", "rich.loot.length": "1", "rich.loot.0.item": "gold",
 	})
 }
+
+func TestAnEmptyListOfRecordsGrowsInTiledsOwnForm(t *testing.T) {
+	game := files{
+		"classes.xml": `<classes><record name="drop"><property name="count" type="int"/></record><class name="foe"><property name="loot" of="drop"/></class></classes>`,
+		"m.tmx":       objects(with("foe", `<property name="loot" type="list"/>`)),
+	}
+	text := game.rewritten(t, "m.tmx", setting("o.loot.1.count", "3"))
+	if count := strings.Count(text, `<item type="class" propertytype="drop"`); count != 2 {
+		t.Errorf("the list has %d items of the record's class, want 2:\n%s", count, text)
+	}
+	wantValues(t, game.with("m.tmx", text).clean(t, "m.tmx"), map[string]string{"o.loot.length": "2", "o.loot.1.count": "3"})
+}

@@ -138,6 +138,9 @@ func (t *thingEdit) newRoot(name, text string) property {
 	}
 	precedent, known := t.precedents[precedentKey{t.before.Class, p.name}]
 	declared := t.declaration(t.before.game, name)
+	if t.recordOf(name) != nil && t.wantsItemsOf(name) { // which an empty list would cut off
+		return p
+	}
 	// A declaration can't say that a value is a path, a list or of one of the project's types.
 	saysMore := precedent.kind == "file" || precedent.kind == "list" || precedent.typeName != ""
 	if known && (declared == nil || declared.Kind() == classdef.Untyped || saysMore) {
@@ -194,6 +197,9 @@ func (t *thingEdit) setItem(list property, path string, a assignment) (property,
 	}
 	step, rest, _ := strings.Cut(path, ".")
 	i, err := strconv.Atoi(step)
+	if record := t.recordOf(strings.TrimSuffix(a.name, "."+path)); record != nil && t.declaration(t.before.game, a.name) != nil {
+		list = withRecords(list, record, i+1)
+	}
 	switch {
 	case err != nil || i < 0 || i >= len(list.parts):
 		return list, fmt.Errorf("the list has %d items, and no item %s; set its length first", len(list.parts), diag.Printable(step))
@@ -218,6 +224,9 @@ func (t *thingEdit) resize(list property, a assignment) (property, error) {
 		list.parts = list.parts[:length]
 		return list, nil
 	}
+	if record := t.recordOf(strings.TrimSuffix(a.name, lengthSuffix)); record != nil {
+		return withRecords(list, record, int(length)), nil
+	}
 	model := list
 	if len(model.parts) == 0 {
 		model, _ = t.inheritedRoot(a.name)
@@ -232,6 +241,35 @@ func (t *thingEdit) resize(list property, a assignment) (property, error) {
 	}
 	list.parts = slices.Concat(list.parts, slices.Repeat([]property{item}, int(length)-len(list.parts)))
 	return list, nil
+}
+
+// recordOf returns the record that the game declares a list to hold, or nil.
+func (t *thingEdit) recordOf(list string) *classdef.Record {
+	if declared := t.declaration(t.before.game, list); declared != nil && declared.Kind() == classdef.List {
+		return declared.Of()
+	}
+	return nil
+}
+
+// wantsItemsOf reports whether the thing must have a part of a list other than its length.
+func (t *thingEdit) wantsItemsOf(list string) bool {
+	for name := range t.wanted {
+		if strings.HasPrefix(name, list+".") && name != list+lengthSuffix {
+			return true
+		}
+	}
+	return false
+}
+
+// withRecords lengthens a list by items of its last one's class, or else of the class that
+// is exported for a record.
+func withRecords(list property, record *classdef.Record, length int) property {
+	item := property{kind: "class", typeName: record.Name(), folder: "."}
+	if count := len(list.parts); count > 0 && list.parts[count-1].kind == "class" {
+		item.typeName = list.parts[count-1].typeName
+	}
+	list.parts = slices.Concat(list.parts, slices.Repeat([]property{item}, max(length-len(list.parts), 0)))
+	return list
 }
 
 func (t *thingEdit) forgetItem(name string) {

@@ -42,10 +42,12 @@ func (s *survey) changes(basis, e *level.Element) []change {
 			list = append(list, change{name: name, unset: true})
 		}
 	}
+	dropped := s.droppedLists(game, list)
 	var others []change
 	for _, name := range slices.Sorted(maps.Keys(has)) {
+		isDropped := slices.ContainsFunc(dropped, func(whole string) bool { return name == whole || strings.HasPrefix(name, whole+".") })
 		switch was, known := had[name]; {
-		case known && was == has[name]:
+		case known && was == has[name] && !isDropped:
 		case strings.HasSuffix(name, lengthSuffix): // a list gets its length before its items
 			list = append(list, change{name: name, text: has[name]})
 		default:
@@ -53,6 +55,19 @@ func (s *survey) changes(basis, e *level.Element) []change {
 		}
 	}
 	return append(list, others...)
+}
+
+// droppedLists returns the lists of records that some unsets take out of the file whole. The
+// parts of those that the level keeps must be written again.
+func (s *survey) droppedLists(game *classdef.Class, unsets []change) []string {
+	var lists []string
+	for _, c := range unsets {
+		name := strings.TrimSuffix(c.name, lengthSuffix)
+		if declared := s.declaration(game, name); declared != nil && declared.Of() != nil {
+			lists = append(lists, name)
+		}
+	}
+	return lists
 }
 
 // thingEdit changes the values of one editable node.
