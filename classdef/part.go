@@ -13,6 +13,9 @@ import (
 
 // part returns the declaration that a name below one of the class's lists or maps stands for.
 func (c *Class) part(name string) *Property {
+	if c == nil {
+		return nil
+	}
 	var found *Property
 	for _, list := range c.collections {
 		for _, spelling := range append([]string{list.name}, list.former...) {

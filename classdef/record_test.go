@@ -67,6 +67,12 @@ func TestAClassDeclaresEveryPartOfItsRecords(t *testing.T) {
 	}
 }
 
+func TestTheParentOfABaseClassHasNoProperty(t *testing.T) {
+	if p := readClasses(t, `<class name="a"/>`)[0].Parent().Property("loot.0.item"); p != nil {
+		t.Errorf("got %v, want nil", p)
+	}
+}
+
 func TestDefaultItemsSurviveAnExport(t *testing.T) {
 	classes := readClasses(t, dropRecord+`<class name="enemy"><property name="loot" of="drop"/><property name="loot.1.item" default="gem"/></class>
 <class name="boss" extends="enemy"><property name="loot.2.chance" default="0.5"/></class>

@@ -68,11 +68,15 @@ func parseProperty(at string) (address.Address, error) {
 	return a, err
 }
 
-// Get returns the effective text at an address such as "crate1.density".
+// Get returns the effective text at an address such as "crate1.density". A list or a map of
+// records has none, and is an error.
 func (l *Level) Get(at string) (string, error) {
 	n, property, err := l.findProperty(at)
 	if err != nil {
 		return "", err
+	}
+	if n.Rec.HoldsItems(property) {
+		return "", n.Rec.Blame(property, errors.New("it holds records, and has no text of its own; read its parts"))
 	}
 	return n.Rec.TextOf(property)
 }

@@ -123,6 +123,8 @@ func TestAnItemBeyondTheLengthCannotBeRead(t *testing.T) {
 	_, err := lvl.Get("h.inventory.1.count")
 	fails(t, err, "no item", "inventory.1.count")
 	equal(t, h.Int("inventory.1.count"), 0)
+	_, err = lvl.Get("h.inventory")
+	fails(t, err, "read its parts")
 }
 
 func TestMistakesInAListAreReported(t *testing.T) {

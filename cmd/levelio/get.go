@@ -8,6 +8,7 @@ import (
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/cmd/levelio/internal/game"
+	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/describe"
 	"github.com/propbag/propbag/level"
 )
@@ -26,6 +27,9 @@ func getCommand(a *app) *cobra.Command {
 				_, v, err := lookup(lvl, args[1])
 				if err != nil {
 					return err
+				}
+				if v.Property != nil && v.Property.Of() != nil {
+					return fmt.Errorf("%s holds records; get one of its parts, or dump the object", diag.Printable(v.Name))
 				}
 				if isTerminal(a.out) {
 					v.Text = describe.Lines(v.Text)

@@ -159,5 +159,15 @@ func TestTheToolEditsComparesAndConvertsRecords(t *testing.T) {
 			t.Errorf("%s differs from its source: %+v", name, r)
 		}
 	}
+	checkHas(t, levelio(t, "get", "a.xml", "b.loot").err, "get one of its parts")
 	checkHas(t, levelio(t, "explain", "a.xml", "b.loot.0.item").out, `"crown"`, `* template rich`)
+}
+
+func TestDiffNamesAChangeToARecord(t *testing.T) {
+	const objects = `<level><enemy name="e" loot.0.item="a"/></level>`
+	project(t, map[string]string{
+		"a/classes.xml": lootClasses, "a/l.xml": objects, "b/l.xml": objects,
+		"b/classes.xml": strings.Replace(lootClasses, `default="1" min="0"`, `default="0.5" min="0"`, 1),
+	})
+	checkHas(t, levelio(t, "diff", "a", "b").out, "record drop", "chance", "0.5", "loot.0.chance")
 }

@@ -28,6 +28,7 @@ type Subject string
 const (
 	File     Subject = "file"
 	Object   Subject = "object"
+	Record   Subject = "record"
 	Template Subject = "template"
 	Class    Subject = "class"
 	Property Subject = "property"

@@ -140,8 +140,8 @@ func orNone(text string) *string {
 }
 
 // declarations goes by way of a class file, which spells every part of a
-// declaration, and only where a class differs from its parent.
-func declarations(s *game.Setup) []*definition {
+// declaration, and only where a class differs from its parent. The subject is Class or Record.
+func declarations(s *game.Setup, subject Subject) []*definition {
 	var file bytes.Buffer
 	_ = classdef.Write(&file, s.Classes...) // they were read from such a file
 	root := xmlsrc.ParseBytes("", file.Bytes(), new(report.Collector))
@@ -150,6 +150,9 @@ func declarations(s *game.Setup) []*definition {
 	}
 	var list []*definition
 	for _, class := range root.Children {
+		if !class.Is(string(subject)) {
+			continue
+		}
 		d := &definition{file: s.ClassFile}
 		d.name, _ = class.Attr("name")
 		if parent, ok := class.Attr("extends"); ok {
@@ -157,7 +160,10 @@ func declarations(s *game.Setup) []*definition {
 		}
 		for _, property := range class.Children {
 			name, _ := property.Attr("name")
-			text, _ := property.Attr("default")
+			text, isOwn := property.Attr("default")
+			if !isOwn && subject == Class {
+				text = s.Class(d.name).Property(name).Default()
+			}
 			d.put(key{name, ""}, text)
 			for _, a := range property.Attrs {
 				if setting := a.Name(root.File.Text); setting != "name" && setting != "default" {
@@ -171,7 +177,7 @@ func declarations(s *game.Setup) []*definition {
 }
 
 func compareClasses(a, b *game.Setup) *definitions {
-	before, after := declarations(a), declarations(b)
+	before, after := declarations(a, Class), declarations(b, Class)
 	d := newDefinitions(Class, before, after)
 	for _, def := range before {
 		x, y := a.Class(def.name), b.Class(d.later(def.name))
@@ -191,7 +197,15 @@ func compareClasses(a, b *game.Setup) *definitions {
 		p := b.Class(m.owner).Property(m.name)
 		return game.Same(bag.Value{Text: x, Kind: p.Kind(), Property: p}, y)
 	})
+	d.changes = append(compareRecords(a, b), d.changes...)
 	return d
+}
+
+func compareRecords(a, b *game.Setup) []*Change {
+	before, after := declarations(a, Record), declarations(b, Record)
+	d := newDefinitions(Record, before, after)
+	d.compare(before, after, func(_ member, x, y string) bool { return game.Same(bag.Value{Text: x}, y) })
+	return d.changes
 }
 
 // renamedProperties yields the earlier and later names of the properties that
