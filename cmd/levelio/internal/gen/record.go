@@ -60,7 +60,7 @@ func (m *model) typeOf(p *classdef.Property) string {
 func (m *model) nameRecords(own []ownProperty) {
 	for i, p := range own {
 		if p.Of() != nil {
-			own[i].Options = append(p.Options, fmt.Sprintf("classdef.Of(%s)", m.records[p.Of().Name()].Variable))
+			own[i].Options = append(own[i].Options, fmt.Sprintf("classdef.Of(%s)", m.records[p.Of().Name()].Variable))
 		}
 	}
 }

@@ -219,10 +219,12 @@ func (r *partEditor) object(d *levelDocument, sc scope, elements ...*level.Eleme
 				d.collide(p.Pos, "this object has both %s and %s", report.Quote(first), report.Quote(p.Name))
 			}
 			taken[after] = p.Name
-			if a == isOld {
+			switch a {
+			case isOld:
 				d.edit(setName, e, p, after)
-			} else if a == isNew {
+			case isNew:
 				d.hasNew(p.Pos)
+			default:
 			}
 		}
 	}
