@@ -179,3 +179,10 @@ func TestReloadFollowsACataloguesTemplatesAndEdits(t *testing.T) {
 	reloaded(t, p.lvl)
 	equal(t, p.ann.Weapon, nil)
 }
+
+func TestCatalogueOfAGoClassIsNotLookedForBesideItsSource(t *testing.T) {
+	folder := files{"a.xml": `<level><hunter name="ann" weapon="sword"/></level>`, "items.xml": `<level><ware name="sword" price="40"/></level>`}.onDisk(t)
+	options := hunting()
+	options.Strict = true
+	equal(t, findAs[*hunter](t, open(t, folder, options), "ann").Weapon.Price, 40)
+}

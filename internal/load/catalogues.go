@@ -31,7 +31,12 @@ func (c *Catalogue) IsOwn() bool { return c.Level == nil && c.Absent == nil }
 // catalogueKey is a path, and the class file that it stands in, if any.
 type catalogueKey struct{ classFile, in string }
 
-func keyOf(p *classdef.Property) catalogueKey { return catalogueKey{p.Pos().File, p.In} }
+func keyOf(p *classdef.Property) catalogueKey {
+	if isInGo := p.Pos().Column == 0; isInGo { // whose place is a line of the game's source
+		return catalogueKey{in: p.In}
+	}
+	return catalogueKey{p.Pos().File, p.In}
+}
 
 // catalogueRefs yields the properties that name a catalogue, and such members of records.
 func catalogueRefs(properties iter.Seq[*classdef.Property]) iter.Seq[*classdef.Property] {
@@ -69,8 +74,8 @@ func (ld *Loader) openCatalogues() {
 			}
 			warned[key] = true
 			d := diag.Diagnostic{Pos: p.Pos(), Severity: diag.Warning, Code: diag.MissingFile, Class: class.Name(), Property: p.Name(), Message: absent.Error()}
-			if d.Pos.File == "" {
-				d.Pos.File = ld.main.Name
+			if key.classFile == "" {
+				d.Pos = diag.Position{File: ld.main.Name}
 			}
 			ld.findings.pending.Add(d)
 		}
