@@ -75,6 +75,8 @@ func TestChangedFilesReachTheRunningGame(t *testing.T) {
 	equal(t, g.isFree(0, 0), false)
 	patch(t, w.Folder, "crypt.tmx", "csv\">\n3,", "csv\">\n1,")
 	pollUntil(t, w, func() bool { return g.isFree(0, 0) })
+	patch(t, w.Folder, "tiles.tsx", `<tile id="2" type="wall"/>`, "")
+	pollUntil(t, w, func() bool { return g.isFree(0, Tile) })
 
 	equal(t, g.Hero.X, x)
 	equal(t, carried(g), "sword*1")
