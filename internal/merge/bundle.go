@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -22,14 +23,19 @@ func (b *bundle) add(e *entry) {
 func (b *bundle) describe(w *namer) Conflict {
 	c := Conflict{Object: w.object(b.subject.any()), Property: b.property, Cause: b.cause}
 	for side := range c.Values {
-		var texts []string
+		var nodes []*Node
 		for _, e := range b.members {
 			if n := e.nodes[side]; n != nil && !sameValue(e.nodes[Ours], e.nodes[Theirs]) {
-				texts = append(texts, strings.Join(strings.Fields(n.Text), " "))
+				nodes = append(nodes, n)
 			}
 		}
-		if len(texts) > 0 {
-			c.Values[side] = new(strings.Join(texts, " "))
+		slices.SortFunc(nodes, func(a, b *Node) int { return a.Offset - b.Offset })
+		var words []string
+		for _, n := range nodes {
+			words = append(words, strings.Fields(n.Text)...)
+		}
+		if len(words) > 0 {
+			c.Values[side] = new(strings.Join(words, " "))
 		}
 	}
 	return c

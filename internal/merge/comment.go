@@ -1,6 +1,9 @@
 package merge
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // remark is a comment or a blank, with the entries of the solid siblings around it.
 type remark struct {
@@ -18,6 +21,9 @@ func remarksOf(n *Node) []remark {
 		waiting int
 	)
 	for _, child := range n.Children {
+		if child.isCarried() {
+			continue
+		}
 		if !child.isSolid() {
 			list = append(list, remark{Node: child, before: last})
 			continue
@@ -106,22 +112,57 @@ func joinRemarks(known, fresh []remark, side Side, key func(remark) remarkKey) {
 // isNewComment is true of a comment that only one side has.
 func (n *Node) isNewComment() bool {
 	versions := n.entry.nodes
-	return n.Role == Comment && versions[Base] == nil && (versions[Ours] == nil || versions[Theirs] == nil)
+	return n.Role == Comment && !n.isCarried() && versions[Base] == nil && (versions[Ours] == nil || versions[Theirs] == nil)
 }
 
-// newCommentsOn returns the new comments directly above a node, and those on its last line.
-// They go wherever it goes.
-func newCommentsOn(n *Node) (above, beside []*Node) {
+// commentsOn returns those comments directly above a node and on its last line that count.
+func commentsOn(n *Node, counts func(*Node) bool) (above, beside []*Node) {
 	siblings := n.Parent.Children
 	if !n.isSolid() || n.Has(InTag) {
 		return nil, nil
 	}
 	first, end := n.index, n.index+1
-	for first > 0 && siblings[first-1].isNewComment() && !siblings[first-1].clings() {
+	for first > 0 && counts(siblings[first-1]) && !siblings[first-1].clings() {
 		first--
 	}
-	for end < len(siblings) && siblings[end].isNewComment() && siblings[end].clings() {
+	for end < len(siblings) && counts(siblings[end]) && siblings[end].clings() {
 		end++
 	}
 	return siblings[first:n.index], siblings[n.index+1 : end]
+}
+
+func (n *Node) isCarried() bool { return n.entry != nil && n.entry.carried }
+
+// carryComments pairs the comments on an object that one side has moved to another parent,
+// if it has taken them along. They are then written wherever the object is.
+func (e *entry) carryComments(mover Side) {
+	var (
+		remarks [3][]remark
+		texts   [3][]string
+	)
+	for side, n := range e.nodes {
+		if n == nil {
+			return
+		}
+		entryOf(n.Parent).linkKeyed()
+		above, beside := commentsOn(n, func(c *Node) bool { return c.Role == Comment })
+		for _, comment := range slices.Concat(above, beside) {
+			remarks[side], texts[side] = append(remarks[side], remark{Node: comment}), append(texts[side], comment.Value)
+		}
+	}
+	if len(texts[Base]) == 0 || !slices.Equal(texts[Base], texts[mover]) {
+		return
+	}
+	for _, side := range [...]Side{Base, Ours, Theirs} {
+		if side != Base {
+			joinRemarks(remarks[Base], remarks[side], side, remark.byTextAndSubject)
+			joinRemarks(remarks[Base], remarks[side], side, remark.bySubject)
+		}
+		for _, r := range remarks[side] {
+			if r.entry == nil {
+				newEntry(side, r.Node).carried = true
+			}
+		}
+	}
+	e.commentsFrom = mover.other()
 }

@@ -12,6 +12,11 @@ type entry struct {
 	doubtful                   bool
 	keyedLinked, commentLinked bool
 
+	// carried is true of a comment that has gone to another parent with its object. That
+	// object has the comments of the side in commentsFrom, unless that is Base.
+	carried      bool
+	commentsFrom Side
+
 	// bundle, unless it is nil, decides which version is taken, whole.
 	bundle *bundle
 	// needs has the objects that a changed value uses, and the other side has deleted or renamed.

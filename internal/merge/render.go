@@ -39,6 +39,9 @@ func (s *structure) survey(n *Node, side Side) {
 	}
 	if side == Ours && other != nil && other != parent {
 		s.moved = append(s.moved, e)
+		if mover, sure := pick(before, parent, other); sure {
+			e.carryComments(mover)
+		}
 	}
 	if n.Has(Removes) {
 		bundleRemoval(n, side)
@@ -138,10 +141,10 @@ func (r *rendering) container(e *entry, indent string, depth int) (string, bool)
 	return r.syntax.Join(frame, l.parts, indent), true
 }
 
-// goesWithSubject is true of a new comment that is written with the node that it is about.
+// goesWithSubject is true of a comment that is written with the node that it is about.
 func (r *rendering) goesWithSubject(n *Node) bool {
 	if !n.isNewComment() {
-		return false
+		return n.isCarried()
 	}
 	step, siblings := 1, n.Parent.Children
 	if n.clings() {
@@ -162,9 +165,12 @@ func (r *rendering) addWithComments(l *layout, child placed, depth int) {
 	for _, n := range child.nodes[Ours:] {
 		if n != nil && child.nodes[Base] != nil {
 			entryOf(n.Parent).link()
-			a, b := newCommentsOn(n)
+			a, b := commentsOn(n, (*Node).isNewComment)
 			above, beside = append(above, a...), append(beside, b...)
 		}
+	}
+	if child.commentsFrom != Base {
+		above, beside = commentsOn(child.nodes[child.commentsFrom], (*Node).isCarried)
 	}
 	for _, comment := range above {
 		r.add(l, comment.entry, comment, depth)

@@ -195,7 +195,8 @@ func TestAListOfRecordsIsMergedByMemberUnlessItsItemsMayHaveMoved(t *testing.T) 
 		{name: "an item added", ours: change{"gem", "ruby"}, theirs: change{`loot.length="2"`, `loot.2.item="map" loot.length="3"`}},
 		{
 			name: "the first removed", ours: change{`"gem" loot.1.item="key" loot.length="2"`, `"key" loot.length="1"`}, theirs: change{`"gem"`, `"gem" loot.0.count="2"`},
-			conflict: `chest "c": loot: both sides have changed this list, and its items may have other places`,
+			conflict: `chest "c": loot: both sides have changed this list, and its items may have other places (base "loot.0.item=\"gem\" loot.1.item=\"key\" loot.length=\"2\"", ` +
+				`ours "loot.0.item=\"key\" loot.length=\"1\"", theirs "loot.0.item=\"gem\" loot.0.count=\"2\" loot.1.item=\"key\" loot.length=\"2\"")`,
 		},
 	} {
 		s.run(t, "a.xml", chest)

@@ -141,7 +141,8 @@ func (e *Element) ContentEnd() int {
 }
 
 // Reindent shifts the lines of an element's source whose first line moves from
-// one indentation to another. It leaves values, text and comments' insides alone.
+// one indentation to another, each given with the line end before it. It leaves values, text and
+// comments' insides alone.
 func Reindent(element, from, to string) string {
 	f := textfile.New("", element)
 	s := NewScanner(f, nil)

@@ -277,5 +277,5 @@ func (xmlSyntax) Reindent(n *merge.Node, text, indent string) string {
 	if n.Indent == indent || !isElement || !strings.Contains(text, "\n") || !strings.HasPrefix(text, "<") {
 		return text
 	}
-	return xmlsrc.Reindent(text, n.Indent, indent)
+	return xmlsrc.Reindent(text, "\n"+n.Indent, "\n"+indent)
 }
