@@ -5,7 +5,6 @@ import (
 
 	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/history"
-	"github.com/propbag/propbag/internal/load"
 	"github.com/propbag/propbag/internal/store"
 )
 
@@ -54,20 +53,19 @@ func (r *pushRebasing) rebase(step history.Step, done bool) history.Step {
 
 // aim gives a push the fresh layer and slot of an old one, and returns the tags that have those.
 func (r *pushRebasing) aim(p, old *pushStep) (place fileset.Place, found bool) {
-	if old.layer == nil {
+	// A table of its own, since the old one would keep the whole of the old load alive.
+	p.table = store.NewTable(old.table.Class, true, nil, "")
+	if again := r.freshLayers()[old.layer]; again.layer != nil {
+		p.table, p.layer = again.table, again.layer
+		place, found = again.layer.Place.(fileset.Place)
+	}
+	switch {
+	case old.push.Rewritten != "": // the file changes even if no object has this layer any more
+		found = r.fresh.loader.Files().Get(old.file.Path) != nil
+	case old.layer == nil:
 		var err error
 		place, err = r.fresh.loader.TemplatePlace(old.template)
 		found = err == nil && pushable(place.File) == nil
-		// A table of its own, since the old one would keep the whole of the old load alive.
-		p.table = store.NewTable(old.table.Class, true, nil, "")
-	} else {
-		again := r.freshLayers()[old.layer]
-		if again.layer == nil {
-			return place, false
-		}
-		p.table, p.layer = again.table, again.layer
-		place, found = again.layer.Place.(fileset.Place)
-		found = found || load.TemplateOf(again.layer) != ""
 	}
 	p.slot = p.table.Intern(old.table.Name(old.slot))
 	return place, found

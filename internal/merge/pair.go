@@ -113,47 +113,71 @@ func (p *pairing) takePartners(above *match.Object) {
 }
 
 // joinLeftovers pairs children of two partners that the matcher has left single, and that
-// follow the same known neighbour. A pair that differs only in class, or only in name, is sure.
-// Others are doubtful: one object may have changed beyond recognition, or have given way to another.
+// follow the same known neighbour.
 func (p *pairing) joinLeftovers(old, fresh *Node) {
-	gone := map[*entry][]*Node{}
-	var neighbour *entry
-	old.eachOwnObject(func(n *Node) {
-		if p.isPaired(n) {
-			neighbour = n.entry
-		} else {
-			gone[neighbour] = append(gone[neighbour], n)
-		}
-	})
+	gone := p.leftoversIn(old)
 	if len(gone) == 0 {
 		return
 	}
-	neighbour = nil
-	fresh.eachOwnObject(func(n *Node) {
-		if n.entry == nil {
-			gone[neighbour] = p.joinFirstFit(gone[neighbour], n)
-		} else if p.isPaired(n) {
+	for neighbour, come := range p.leftoversIn(fresh) {
+		candidates := gone[neighbour]
+		isOnlyFit := len(candidates) == 1 && len(come) == 1
+		for _, n := range come {
+			if n.entry == nil {
+				candidates = p.joinFirstFit(candidates, n, isOnlyFit)
+			}
+		}
+	}
+}
+
+// leftoversIn returns the single objects in a node, by the paired one that precedes them.
+func (p *pairing) leftoversIn(parent *Node) map[*entry][]*Node {
+	leftovers := map[*entry][]*Node{}
+	var neighbour *entry
+	parent.eachOwnObject(func(n *Node) {
+		if p.isPaired(n) {
 			neighbour = n.entry
+		} else {
+			leftovers[neighbour] = append(leftovers[neighbour], n)
 		}
 	})
+	return leftovers
 }
 
 // joinFirstFit returns the candidates that come after the one that it has joined.
-func (p *pairing) joinFirstFit(candidates []*Node, fresh *Node) []*Node {
+//
+// A pair is sure if it differs only in class or only in name, or if it is the only fit and
+// most values agree. Others are doubtful: one object may have changed beyond recognition, or
+// have given way to another.
+func (p *pairing) joinFirstFit(candidates []*Node, fresh *Node, isOnlyFit bool) []*Node {
 	const mostTried = 16
 	for i, old := range candidates[:min(len(candidates), mostTried)] {
 		a, b := objectOf(old), objectOf(fresh)
 		haveOtherIDs := a.UID != "" && a.UID != b.UID || a.ID != "" && b.ID != "" && a.ID != b.ID
 		isReclassed := a.Class != b.Class && a.Name == b.Name && haveSameValues(a, b)
-		isRenamed := a.Class == b.Class && len(a.Values) > 0 && haveSameValues(a, b)
 		if haveOtherIDs || old.Has(Unites) || !isReclassed && (a.Class != b.Class || p.known != Base) {
 			continue
 		}
+		isRenamed := len(a.Values) > 0 && haveSameValues(a, b)
+		isEdited := isOnlyFit && a.Name == b.Name && 2*agreeingValues(a, b) >= min(len(a.Values), len(b.Values))
 		old.entry.join(p.side, fresh)
-		old.entry.doubtful = old.entry.doubtful || !isReclassed && !isRenamed
+		old.entry.doubtful = old.entry.doubtful || !isReclassed && !isRenamed && !isEdited
 		return candidates[i+1:]
 	}
 	return candidates
+}
+
+func agreeingValues(a, b *match.Object) (count int) {
+	texts := map[string]string{}
+	for _, v := range a.Values {
+		texts[v.Name] = v.Text
+	}
+	for _, v := range b.Values {
+		if text, ok := texts[v.Name]; ok && text == v.Text {
+			count++
+		}
+	}
+	return count
 }
 
 // haveSameValues is false of objects that say nothing but their class.

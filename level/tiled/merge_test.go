@@ -176,7 +176,9 @@ func TestMergeOfAMapsValues(t *testing.T) {
 }
 
 func TestMergedTilesFollowTheirTileset(t *testing.T) {
-	set := func(first int, name string) string { return fmt.Sprintf(" <tileset firstgid=\"%d\" source=\"%s.tsx\"/>\n", first, name) }
+	set := func(first int, name string) string {
+		return fmt.Sprintf(" <tileset firstgid=\"%d\" source=\"%s.tsx\"/>\n", first, name)
+	}
 	for _, c := range []twoChanges{
 		{
 			name: "ours has grown one", ours: swaps{walls, set(21, "walls"), "0,11", "0,21"}, theirs: swaps{"4,0", "4,2147483660", `name="door"`, `name="door" gid="13"`},

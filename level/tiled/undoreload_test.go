@@ -1,7 +1,6 @@
 package tiled_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/propbag/propbag/level"
@@ -22,7 +21,7 @@ func TestUndoAndRedoOfEveryKindOfStepAfterAReload(t *testing.T) {
 		lvl := openIn(t, folder, name)
 		edit(t, lvl, func(e *editor) { e.push("hoard.coins") })
 		edit(t, lvl, func(e *editor) { e.duplicate("loot") })
-		edit(t, lvl, func(e *editor) { e.remove("hoard") })
+		edit(t, lvl, func(e *editor) { e.remove("loot") })
 		save(t, lvl)
 		edited, pushed := readIn(t, folder, name), readIn(t, folder, template)
 		reloadAfter(t, lvl, folder, template, pushed+"\n")
@@ -32,9 +31,7 @@ func TestUndoAndRedoOfEveryKindOfStepAfterAReload(t *testing.T) {
 		lvl.Blueprint().Undo()
 		save(t, lvl)
 		wantLines(t, game[template]+"\n\n", readIn(t, folder, template), "")
-		if changed := changedLines(game[name], readIn(t, folder, name)); strings.Count(changed, "\n") > 2 || !strings.Contains(changed, "nextobjectid") {
-			t.Errorf("%s has changed by %s, want only its counter to", name, changed)
-		}
+		wantAsReported(t, game.load(t, name), openIn(t, folder, name))
 		for lvl.Blueprint().Redo() {
 		}
 		save(t, lvl)
