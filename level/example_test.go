@@ -163,3 +163,19 @@ func ExampleBlueprint_Settle() {
 	// speed 1 2 3
 	// <level speed="2" wind="4"/>
 }
+
+func ExampleMerge() {
+	base := []byte(`<level><crate hp="1" mass="1"/></level>`)
+	ours := []byte(`<level><crate hp="2" mass="1"/></level>`)
+	theirs := []byte(`<level><crate hp="1" mass="3"/></level>`)
+
+	merged, err := level.Merge("yard.xml", base, ours, theirs, level.Options{})
+	check(err)
+	for i := range merged.Conflicts {
+		merged.Conflicts[i].Choice = level.Theirs // one that is left open gets git's markers
+	}
+	text, err := merged.Bytes()
+	check(err)
+	fmt.Println(string(text))
+	// Output: <level><crate hp="2" mass="3"/></level>
+}

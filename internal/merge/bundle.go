@@ -65,8 +65,10 @@ func (e *entry) bundleDoubt() {
 func (e *entry) bundleLists() {
 	var lengths []*entry
 	e.eachKeyed(func(child *entry) {
-		isChanged := !sameValue(child.nodes[Base], child.nodes[Ours]) || !sameValue(child.nodes[Base], child.nodes[Theirs])
-		if strings.HasSuffix(child.any().Key, lengthSuffix) && child.bundle == nil && isChanged {
+		if !strings.HasSuffix(child.any().Key, lengthSuffix) {
+			return
+		}
+		if !sameValue(child.nodes[Base], child.nodes[Ours]) || !sameValue(child.nodes[Base], child.nodes[Theirs]) {
 			lengths = append(lengths, child)
 		}
 	})

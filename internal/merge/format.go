@@ -7,6 +7,7 @@ import (
 // Format is a level format whose files can be merged by their structure.
 type Format interface {
 	// Outline takes a text apart. Its lines end in "\n", unless the file mixes line ends.
+	// It is called for the three versions at once.
 	Outline(text string, c Context) (*Outline, error)
 }
 

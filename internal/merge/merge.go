@@ -17,7 +17,9 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 
+	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
 )
 
@@ -55,6 +57,12 @@ type Merge struct {
 // New merges a file.
 func New(in Input) *Merge {
 	m := &Merge{context: in.Context}
+	var asking sync.Mutex
+	m.context.Class = func(name string) *classdef.Class {
+		asking.Lock()
+		defer asking.Unlock()
+		return in.Class(name)
+	}
 	m.stored, m.unreadable = decode(in.Name, in.Raw, in.Bytes)
 	if m.unreadable[Ours] != nil || m.unreadable[Theirs] != nil {
 		m.mergeBytes()
@@ -174,6 +182,7 @@ func (m *Merge) outlines(texts [3]string) (outlines [3]*Outline, reason error) {
 	case m.format == nil:
 		return outlines, errors.New("its format can't be merged in any other way")
 	}
+	var readers sync.WaitGroup
 	for side, text := range texts {
 		isEmpty := strings.TrimSpace(text) == ""
 		switch {
@@ -181,9 +190,10 @@ func (m *Merge) outlines(texts [3]string) (outlines [3]*Outline, reason error) {
 		case isEmpty:
 			m.unreadable[side] = errEmpty
 		default:
-			outlines[side], m.unreadable[side] = m.format.Outline(text, m.context)
+			readers.Go(func() { outlines[side], m.unreadable[side] = m.format.Outline(text, m.context) })
 		}
 	}
+	readers.Wait()
 	for _, side := range [...]Side{Ours, Theirs, Base} {
 		if err := m.unreadable[side]; err != nil {
 			return outlines, fmt.Errorf("%v can't be read: %s", side, brief(err))

@@ -178,7 +178,9 @@ func (n *Node) EachObject(visit func(*Node)) {
 		if child.Role == Object {
 			visit(child)
 		}
-		child.EachObject(visit)
+		if len(child.Children) > 0 {
+			child.EachObject(visit)
+		}
 	}
 }
 
@@ -187,7 +189,7 @@ func (n *Node) eachOwnObject(visit func(*Node)) {
 	for _, child := range n.Children {
 		if child.Role == Object {
 			visit(child)
-		} else {
+		} else if len(child.Children) > 0 {
 			child.eachOwnObject(visit)
 		}
 	}

@@ -1,6 +1,8 @@
 package merge
 
 import (
+	"sync"
+
 	"github.com/propbag/propbag/internal/match"
 )
 
@@ -17,9 +19,19 @@ func pairObjects(files [3]*Node) {
 		known = Ours
 	}
 	files[known].EachObject(func(n *Node) { newEntry(known, n) })
+	var (
+		pairings []*pairing
+		matchers sync.WaitGroup
+	)
 	for side := known + 1; side <= Theirs; side++ {
-		p := pairing{old: files[known], fresh: files[side], known: known, side: side}
-		p.run()
+		p := &pairing{old: files[known], fresh: files[side], known: known, side: side}
+		p.describeBoth()
+		matchers.Go(func() { match.Pair(&p.before, &p.after) })
+		pairings = append(pairings, p)
+	}
+	matchers.Wait()
+	for _, p := range pairings {
+		p.finish()
 	}
 	if known == Base {
 		uniteAdditions(files)
@@ -32,17 +44,21 @@ type pairing struct {
 	known, side Side
 	// shown has the unchanged objects that the matcher is shown all the same.
 	shown map[*entry]bool
-	nodes map[*match.Object]*Node
+	// before and after are what the matcher is given, and nodes has the node of each object there.
+	before, after match.Object
+	nodes         map[*match.Object]*Node
 }
 
-func (p *pairing) run() {
+func (p *pairing) describeBoth() {
 	p.joinUnchanged()
 	p.nodes = map[*match.Object]*Node{}
-	before, after := new(match.Object), new(match.Object)
-	p.describe(p.old, before)
-	p.describe(p.fresh, after)
-	match.Pair(before, after)
-	p.takePartners(after)
+	p.describe(p.old, &p.before)
+	p.describe(p.fresh, &p.after)
+}
+
+// finish takes the matcher's answers, and gives an entry to each object that is left.
+func (p *pairing) finish() {
+	p.takePartners(&p.after)
 	p.joinLeftovers(p.old, p.fresh)
 	p.fresh.EachObject(func(n *Node) {
 		if n.entry == nil {

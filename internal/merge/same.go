@@ -18,7 +18,7 @@ func sameValue(a, b *Node) bool {
 	case isAbsent(a) || isAbsent(b):
 		return isAbsent(a) && isAbsent(b)
 	case a.isContainer() || b.isContainer():
-		return digest(a) == digest(b)
+		return a.Text == b.Text || digest(a) == digest(b)
 	case a.Has(Numeric) && b.Has(Numeric):
 		return sameNumber(a.Value, b.Value)
 	}
