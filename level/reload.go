@@ -52,8 +52,9 @@ func (l *Level) Searches() []Search {
 // any. It is all or nothing: after an error the level is as it was.
 //
 // Objects keep their identity and their play state, and hooks run for exactly
-// those whose effective values changed. Unsaved edits stay unsaved, and are merged
-// with a change to their own file; if the two conflict, the error is a [ConflictError].
+// those whose effective values changed, or whose hooks have called [Level.Text].
+// Unsaved edits stay unsaved, and are merged with a change to their own file; if
+// the two conflict, the error is a [ConflictError].
 // Undo and redo go on, for every step whose objects are still there.
 //
 // The level's catalogues are reloaded first, each all or nothing by itself.
@@ -196,7 +197,7 @@ func (l *Level) reloadAll(r reloading) error {
 	}
 	l.tree.Succeed(l.observer(fresh))
 	l.reviewWarnings(known)
-	l.announce(outcome.Left, outcome.Came, outcome.Changed, store.ByReload)
+	l.announceReload(outcome)
 	l.audience.report(Moved, outcome.Moved)
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
 
 	"github.com/propbag/propbag/examples/dungeon/game"
+	"github.com/propbag/propbag/level"
 )
 
 const (
@@ -32,7 +33,7 @@ func (w *window) Layout(int, int) (int, int) { return width, height }
 func (w *window) Update() error {
 	w.workshop.Poll()
 	down := func(key ebiten.Key) float64 { return float64(min(w.held(key), 1)) }
-	return w.game.Update(game.Input{
+	err := w.game.Update(game.Input{
 		X:      down(ebiten.KeyRight) - down(ebiten.KeyLeft),
 		Y:      down(ebiten.KeyDown) - down(ebiten.KeyUp),
 		Strike: w.held(ebiten.KeySpace) > 0,
@@ -40,6 +41,10 @@ func (w *window) Update() error {
 		Save:   w.held(ebiten.KeyF5) == 1,
 		Load:   w.held(ebiten.KeyF9) == 1,
 	})
+	if err != nil {
+		w.game.Message = err.Error()
+	}
+	return nil
 }
 
 func (w *window) Draw(screen *ebiten.Image) {
@@ -51,8 +56,11 @@ func (w *window) Draw(screen *ebiten.Image) {
 		options.GeoM.Translate(math.Round(x), math.Round(y))
 		screen.DrawImage(part, &options)
 	}
-	for o := range w.game.Level.All() {
+	put := func(sprite int, o level.Object) {
 		x, y := game.Place(o)
+		draw(sprite, x, y)
+	}
+	for o := range w.game.Level.All() {
 		switch o := o.(type) {
 		case *game.Ground:
 			for _, cell := range o.Cells {
@@ -60,29 +68,28 @@ func (w *window) Draw(screen *ebiten.Image) {
 			}
 		case *game.Pickup:
 			if o.Item != nil {
-				draw(o.Item.Sprite, x, y)
+				put(o.Item.Sprite, o)
 			}
 		case *game.Gate:
-			draw(gateSprite, x, y)
+			put(gateSprite, o)
 		case *game.Stairs:
-			draw(o.Sprite, x, y)
+			put(o.Sprite, o)
 		case *game.Enemy:
-			draw(o.Sprite, x, y)
+			put(o.Sprite, o)
 		}
 	}
 
 	hero := w.game.Hero
-	x, y := game.Place(hero)
-	draw(heroSprite, x, y)
+	put(heroSprite, hero)
 	if hero.Rest > game.HeroRest/2 {
-		draw(slashSprite, x, y)
+		put(slashSprite, hero)
 	}
 	for i := range hero.Max {
 		sprite := lostHeartSprite
 		if i < hero.HP {
 			sprite = heartSprite
 		}
-		draw(sprite, float64(i*12), statusTop)
+		draw(sprite, float64(i*14), statusTop)
 	}
 	for i, stack := range hero.Inventory {
 		left := width - (i+1)*2*game.Tile
