@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
@@ -139,8 +138,7 @@ func (ld *Loader) classFileNamed(name string) *fileset.File {
 	if i := slices.IndexFunc(files, func(f *fileset.File) bool { return f.Name == name }); i >= 0 {
 		return files[i]
 	}
-	isGoSource := strings.HasSuffix(name, ".go") // where a class that Go declares has its place
-	if path := ld.config.Files.FS.Clean(name); name != "" && !isGoSource && ld.config.Files.FS.Has(path) {
+	if path := ld.config.Files.FS.Clean(name); name != "" && ld.config.Files.FS.Has(path) {
 		return &fileset.File{Path: path}
 	}
 	return nil
