@@ -53,9 +53,10 @@ func (r *replay) Next() *Tag {
 	if len(r.rest) == 0 {
 		return nil
 	}
-	attrs := append(r.tag.Attrs[:0], r.rest[0].Attrs...)
+	buffer := r.tag.Attrs[:0]
 	r.tag, r.rest = r.rest[0], r.rest[1:]
-	r.tag.Attrs = attrs
+	buffer = append(buffer, r.tag.Attrs...)
+	r.tag.Attrs = buffer
 	return &r.tag
 }
 
