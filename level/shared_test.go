@@ -50,6 +50,7 @@ func TestUnsavedPushStaysInItsLevel(t *testing.T) {
 		must(t, e.Set(find(t, a, "apple"), "price", 7))
 		return e.PushToTemplate(find(t, a, "apple"), "price")
 	})
+	equal(t, get(t, a, "apple.price"), "7")
 	equal(t, get(t, loadFrom(t, fsys, "maps/b.xml", options), "apple.price"), "2")
 	replaceIn(fsys, "stall.xml", `"3"`, `"30"`)
 	reloaded(t, a)
