@@ -108,7 +108,7 @@ func (m *merger) sideOf(c Conflict, versions uint64) Side {
 	}
 	key := keyOf(c)
 	chosen := m.choices[key]
-	if isOfValue := c.Property != ""; !isOfValue && chosen.versions != versions {
+	if !c.isOfValue && chosen.versions != versions {
 		chosen.side = Unsettled
 	}
 	if chosen.side == Unsettled {

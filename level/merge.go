@@ -35,6 +35,15 @@ type Conflict struct {
 	Base, Ours, Theirs *string
 	// Choice settles it.
 	Choice Side
+
+	isOfValue bool
+}
+
+// swapped returns the conflict as the other side sees it, and unsettled.
+func (c Conflict) swapped() Conflict {
+	c.Ours, c.Theirs = c.Theirs, c.Ours
+	c.Cause, c.Choice = merge.SwapSides(c.Cause), Unsettled
+	return c
 }
 
 // String returns one line with the place, the cause and the values.
@@ -107,7 +116,7 @@ func mergeFile(name, base, ours, theirs string, format Format, class func(string
 	})}
 	for _, c := range m.merge.Conflicts() {
 		m.Conflicts = append(m.Conflicts, Conflict{
-			File: name, Object: c.Object, Property: c.Property, Cause: c.Cause,
+			File: name, Object: c.Object, Property: c.Property, Cause: c.Cause, isOfValue: c.IsOfValue,
 			Base: c.Values[merge.Base], Ours: c.Values[merge.Ours], Theirs: c.Values[merge.Theirs],
 		})
 	}

@@ -141,8 +141,7 @@ func (l *Level) mergeSettled(f *fileset.File, v versions) (settledMerge, error) 
 	}
 	ownPlay := l.conflictsWithSavedPlay(f, v, merged)
 	for i, c := range merged.Conflicts {
-		shown := c
-		shown.Ours, shown.Theirs, shown.Choice = c.Theirs, c.Ours, Unsettled
+		shown := c.swapped()
 		side := m.sideOf(shown, digest)
 		switch {
 		case side == Ours, ownPlay[keyOf(c)]:
@@ -173,7 +172,7 @@ func (l *Level) conflictsWithSavedPlay(f *fileset.File, v versions, merged *Merg
 	}
 	keys := map[conflictKey]bool{}
 	for _, c := range own.Conflicts {
-		keys[keyOf(c)] = c.Property != ""
+		keys[keyOf(c)] = c.isOfValue
 	}
 	return keys
 }

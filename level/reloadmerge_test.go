@@ -88,6 +88,7 @@ func TestAChoiceLapsesWhenEitherSideChangesWhatItWasAbout(t *testing.T) {
 	d.remove("b")
 	d.theyChange("a.xml", `"7"`, `"8"`)
 	removal := d.conflicts(1)[0]
+	equal(t, removal.Cause, "the object is deleted in ours and changed in theirs")
 	d.theyChange("a.xml", `"8"`, `"8" pos="1 1 1"`)
 	d.Blueprint().Settle(removal, level.Ours)
 	d.Blueprint().Settle(d.conflicts(1)[0], level.Theirs)

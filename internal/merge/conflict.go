@@ -3,6 +3,7 @@ package merge
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,6 +32,17 @@ type Conflict struct {
 	Cause            string
 	// Values has the texts by [Side], and nil where a side has none.
 	Values [3]*string
+	// IsOfValue is true if choosing a side decides nothing but the Values.
+	IsOfValue bool
+}
+
+// sideWord finds the sides in a Cause. It takes in each quoted name, so as to pass over it.
+var sideWord = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\bours\b|\btheirs\b`)
+
+// SwapSides returns a conflict's Cause as the other side would word it.
+func SwapSides(cause string) string {
+	others := map[string]string{Ours.String(): Theirs.String(), Theirs.String(): Ours.String()}
+	return sideWord.ReplaceAllStringFunc(cause, func(word string) string { return cmp.Or(others[word], word) })
 }
 
 // ChangedTwoWays is the usual Cause.
@@ -72,7 +84,9 @@ func (c *conflicts) indexOf(q question, describe func() Conflict) int {
 		}
 		i = len(c.list)
 		c.indexes[q] = i
-		c.list, c.questions = append(c.list, describe()), append(c.questions, q)
+		found := describe()
+		found.IsOfValue = q.kind == ofValue && q.about != nil
+		c.list, c.questions = append(c.list, found), append(c.questions, q)
 	}
 	return i
 }
