@@ -106,7 +106,7 @@ func valueOf[T any](value T, err error) T {
 }
 
 func TestABrokenFileLosesNoEditAndIsNotOverwritten(t *testing.T) {
-	for _, broken := range []string{"", farm[:60], replaced(t, farm, "</level>", "</levle>"), replaced(t, farm, `"1"`, `"1`)} {
+	for _, broken := range []string{"", farm[:60], replaced(t, farm, "</level>", "</other>"), replaced(t, farm, `"1"`, `"1`)} {
 		d := game(farm).atDesk(t)
 		d.set("a", "density", 3)
 		d.theyChange("a.xml", farm, broken)

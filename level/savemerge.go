@@ -57,7 +57,7 @@ func (l *Level) takeInForSave(state tree.State, writes []fileset.Write, stale []
 		for _, c := range ofEdits.Conflicts {
 			listed[keyOf(c)] = true
 		}
-		open = append(ofEdits.Conflicts, slices.DeleteFunc(open, func(c Conflict) bool { return listed[keyOf(c)] })...)
+		open = slices.Concat(ofEdits.Conflicts, slices.DeleteFunc(open, func(c Conflict) bool { return listed[keyOf(c)] }))
 	}
 	return nil, &ConflictError{Conflicts: open, refusal: ErrChanged}
 }

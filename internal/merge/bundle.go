@@ -105,7 +105,8 @@ func (e *entry) bundleList(length *entry) {
 		}
 	})
 	mayHaveShifted := func(side Side) bool { return resized[side] && rewritten[side] && touched[side.other()] }
-	if len(members) == 1 || !differ || !(resized[Ours] && resized[Theirs]) && !mayHaveShifted(Ours) && !mayHaveShifted(Theirs) {
+	isUnsure := resized[Ours] && resized[Theirs] || mayHaveShifted(Ours) || mayHaveShifted(Theirs)
+	if len(members) == 1 || !differ || !isUnsure {
 		return
 	}
 	b := &bundle{

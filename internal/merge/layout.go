@@ -167,7 +167,7 @@ func (l *layout) frame() (Frame, bool) {
 	inStyle := func(n *Node) bool { return n.Frame != nil && n.Frame.Block == l.model.Frame.Block }
 	asFull := func(n *Node) bool { return inStyle(n) && slices.ContainsFunc(n.Children, isContent) == hasContent }
 
-	closer := pickAmong(versions, asFull, func(n *Node) Frame { return closing(n) })
+	closer := pickAmong(versions, asFull, closing)
 	if closer == nil {
 		closer = l.model
 	}

@@ -72,7 +72,7 @@ func (e *entry) changeIn(side Side) *entry {
 		return nil
 	case n.Role == Object && old == nil:
 		return e
-	case !e.isContainer() && !(now == nil && old.isContainer()):
+	case !e.isContainer() && (now != nil || !old.isContainer()):
 		if sameValue(old, now) {
 			return nil
 		}
