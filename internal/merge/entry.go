@@ -140,6 +140,9 @@ func pick[T comparable](base, ours, theirs T) (side Side, sure bool) {
 	return pickBy(base, ours, theirs, func(a, b T) bool { return a == b })
 }
 
+// Pick is pick for formats.
+func Pick[T comparable](base, ours, theirs T) (side Side, sure bool) { return pick(base, ours, theirs) }
+
 func pickBy[T any](base, ours, theirs T, same func(a, b T) bool) (side Side, sure bool) {
 	switch {
 	case same(theirs, base), same(theirs, ours):

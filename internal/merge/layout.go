@@ -156,6 +156,9 @@ func (l *layout) usualGap() string {
 			return child.Gap
 		}
 	}
+	if l.model.index > 0 && l.model.Gap == "" { // the file is minified
+		return ""
+	}
 	return " "
 }
 

@@ -157,6 +157,11 @@ func (m *Merge) mergeStructure() error {
 		if err == nil && aligned.Finish != nil {
 			text, err = aligned.Finish(text)
 		}
+		if err == nil && aligned.Review != nil {
+			text, err = aligned.Review(text, func(c Conflict) Side {
+				return j.settle(question{part: c.Object + "\n" + c.Property}, func() Conflict { return c })
+			})
+		}
 		if err != nil {
 			return "", err
 		}
