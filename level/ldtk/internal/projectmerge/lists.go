@@ -1,0 +1,171 @@
+package projectmerge
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/propbag/propbag/internal/datatree"
+	"github.com/propbag/propbag/internal/merge"
+	"github.com/propbag/propbag/internal/splice"
+)
+
+// blend merges derived values, any of which may be nil. Maps merge key by key, and where
+// the sides disagree a deletion wins, or else ours.
+func blend(versions [3]*node) *node {
+	ours, theirs := versions[merge.Ours], versions[merge.Theirs]
+	side, sure := merge.Pick(meaningOf(versions[merge.Base]), meaningOf(ours), meaningOf(theirs))
+	switch {
+	case versions[merge.Base] == nil && (ours == nil || theirs == nil):
+		return cmp.Or(ours, theirs)
+	case ours == nil || theirs == nil:
+		return nil
+	case sure || ours.Kind != datatree.Map || theirs.Kind != datatree.Map:
+		return versions[side]
+	}
+	merged := &node{Kind: datatree.Map}
+	for _, it := range slices.Concat(ours.Items, theirs.Items) {
+		if value := blend(membersOf(versions, it.Key.Text)); value != nil && get(merged, it.Key.Text) == nil {
+			merged.Put(it.Key.Text, value)
+		}
+	}
+	return merged
+}
+
+func membersOf(versions [3]*node, key string) (members [3]*node) {
+	for side, version := range versions {
+		members[side] = get(version, key)
+	}
+	return members
+}
+
+// pairItems returns the keys of our items and then of theirs, and each key's versions.
+func pairItems(lists [3][]*node, keyOf func(*node) string) (keys []string, items map[string][3]*node) {
+	items = map[string][3]*node{}
+	for _, side := range [...]merge.Side{merge.Ours, merge.Theirs, merge.Base} {
+		for _, item := range lists[side] {
+			key := keyOf(item)
+			versions, isKnown := items[key]
+			if !isKnown {
+				keys = append(keys, key)
+			}
+			versions[side] = item
+			items[key] = versions
+		}
+	}
+	return keys, items
+}
+
+func listsOf(versions [3]*node, key string) (lists [3][]*node) {
+	for side, list := range membersOf(versions, key) {
+		lists[side] = itemsOf(list)
+	}
+	return lists
+}
+
+func nodesOf(versions [3]*object) (nodes [3]*node) {
+	for side, o := range versions {
+		if o != nil {
+			nodes[side] = o.node
+		}
+	}
+	return nodes
+}
+
+func (r *review) blendNeighbours() (patches []splice.Patch) {
+	for _, level := range r.merged.all(kindLevel) {
+		keys, items := pairItems(listsOf(nodesOf(r.versionsOf(level.id)), "__neighbours"), func(n *node) string {
+			return idOf(kindLevel, textOf(get(n, "levelIid"))) + "\n" + textOf(get(n, "dir"))
+		})
+		var neighbours []*node
+		for _, key := range keys {
+			item := blend(items[key])
+			if ours, theirs := r.sides[merge.Ours], r.sides[merge.Theirs]; !ours.has(level.id) || !theirs.has(level.id) {
+				item = cmp.Or(items[key][merge.Ours], items[key][merge.Theirs])
+			}
+			if item != nil && !r.isDeleted(idOf(kindLevel, textOf(get(item, "levelIid")))) {
+				neighbours = append(neighbours, item)
+			}
+		}
+		if r.merged.byID[level.id] != nil {
+			patches = append(patches, level.set("__neighbours", newList(neighbours...))...)
+		}
+	}
+	return patches
+}
+
+func iidOfTocItem(item *node) string {
+	return textOf(get(cmp.Or(get(item, "iids"), item), "entityIid"))
+}
+
+// blendToc merges the table of contents. Where the file has the entities, they say what is in it.
+func (r *review) blendToc() []splice.Patch {
+	roots := [3]*object{r.sides[merge.Base].root, r.sides[merge.Ours].root, r.sides[merge.Theirs].root}
+	if roots[merge.Ours].source("toc") == roots[merge.Theirs].source("toc") {
+		return nil
+	}
+	tocs := listsOf(nodesOf(roots), "toc")
+	names, entries := pairItems(tocs, func(n *node) string { return textOf(get(n, "identifier")) })
+	var toc []*node
+	for _, name := range names {
+		if entry := blend(entries[name]); entry != nil {
+			toc = append(toc, entry)
+		}
+	}
+	for _, key := range [...]string{"instances", "instancesData"} {
+		var everywhere [3][]*node
+		for side, toc := range tocs {
+			for _, entry := range toc {
+				everywhere[side] = append(everywhere[side], itemsOf(get(entry, key))...)
+			}
+		}
+		_, items := pairItems(everywhere, iidOfTocItem)
+		for i, entry := range toc {
+			name := textOf(get(entry, "identifier"))
+			if r.merged.isSplit() {
+				toc[i] = with(entry, key, blendTocItems(listsOf(entries[name], key)))
+			} else {
+				toc[i] = with(entry, key, r.listEntities(name, items))
+			}
+		}
+	}
+	return r.merged.root.set("toc", newList(toc...))
+}
+
+func blendTocItems(lists [3][]*node) *node {
+	var blended []*node
+	iids, items := pairItems(lists, iidOfTocItem)
+	for _, iid := range iids {
+		if item := blend(items[iid]); item != nil {
+			blended = append(blended, item)
+		}
+	}
+	return newList(blended...)
+}
+
+// listEntities returns the items of the entities of one definition, in the order of the result.
+func (r *review) listEntities(identifier string, items map[string][3]*node) *node {
+	var list []*node
+	for _, entity := range r.merged.all(kindEntity) {
+		versions := items[entity.text("iid")]
+		item := cmp.Or(blend(versions), versions[merge.Ours], versions[merge.Theirs])
+		if item == nil || entity.text("__identifier") != identifier {
+			continue
+		}
+		position := worldPosition(entity)
+		for side, twin := range r.versionsOf(entity.id) {
+			if position[0] == nil && meaningOf(twin.get("px")) == meaningOf(entity.get("px")) && side != int(merge.Base) {
+				position = [2]*node{get(versions[side], "worldX"), get(versions[side], "worldY")}
+			}
+		}
+		item = with(with(item, "worldX", position[0]), "worldY", position[1])
+		item = with(with(item, "widPx", entity.get("width")), "heiPx", entity.get("height"))
+		if fields := get(item, "fields"); fields != nil {
+			for _, field := range entity.children {
+				fields = with(fields, field.name(), field.get("__value"))
+			}
+			item = with(item, "fields", fields)
+		}
+		list = append(list, item)
+	}
+	return newList(list...)
+}

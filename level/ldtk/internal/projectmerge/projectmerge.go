@@ -1,0 +1,125 @@
+// Package projectmerge tells the merge what LDtk's projects and level files mean.
+//
+// The three versions are aligned first: what theirs has added under a uid of ours gets a new
+// one, and each level gets one size. Then the merge compares what designers have set, and
+// takes no notice of what LDtk derives. Last, a review of the merged text settles clashes of
+// sizes and names, and brings the derived values into step.
+package projectmerge
+
+import (
+	"strings"
+
+	"github.com/propbag/propbag/internal/datatree"
+	"github.com/propbag/propbag/internal/merge"
+	"github.com/propbag/propbag/internal/merge/outline"
+	"github.com/propbag/propbag/internal/splice"
+)
+
+// Format is a [merge.Format] and a [merge.Numbering].
+type Format struct {
+	// Replace returns the patches that make a value of a text say the same as another, in LDtk's layout.
+	Replace func(text string, old, to *datatree.Node) []splice.Patch
+}
+
+// Outline is [merge.Format]'s.
+func (f Format) Outline(text string, c merge.Context) (*merge.Outline, error) {
+	v, err := f.read(text, c)
+	if err != nil {
+		return nil, err
+	}
+	return outline.Data(v.file, dialect{v, map[*merge.Node]*object{}}.describe)
+}
+
+// alignment holds three versions while they are aligned, and what the review must settle.
+type alignment struct {
+	// sides has an empty version for an empty base.
+	sides   [3]*version
+	notes   []string
+	clashes []uidClash
+	resizes []sizeClash
+}
+
+// Align is [merge.Numbering]'s.
+func (f Format) Align(texts [3]string, c merge.Context) (merge.Aligned, error) {
+	a := new(alignment)
+	for side, text := range texts {
+		a.sides[side] = &version{Format: f, context: c, root: new(object)}
+		if strings.TrimSpace(text) == "" {
+			continue
+		}
+		v, err := f.read(text, c)
+		if err != nil {
+			return merge.Aligned{}, err
+		}
+		a.sides[side] = v
+	}
+	if ours := a.sides[merge.Ours].root; ours.kind == kindLevel && ours.id != a.sides[merge.Theirs].root.id {
+		return a.chooseLevel(), nil
+	}
+	for _, step := range []func() error{a.alignUIDs, a.alignSizes} {
+		if err := step(); err != nil {
+			return merge.Aligned{}, err
+		}
+	}
+	aligned := merge.Aligned{Notes: a.notes, Review: a.review}
+	for side, v := range a.sides {
+		aligned.Texts[side] = v.text
+	}
+	return aligned, nil
+}
+
+// chooseLevel keeps two levels that have the same file from being mixed.
+func (a *alignment) chooseLevel() merge.Aligned {
+	ours := a.sides[merge.Ours]
+	c := merge.Conflict{Object: ours.root.title(), Property: "iid", Cause: "the two sides have different levels in this file"}
+	for side, v := range a.sides {
+		if v.text != "" {
+			c.Values[side] = new(v.root.text("iid"))
+		}
+	}
+	return merge.Aligned{
+		Texts:  [3]string{ours.text, ours.text, ours.text},
+		Review: func(_ string, settle settler) (string, error) { return a.sides[settle(c)].text, nil },
+	}
+}
+
+type settler = func(merge.Conflict) merge.Side
+
+// review is one look at a merged text, under one set of answers.
+type review struct {
+	*alignment
+	merged *version
+	settle settler
+}
+
+func (a *alignment) review(text string, settle settler) (string, error) {
+	ours := a.sides[merge.Ours]
+	merged, err := ours.read(text, ours.context)
+	r := &review{a, merged, settle}
+	// Each step sees the work of those before it. Until the last, uids mean what they do in the sides.
+	steps := []func() []splice.Patch{
+		r.dropOrphans, r.blendAutoTiles, r.settleSizes, r.followGridSizes, r.settleIdentifiers, r.followEnums,
+		r.refreshDerived, r.blendNeighbours, r.blendToc, r.followMoves, r.raiseCounter, r.settleUIDs,
+	}
+	for _, step := range steps {
+		if err == nil {
+			r.merged, err = r.merged.patched(step())
+		}
+	}
+	if err != nil {
+		return "", err
+	}
+	return r.merged.text, nil
+}
+
+// versionsOf returns an object as each side has it, or nil.
+func (a *alignment) versionsOf(id string) (versions [3]*object) {
+	for side, v := range a.sides {
+		versions[side] = v.byID[id]
+	}
+	return versions
+}
+
+var bothSides = [...]merge.Side{merge.Ours, merge.Theirs}
+
+func otherThan(side merge.Side) merge.Side { return merge.Ours + merge.Theirs - side }
