@@ -6,7 +6,7 @@ import (
 	"github.com/propbag/propbag/level/ldtk/internal/projectmerge"
 )
 
-var merger = projectmerge.Format{Replace: func(text string, old, to *node) []splice.Patch {
+var merger = projectmerge.Format{LinearGap: linearGap, Replace: func(text string, old, to *node) []splice.Patch {
 	p := patcher{layout: layoutOf(text), text: text}
 	p.replace(old, to)
 	return p.patches

@@ -121,8 +121,9 @@ func gridCellOf(entity *object) *node {
 
 // worldPosition returns nils in a linear world, whose levels have no place.
 func worldPosition(entity *object) [2]*node {
-	place := placeOf(entity.parent.parent)
-	if place == image.Pt(-1, -1) {
+	level := entity.parent.parent
+	place := placeOf(level)
+	if place == image.Pt(-1, -1) || strings.HasPrefix(level.parent.text("worldLayout"), "Linear") {
 		return [2]*node{}
 	}
 	at := place.Add(pointOf(entity.get("px")))

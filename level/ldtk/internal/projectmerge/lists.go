@@ -2,6 +2,7 @@ package projectmerge
 
 import (
 	"cmp"
+	"image"
 	"slices"
 
 	"github.com/propbag/propbag/internal/datatree"
@@ -100,7 +101,7 @@ func iidOfTocItem(item *node) string {
 // blendToc merges the table of contents. Where the file has the entities, they say what is in it.
 func (r *review) blendToc() []splice.Patch {
 	roots := [3]*object{r.sides[merge.Base].root, r.sides[merge.Ours].root, r.sides[merge.Theirs].root}
-	if roots[merge.Ours].source("toc") == roots[merge.Theirs].source("toc") {
+	if r.merged.root.kind != kindProject || roots[merge.Ours].source("toc") == roots[merge.Theirs].source("toc") {
 		return nil
 	}
 	tocs := listsOf(nodesOf(roots), "toc")
@@ -128,6 +129,11 @@ func (r *review) blendToc() []splice.Patch {
 			}
 		}
 	}
+	for _, side := range bothSides {
+		if old := r.merged.root.get("toc"); old != nil && meaningOf(roots[side].get("toc")) == meaningOf(newList(toc...)) {
+			return []splice.Patch{splice.Replace(old.Start, old.End, roots[side].source("toc"))}
+		}
+	}
 	return r.merged.root.set("toc", newList(toc...))
 }
 
@@ -151,13 +157,8 @@ func (r *review) listEntities(identifier string, items map[string][3]*node) *nod
 		if item == nil || entity.text("__identifier") != identifier {
 			continue
 		}
-		position := worldPosition(entity)
-		for side, twin := range r.versionsOf(entity.id) {
-			if position[0] == nil && meaningOf(twin.get("px")) == meaningOf(entity.get("px")) && side != int(merge.Base) {
-				position = [2]*node{get(versions[side], "worldX"), get(versions[side], "worldY")}
-			}
-		}
-		item = with(with(item, "worldX", position[0]), "worldY", position[1])
+		at := r.merged.drawnAt(entity.parent.parent).Add(pointOf(entity.get("px")))
+		item = with(with(item, "worldX", newInt(at.X)), "worldY", newInt(at.Y))
 		item = with(with(item, "widPx", entity.get("width")), "heiPx", entity.get("height"))
 		if fields := get(item, "fields"); fields != nil {
 			for _, field := range entity.children {
@@ -168,4 +169,22 @@ func (r *review) listEntities(identifier string, items map[string][3]*node) *nod
 		list = append(list, item)
 	}
 	return newList(list...)
+}
+
+// drawnAt returns a level's place in its world, also if that is linear and stores none.
+func (v *version) drawnAt(level *object) image.Point {
+	var before image.Point
+	for _, other := range level.parent.all(kindLevel) {
+		if other == level {
+			break
+		}
+		before = before.Add(sizeOf(other)).Add(image.Pt(v.LinearGap, v.LinearGap))
+	}
+	switch level.parent.text("worldLayout") {
+	case "LinearHorizontal":
+		return image.Pt(before.X, 0)
+	case "LinearVertical":
+		return image.Pt(0, before.Y)
+	}
+	return placeOf(level)
 }

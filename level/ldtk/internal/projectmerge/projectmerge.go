@@ -19,6 +19,8 @@ import (
 type Format struct {
 	// Replace returns the patches that make a value of a text say the same as another, in LDtk's layout.
 	Replace func(text string, old, to *datatree.Node) []splice.Patch
+	// LinearGap is the space between the levels of a row or a column.
+	LinearGap int
 }
 
 // Outline is [merge.Format]'s.

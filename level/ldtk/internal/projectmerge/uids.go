@@ -121,32 +121,47 @@ func (a *alignment) added(side merge.Side) []*object {
 
 // alignUIDs gives a new uid to each thing that theirs has added under the uid of another that
 // ours has added. That may make further ones differ, by their parent or by what they refer to.
-func (a *alignment) alignUIDs() error {
+func (a *alignment) alignUIDs() (err error) {
 	if a.sides[merge.Ours].root.kind == kindLevel {
 		a.noteForeignClashes()
 		return nil
 	}
-	ours, next := map[string][]*object{}, freeUID(a.sides[:]...)
+	ours, added := map[string][]*object{}, a.added(merge.Theirs)
 	for _, o := range a.added(merge.Ours) {
 		ours[o.text("uid")] = append(ours[o.text("uid")], o)
 	}
-	for {
-		given := map[uid]string{}
-		for _, o := range a.added(merge.Theirs) {
+	clashing := map[string]bool{}
+	for count := -1; count < len(clashing); {
+		count = len(clashing)
+		for _, o := range added {
 			rivals := ours[o.text("uid")]
-			if len(rivals) == 0 || slices.ContainsFunc(rivals, func(rival *object) bool { return a.areOneThing(rival, o) }) {
-				continue
+			isSame := func(rival *object) bool { return a.areOneThing(rival, o) && !a.dependsOn(o, clashing) }
+			if len(rivals) > 0 && !clashing[o.id] && !slices.ContainsFunc(rivals, isSame) {
+				clashing[o.id] = true
 			}
+		}
+	}
+	given, next := map[uid]string{}, freeUID(a.sides[:]...)
+	for _, o := range added {
+		if clashing[o.id] && given[uidOf(o)] == "" {
 			given[uidOf(o)] = strconv.Itoa(next)
-			a.noteClash(uidClash{rivals[0], o, strconv.Itoa(next)})
+			a.noteClash(uidClash{ours[o.text("uid")][0], o, given[uidOf(o)]})
 			next++
 		}
-		theirs, err := a.sides[merge.Theirs].patched(a.sides[merge.Theirs].renumber(given))
-		if err != nil || theirs.text == a.sides[merge.Theirs].text {
-			return err
-		}
-		a.sides[merge.Theirs] = theirs
 	}
+	theirs := a.sides[merge.Theirs]
+	a.sides[merge.Theirs], err = theirs.patched(theirs.renumber(given))
+	return err
+}
+
+// dependsOn reports whether a new definition or rule is in one of some others, or refers to one.
+func (a *alignment) dependsOn(o *object, others map[string]bool) bool {
+	if o.kind == kindLevel || a.sides[merge.Base].text == "" {
+		return false
+	}
+	found := others[o.parent.id]
+	eachReference("", o.node, o.kind, func(r reference) { found = found || others[r.id()] })
+	return found
 }
 
 func (a *alignment) areOneThing(ours, theirs *object) bool {
