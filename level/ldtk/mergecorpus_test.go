@@ -4,9 +4,12 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/propbag/propbag/level"
 )
 
 func TestRealProjectsMergeTwoEdits(t *testing.T) {
@@ -35,7 +38,7 @@ func TestRealProjectsMergeTwoEdits(t *testing.T) {
 }
 
 func (tr *trial) pairsOfEdits() (pairs [][2]change) {
-	layers := findAll(tr.level, "//layer")
+	layers := slices.DeleteFunc(slices.Collect(tr.level.All()), func(o level.Object) bool { return o.Properties().Class().Name() != "layer" })
 	hide := func(i int) change { return set(tr.level.Path(layers[i]), "visible", "false") }
 	pairs = append(pairs, [2]change{hide(0), hide(len(layers) - 1)})
 	tried := map[string]bool{}

@@ -181,3 +181,36 @@ func TestNeighboursAndWorldPositionsFollowTheLevels(t *testing.T) {
 	moveHatch := putIn("hatch", `"px": [0,0], "__grid": [0,0], "__worldX": 64`)
 	wantBoth(t, base, moveCellar, moveHatch, moveCellar, moveHatch, putIn("hatch", `"__worldX": 100`))
 }
+
+func TestKeepingAChangedInstanceKeepsItsDefinition(t *testing.T) {
+	base := withCells()
+	dropGround := func(d doc) { d.drop("uid", 3.0); d.drop("layerDefUid", 3.0) }
+	paintedLoft := inTurn(addLevel("Loft", 50), putIn("Loft-ground", `"intGridCsv": [1,0,0,0,0,0,0,0]`))
+	for definition, c := range map[string]struct{ drop, change, rest func(doc) }{
+		`entity definition "Lever"`: {func(d doc) { d.drop("uid", 30.0); d.drop("defUid", 30.0) }, putIn("lever", `"width": 9`), inTurn()},
+		`field definition "speed"`: {func(d doc) { d.drop("uid", 12.0); d.drop("defUid", 12.0) }, func(d doc) {
+			d.find("recruit").list("fieldInstances")[1].put(`"__value": 2, "realEditorValues": [{"id": "V_Float", "params": [2]}]`)
+		}, inTurn()},
+		`layer definition "Ground": `: {dropGround, paintHall, inTurn()},
+		`layer definition "Ground"`:   {dropGround, paintedLoft, paintedLoft},
+	} {
+		t.Run(definition, func(t *testing.T) {
+			m := mergeOf(keep, base, redone(base, c.drop), redone(base, c.change))
+			if !strings.Contains(fmt.Sprint(m.Conflicts), definition) {
+				t.Fatalf("the conflicts are %v, with the notes %v", m.Conflicts, m.Notes)
+			}
+			wantText(t, settled(m, level.Ours), redone(base, c.rest, c.drop))
+			kept := settled(m, level.Theirs)
+			wantText(t, string(must(json.Marshal(parsed[doc](kept).defs()))), string(must(json.Marshal(parsed[doc](base).defs()))))
+			wantSound(t, files{keep: kept}.load(t, keep))
+		})
+	}
+}
+
+func TestALevelThatIsKeptIsStillANeighbour(t *testing.T) {
+	base := withCells()
+	ours := redone(base, putIn("cellar", `"worldDepth": 1`))
+	m := mergeOf(keep, base, ours, redone(base, func(d doc) { d.drop("iid", "cellar"); d.drop("levelIid", "cellar") }))
+	wantConflict(t, m, `level "Cellar": worldDepth`)
+	wantValues(t, files{keep: settled(m, level.Ours)}.load(t, keep), map[string]string{"Hall.neighbours.e": "Cellar"})
+}

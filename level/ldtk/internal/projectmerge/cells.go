@@ -98,6 +98,18 @@ func markIntGrid(n *merge.Node, list *node, layer *object) {
 		},
 	})
 	n.Rules.Join = inLayer(layer, n.Rules.Join)
+	valuesUsed := n.Rules.Uses
+	n.Rules.Uses = func(n, before *merge.Node) []merge.Use {
+		return append(valuesUsed(n, before), needsOfCells(layer, before)...)
+	}
+}
+
+// needsOfCells returns none for the empty layer of a new level.
+func needsOfCells(layer *object, before *merge.Node) []merge.Use {
+	if before == nil && isEmptyLayer(layer) {
+		return nil
+	}
+	return definitionsAround(layer)
 }
 
 func markTiles(n *merge.Node, list *node, layer *object) {
@@ -115,6 +127,7 @@ func markTiles(n *merge.Node, list *node, layer *object) {
 		}
 		return layer.in.respelled(n, list, joinStacks(stacks, j.Settle)), true
 	})}
+	n.Rules.Uses = func(_, before *merge.Node) []merge.Use { return needsOfCells(layer, before) }
 }
 
 // cellsOf returns the cells that ours or theirs has something in, row by row.

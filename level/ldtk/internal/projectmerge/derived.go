@@ -1,7 +1,6 @@
 package projectmerge
 
 import (
-	"cmp"
 	"fmt"
 	"image"
 	"slices"
@@ -30,7 +29,7 @@ func defined(key, definitionsKey string) derivation {
 }
 
 var derivations = map[kind][]derivation{
-	kindField: {defined("__identifier", "identifier"), defined("__type", "__type")},
+	kindField: {defined("__identifier", "identifier"), copied("__type", renamedTypeOf)},
 	kindLayer: {
 		defined("__identifier", "identifier"), defined("__opacity", "displayOpacity"),
 		copied("levelId", func(o *object) *node { return o.parent.get("uid") }),
@@ -91,6 +90,15 @@ func firstValue(values ...*node) *node {
 		return values[i]
 	}
 	return values[len(values)-1]
+}
+
+// renamedTypeOf follows an enum's new name. Any other change of type needs another value, too.
+func renamedTypeOf(field *object) *node {
+	own, _, isEnum := strings.Cut(field.text("__type"), "Enum.")
+	if isEnum && strings.HasPrefix(field.definition().text("__type"), own+"Enum.") {
+		return field.definition().get("__type")
+	}
+	return field.get("__type")
 }
 
 func tilesetOf(layer *object) *node {
@@ -174,86 +182,4 @@ func colorOf(entity *object) *node {
 		}
 	}
 	return nil
-}
-
-// locationOf returns what a reference says of an entity. A level's own file doesn't know its world.
-func locationOf(entity *object) [3]string {
-	level := entity.parent.parent
-	world := level.in.root.text("dummyWorldIid")
-	if level.parent != nil && level.parent.kind == kindWorld {
-		world = level.parent.text("iid")
-	}
-	return [3]string{entity.parent.text("iid"), level.text("iid"), world}
-}
-
-var locationKeys = [...]string{"layerIid", "levelIid", "worldIid"}
-
-// followMoves corrects the references to entities that the sides have in different places.
-func (r *review) followMoves() (patches []splice.Patch) {
-	moved := map[string][3]string{}
-	for _, entity := range r.merged.all(kindEntity) {
-		for _, version := range r.versionsOf(entity.id) {
-			if now := locationOf(entity); version != nil && locationOf(version) != now {
-				moved[entity.text("iid")] = now
-			}
-		}
-	}
-	var visit func(n *node)
-	visit = func(n *node) {
-		if location, ok := moved[textOf(get(n, "entityIid"))]; ok {
-			for i, key := range locationKeys {
-				patches = append(patches, r.merged.replace(get(n, key), newString(cmp.Or(location[i], textOf(get(n, key)))))...)
-			}
-		}
-		for _, it := range n.Items {
-			visit(it.Value)
-		}
-	}
-	if len(moved) > 0 {
-		visit(r.merged.root.node)
-	}
-	return patches
-}
-
-// isDeleted reports whether a side has something that the result lacks.
-func (r *review) isDeleted(id string) bool {
-	return !r.merged.has(id) && (r.sides[merge.Ours].has(id) || r.sides[merge.Theirs].has(id))
-}
-
-// dropOrphans removes the unset fields and empty layers that one side's new entities and levels
-// have of definitions which the other has deleted. It also closes up the lists that have lost all items.
-func (r *review) dropOrphans() (patches []splice.Patch) {
-	isOrphan := func(n *node) bool {
-		o := r.merged.byNode[n]
-		return o != nil && r.isDeleted(o.definitionID()) && (o.kind == kindField && isUnset(o) || o.kind == kindLayer && isEmptyLayer(o))
-	}
-	for _, o := range r.merged.objects {
-		for _, it := range o.node.Items {
-			if kindsIn[o.kind][it.Key.Text] != "" {
-				patches = append(patches, r.merged.remove(it.Value, isOrphan)...)
-			}
-		}
-	}
-	return patches
-}
-
-// remove takes items out of a list, each with the comma on one side of it.
-func (v *version) remove(list *node, isGone func(*node) bool) (patches []splice.Patch) {
-	items := itemsOf(list)
-	first := slices.IndexFunc(items, func(n *node) bool { return !isGone(n) })
-	if first < 0 {
-		if text := v.text[list.Start:list.End]; text[0] == '[' && strings.Contains(text, "\n") && len(v.file.CommentsIn(list.Start, list.End)) == 0 || len(items) > 0 {
-			return []splice.Patch{splice.Replace(list.Start, list.End, "[]")}
-		}
-		return nil
-	}
-	if first > 0 {
-		patches = append(patches, splice.Replace(items[0].Start, items[first].Start, ""))
-	}
-	for i := first + 1; i < len(items); i++ {
-		if isGone(items[i]) {
-			patches = append(patches, splice.Replace(items[i-1].End, items[i].End, ""))
-		}
-	}
-	return patches
 }

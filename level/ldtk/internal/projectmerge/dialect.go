@@ -83,18 +83,19 @@ func markValue(n *merge.Node, v *node, owner *object) {
 		markIntGrid(n, v, owner)
 	case key == "gridTiles" && owner.kind == kindLayer:
 		markTiles(n, v, owner)
-	case key == "layerDefUid" && isEmptyLayer(owner):
+	case owner.kind == kindLayer && (key == "layerDefUid" || isEmptyLayer(owner) && key != "overrideTilesetUid"):
+		// A layer needs its definition only for what is in it.
 	case key == owner.kind.idKey() && owner.kind != kindLayer && owner.parent != nil:
 		n.Marks |= merge.IsUID
 		n.Value = owner.id
 	default:
-		if key == "defUid" || key == "layerDefUid" || key == "type" {
+		if key == "defUid" || key == "type" {
 			n.Marks |= merge.Essential
 		}
 		if v.Kind == datatree.Scalar && v.Style == datatree.Bare {
 			n.Marks |= merge.Numeric
 		}
-		n.Rules = usesOf(func() []string { return definitionsIn(key, v, owner) })
+		n.Rules = usesOf(owner, func() []string { return definitionsIn(key, v, owner) })
 	}
 }
 
@@ -116,7 +117,17 @@ func enumValuesIn(v *node, field *object) (ids []string) {
 	return ids
 }
 
-func usesOf(ids func() []string) *merge.Rules {
+// definitionsAround returns what any change to an object needs: its definition, and those of
+// the entity and the layer that it is in.
+func definitionsAround(o *object) (uses []merge.Use) {
+	for ; o.definitionID() != ""; o = o.parent {
+		uses = append(uses, merge.Use{Key: o.definitionID()})
+	}
+	return uses
+}
+
+// usesOf returns the rules of an object's value that refers to some ids.
+func usesOf(owner *object, ids func() []string) *merge.Rules {
 	return &merge.Rules{Uses: func(_, before *merge.Node) (uses []merge.Use) {
 		var old []merge.Use
 		if before != nil && before.Rules != nil && before.Rules.Uses != nil {
@@ -127,7 +138,7 @@ func usesOf(ids func() []string) *merge.Rules {
 				uses = append(uses, use)
 			}
 		}
-		return uses
+		return append(uses, definitionsAround(owner)...)
 	}}
 }
 
@@ -153,8 +164,8 @@ func markField(n *merge.Node, field *object) {
 		n.Marks |= merge.Implied
 		return
 	}
-	n.Rules = usesOf(func() []string {
-		return slices.Concat(ids, []string{field.definitionID()}, enumValuesIn(value, field), definitionsIn("__value", value, field))
+	n.Rules = usesOf(field, func() []string {
+		return slices.Concat(ids, enumValuesIn(value, field), definitionsIn("__value", value, field))
 	})
 }
 

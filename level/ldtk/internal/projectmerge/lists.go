@@ -73,17 +73,18 @@ func nodesOf(versions [3]*object) (nodes [3]*node) {
 }
 
 func (r *review) blendNeighbours() (patches []splice.Patch) {
+	inBoth := func(id string) bool { return r.sides[merge.Ours].has(id) && r.sides[merge.Theirs].has(id) }
+	levelOf := func(item *node) string { return idOf(kindLevel, textOf(get(item, "levelIid"))) }
 	for _, level := range r.merged.all(kindLevel) {
-		keys, items := pairItems(listsOf(nodesOf(r.versionsOf(level.id)), "__neighbours"), func(n *node) string {
-			return idOf(kindLevel, textOf(get(n, "levelIid"))) + "\n" + textOf(get(n, "dir"))
-		})
+		lists := listsOf(nodesOf(r.versionsOf(level.id)), "__neighbours")
+		keys, items := pairItems(lists, func(item *node) string { return levelOf(item) + "\n" + textOf(get(item, "dir")) })
 		var neighbours []*node
 		for _, key := range keys {
-			item := blend(items[key])
-			if ours, theirs := r.sides[merge.Ours], r.sides[merge.Theirs]; !ours.has(level.id) || !theirs.has(level.id) {
-				item = cmp.Or(items[key][merge.Ours], items[key][merge.Theirs])
+			item := cmp.Or(items[key][merge.Ours], items[key][merge.Theirs])
+			if inBoth(level.id) && inBoth(levelOf(item)) { // a side that lacks either level has no say
+				item = blend(items[key])
 			}
-			if item != nil && !r.isDeleted(idOf(kindLevel, textOf(get(item, "levelIid")))) {
+			if item != nil && !r.isDeleted(levelOf(item)) {
 				neighbours = append(neighbours, item)
 			}
 		}
