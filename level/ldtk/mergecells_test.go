@@ -136,3 +136,21 @@ func TestANewLevelTakesTheOtherSidesGridSize(t *testing.T) {
 	base := redone(withCells(), gridSize(16), func(d doc) { d.drop("iid", "hall"); d.drop("iid", "cellar") })
 	wantBoth(t, base, gridSize(32, "attic-ground"), addLevel("Loft", 7), addLevel("Loft", 7), gridSize(32, "attic-ground", "Loft-ground"))
 }
+
+func TestAResizedGridHasLDtksLayout(t *testing.T) {
+	const empty = `"intGridCsv": [0,0,0,0,0,0,0,0]`
+	base := samples()[keep]
+	before, attic, _ := strings.Cut(base, `"iid": "attic",`)
+	taller := func(first string) string {
+		grid := `"intGridCsv": [` + "\n\t\t\t\t\t\t" + first + strings.Repeat("0,", 34) + "\n\t\t\t\t\t\t" + strings.Repeat("0,", 20) + "0\n\t\t\t\t\t]"
+		return before + `"iid": "attic",` + strings.NewReplacer(`"pxHei": 32`, `"pxHei": 224`, `"__cHei": 2`, `"__cHei": 14`, empty, grid).Replace(attic)
+	}
+	painted := strings.Replace(base, empty, `"intGridCsv": [2,0,0,0,0,0,0,0]`, 1)
+	wantText(t, cleanMerge(t, keep, base, painted, taller("0,")), taller("2,"))
+}
+
+func TestTilesOfAChangedRuleStandBesideTheOtherSidesPainting(t *testing.T) {
+	stack := []string{tile(4, 1, 0, 5), tile(4, 1, 0, 6)}
+	wantBoth(t, withCells(), paintHall, cells("1,0,0,2, 1,1,1,1", stack[0], stack[1], tile(4, 0, 0, 3, 7)),
+		cells("1,0,2,2, 1,1,1,1", stack[0], stack[1], tile(4, 3, 1, 9), tile(4, 0, 0, 3, 7), tile(4, 2, 0, 2, 7)))
+}

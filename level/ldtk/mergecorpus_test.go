@@ -44,7 +44,7 @@ func (tr *trial) pairsOfEdits() (pairs [][2]change) {
 	tried := map[string]bool{}
 	for i, e := range tr.before.entities {
 		other := tr.before.entities[(i+1)%len(tr.before.entities)]
-		if tried[e.Identifier] || other.IID == e.IID || len(tried) == 3 {
+		if tried[e.Identifier] || other.IID == e.IID || len(tried) == 2 {
 			continue
 		}
 		tried[e.Identifier] = true

@@ -29,31 +29,38 @@ func (r *review) blendAutoTiles() (patches []splice.Patch) {
 	for _, layer := range r.merged.all(kindLayer) {
 		versions := r.versionsOf(layer.id)
 		ours, theirs := versions[merge.Ours], versions[merge.Theirs]
-		tiles := itemsOf(layer.get("autoLayerTiles"))
-		if ours != nil && theirs != nil && ours.source("autoLayerTiles") != theirs.source("autoLayerTiles") {
-			tiles = blendCells(layer, versions)
-		} else if ours != nil && theirs != nil {
+		var tiles []*node
+		switch {
+		case ours == nil || theirs == nil:
+			tiles = itemsOf(layer.get("autoLayerTiles"))
+		case ours.source("autoLayerTiles") == theirs.source("autoLayerTiles"):
 			continue
+		default:
+			tiles = blendCells(layer, versions)
 		}
 		tiles = slices.DeleteFunc(tiles, func(tile *node) bool { return r.isDeleted(idOf(kindRule, textOf(ruleOf(tile)))) })
-		if len(tiles)+len(itemsOf(layer.get("autoLayerTiles"))) > 0 {
-			patches = append(patches, layer.set("autoLayerTiles", newList(tiles...))...)
-		}
+		patches = append(patches, layer.set("autoLayerTiles", newList(tiles...))...)
 	}
 	return patches
 }
 
 func blendCells(layer *object, versions [3]*object) (tiles []*node) {
-	var stacks [3]map[image.Point][]*node
+	var (
+		lists   [3][]*node
+		stacks  [3]map[image.Point][]*node
+		sources [3]source
+	)
 	for side, version := range versions {
-		stacks[side] = map[image.Point][]*node{}
-		for _, tile := range itemsOf(version.get("autoLayerTiles")) {
+		if version == nil {
+			continue
+		}
+		lists[side], stacks[side], sources[side] = itemsOf(version.get("autoLayerTiles")), map[image.Point][]*node{}, sourceOf(version)
+		for _, tile := range lists[side] {
 			cell := cellOf(tile, version)
 			stacks[side][cell] = append(stacks[side][cell], tile)
 		}
 	}
 	merged := sourceOf(layer)
-	sources := [3]source{nil, sourceOf(versions[merge.Ours]), sourceOf(versions[merge.Theirs])}
 	isTaken := map[*node]bool{}
 	for _, cell := range cellsOf(stacks) {
 		ours, theirs := meaningOf(stacks[merge.Ours][cell]...), meaningOf(stacks[merge.Theirs][cell]...)
@@ -61,7 +68,8 @@ func blendCells(layer *object, versions [3]*object) (tiles []*node) {
 		if other := otherThan(side); ours != theirs {
 			// A change that only one side has made stands, unless its cause has lost a conflict.
 			distance := merged.distance(sources[other], cell)
-			if distance < merged.distance(sources[side], cell) && (!sure || distance == 0) {
+			hasLost := distance == 0 && sources[side].distance(sources[merge.Base], cell) > 0
+			if distance < merged.distance(sources[side], cell) && (!sure || hasLost) {
 				side = other
 			}
 		}
@@ -69,14 +77,14 @@ func blendCells(layer *object, versions [3]*object) (tiles []*node) {
 			tiles, isTaken[tile] = append(tiles, tile), true
 		}
 	}
-	return inDrawingOrder(tiles, isTaken, versions)
+	return inDrawingOrder(tiles, isTaken, lists)
 }
 
 // inDrawingOrder sorts tiles by their rules. If they are all of one side's, they keep its order.
-func inDrawingOrder(tiles []*node, isTaken map[*node]bool, versions [3]*object) []*node {
+func inDrawingOrder(tiles []*node, isTaken map[*node]bool, lists [3][]*node) []*node {
 	var rules []string
 	for _, side := range bothSides {
-		own, at := itemsOf(versions[side].get("autoLayerTiles")), 0
+		own, at := lists[side], 0
 		if len(own) == len(tiles) && !slices.ContainsFunc(own, func(tile *node) bool { return !isTaken[tile] }) {
 			return own
 		}

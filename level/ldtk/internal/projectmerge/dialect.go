@@ -51,8 +51,7 @@ func markObject(n *merge.Node, o *object) (isValue bool) {
 }
 
 func isEmptyLayer(layer *object) bool {
-	isFilled := func(cell *node) bool { return cell.Text != "0" }
-	return len(layer.children) == 0 && len(itemsOf(layer.get("gridTiles"))) == 0 && !slices.ContainsFunc(itemsOf(layer.get("intGridCsv")), isFilled)
+	return len(layer.children) == 0 && !strings.Contains(layer.source("gridTiles"), "{") && !strings.ContainsAny(layer.source("intGridCsv"), "123456789")
 }
 
 // unwatched has the keys that never conflict, besides those that start with "__".

@@ -11,8 +11,18 @@ import (
 
 type node = datatree.Node
 
-// get returns the value of a key, or nil. The map may be nil.
-func get(n *node, key string) *node { return outline.Member(n, key) }
+// get returns the value of a key in its exact letter case, or nil. The map may be nil.
+func get(n *node, key string) *node {
+	if n == nil || n.Kind != datatree.Map {
+		return nil
+	}
+	for _, it := range slices.Backward(n.Items) {
+		if it.Key.Text == key {
+			return it.Value
+		}
+	}
+	return nil
+}
 
 func textOf(n *node) string {
 	if n == nil || n.Kind != datatree.Scalar {

@@ -165,7 +165,7 @@ func parse(text string, c merge.Context) (*datatree.File, error) {
 	const ownDepth = 16 // of the deepest value in a sound project
 	return outline.ParseData(text, c, func(text string) (*datatree.File, error) {
 		return datatree.ParseJSON(text, datatree.Limits{
-			Depth: c.Depth + ownDepth, Deferred: []string{"intGridCsv"},
+			Depth: c.Depth + ownDepth, Deferred: []string{"intGridCsv", "gridTiles", "autoLayerTiles"},
 			Objects: c.Objects, ObjectKeys: []string{"worlds", "levels", "layerInstances", "entityInstances"},
 		})
 	})
