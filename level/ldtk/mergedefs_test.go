@@ -214,3 +214,23 @@ func TestALevelThatIsKeptIsStillANeighbour(t *testing.T) {
 	wantConflict(t, m, `level "Cellar": worldDepth`)
 	wantValues(t, files{keep: settled(m, level.Ours)}.load(t, keep), map[string]string{"Hall.neighbours.e": "Cellar"})
 }
+
+func TestAnEntitysColourFollowsTheOtherSidesDefinition(t *testing.T) {
+	base := withCells()
+	addDoor := func(d doc) {
+		d.find("hall-things").add("entityInstances", strings.Replace(string(must(json.Marshal(d.find("gate")))), `"iid":"gate"`, `"iid":"postern"`, 1))
+	}
+	const colour = `"__smartColor": "#010203"`
+	repaint := inTurn(putIn("Door", `"color": "#010203"`), putIn("gate", colour), putIn("hatch", colour))
+	wantBoth(t, base, addDoor, repaint, repaint, addDoor)
+}
+
+func TestALevelThatLosesItsIdentifierGetsAFileOfItsOwn(t *testing.T) {
+	base := redone(samples()[split])
+	named := func(iid, name string) func(doc) {
+		return putIn(iid, fmt.Sprintf(`"identifier": %q, "externalRelPath": "split/%[1]s.ldtkl"`, name))
+	}
+	m := mergeOf(split, base, redone(base, named("attic", "Loft")), redone(base, named("cellar", "Loft")))
+	wantConflict(t, m, `becomes "Loft_2", whose own file must be put in place by hand`)
+	wantText(t, settled(m, level.Ours), redone(base, named("attic", "Loft"), named("cellar", "Loft_2")))
+}
