@@ -8,6 +8,7 @@ import (
 
 	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/history"
+	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/textfile"
 	"github.com/propbag/propbag/internal/tree"
 )
@@ -48,7 +49,7 @@ func (b *Blueprint) Edit(gesture string, change func(*Edit) error) error {
 // publish drops mended warnings first, since the hooks may meet their faults elsewhere.
 func (b *Blueprint) publish(batch *tree.Batch) {
 	b.level.warnings.DropMended()
-	b.level.publish(batch)
+	b.level.publish(batch, store.ByChange)
 }
 
 // Unsaved reports whether the blueprint differs from what was last loaded or saved.
@@ -108,7 +109,7 @@ func (l *Level) changeTo(f *fileset.File, own string) (c FileChange, after strin
 	if !l.loader.Files().Stale(f) {
 		return c, own, nil
 	}
-	c.raw, err = l.loader.Files().Peek(f.Path)
+	c.raw, err = l.loader.Files().Peek(f.Stored)
 	if errors.Is(err, fs.ErrNotExist) {
 		c.Conflict, c.Missing = true, true
 		return c, own, nil

@@ -1,6 +1,7 @@
 package level
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 
@@ -16,6 +17,9 @@ func (e *Edit) Duplicate(o Object) (Object, error) {
 	n, err := e.ownBranch(o, "duplicated")
 	if err != nil {
 		return nil, err
+	}
+	if e.level.tree.HasPatches(n) {
+		return nil, errors.New("an overlay changes this object, and a copy would take that into the level's file")
 	}
 	l, copies := e.level, map[*node]*node{}
 	top := e.copyTree(n, copies)
@@ -45,7 +49,7 @@ func (l *Level) takenFrom(n *node) save.Copied {
 	if n.Is(store.InFile) {
 		taken.Text, taken.Original = l.text(n), place.Tags[0]
 	}
-	for t, slot := n.Rec.Table(), store.Slot(0); t.Declares(slot); slot++ {
+	for t, slot := n.Rec.Table(), store.Slot(0); int(slot) < t.Len(); slot++ {
 		if t.Saved(slot) {
 			continue
 		}

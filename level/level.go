@@ -19,6 +19,7 @@ import (
 	"github.com/propbag/propbag/internal/refs"
 	"github.com/propbag/propbag/internal/reload"
 	"github.com/propbag/propbag/internal/replica"
+	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/textfile"
 	"github.com/propbag/propbag/internal/tree"
 	"github.com/propbag/propbag/internal/xmlsrc"
@@ -37,13 +38,20 @@ type Level struct {
 
 	// scene is what the last load has made. The parts below it outlast a reload.
 	*scene
-	blueprint   Blueprint
-	audience    audience
-	reporter    *diag.Reporter
-	warnings    *ledger.Ledger
-	replication replica.Log
-	pins        refs.Pins
-	nonces      nonces
+	blueprint    Blueprint
+	audience     audience
+	reporter     *diag.Reporter
+	warnings     *ledger.Ledger
+	replication  replica.Log
+	pins         refs.Pins
+	links        links
+	nonces       nonces
+	runningHooks store.RunningHooks
+	// opening is set while the level is first loaded as a catalogue.
+	opening *opening
+	// revisions counts the changes of the blueprint, and followedRevisions is the sum of its
+	// catalogues' when it last followed them.
+	revisions, followedRevisions int
 	// savedPlay is the play that the level's file holds since a Save, or nil.
 	savedPlay *reload.SavedPlay
 	// failedReload has the files of a reload that failed, one of which needs mending.
@@ -111,6 +119,13 @@ func newLevel(files *gamefs.FS, path string, options Options) *Level {
 	options.Registry = cmp.Or(options.Registry, &defaultRegistry)
 	options.Sinks, options.TemplateFiles = slices.Clone(options.Sinks), slices.Clone(options.TemplateFiles)
 	options.Mounts = maps.Clone(options.Mounts)
+	options.Shared = cmp.Or(options.Shared, new(Shared))
+	files.UseOverlays(options.Root, options.Overlays)
+	return levelAt(files, files.Mirrored(path), options)
+}
+
+// levelAt returns a level that has read nothing yet. The options have their defaults.
+func levelAt(files *gamefs.FS, path string, options Options) *Level {
 	l := &Level{options: options, fs: files, path: path, reporter: diag.NewReporter(options.Logger)}
 	l.blueprint.level = l
 	l.audience.sinks = options.Sinks
@@ -123,13 +138,19 @@ func (l *Level) start(given map[string]string) (*Level, error) {
 	if err := l.load(); err != nil {
 		return nil, err
 	}
+	l.begin()
+	return l, nil
+}
+
+// begin follows the first load, and runs the hooks.
+func (l *Level) begin() {
+	l.followedRevisions = l.catalogueRevisions()
 	l.tree.Observe(l.observer(l.scene))
 	l.log(l.loader.Warnings())
 	if l.heard() {
-		l.appear(slices.AppendSeq(make([]*node, 0, l.tree.Count()), tree.Current.Walk(l.tree.Root())))
+		l.appear(slices.AppendSeq(make([]*node, 0, l.tree.Count()), tree.Current.Walk(l.tree.Root())), store.ByLoad)
 	}
 	l.started = true
-	return l, nil
 }
 
 func (l *Level) log(list diag.List) {

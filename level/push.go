@@ -87,6 +87,9 @@ func (e *Edit) pushable(o Object, property string) (n *node, slot store.Slot, te
 	if slot == store.NameSlot || slot == store.TemplateSlot || !n.Rec.Table().Saved(slot) || n.Rec.Table().Name(slot) == store.UID {
 		return nil, 0, "", n.Rec.Blame(property, errors.New("it can't be pushed into another file"))
 	}
+	if n.Rec.HoldsItems(property) {
+		return nil, 0, "", n.Rec.Blame(property, errors.New("it holds records; push its parts, one by one"))
+	}
 	text, _ = n.Rec.Text(slot)
 	if err = xmlsrc.Storable(text); err != nil {
 		return nil, 0, "", n.Rec.Blame(property, err)
@@ -108,6 +111,9 @@ func (e *Edit) PushToTemplate(o Object, property string) error {
 	shape := n.Rec.Shape()
 	_, shadowed := shape.BaseText(slot)
 	if path := formatTemplate(n); path != "" && (shape.Template == nil || shadowed) {
+		if err := e.level.loader.VetPush(n, property, e.level.loader.Files().Get(path)); err != nil {
+			return err
+		}
 		return e.pushToFormatTemplate(n, slot, text, path)
 	}
 	if shape.Template == nil {
@@ -118,7 +124,7 @@ func (e *Edit) PushToTemplate(o Object, property string) error {
 	}
 	place, err := e.level.loader.TemplatePlace(shape.Template.Name())
 	if err == nil {
-		err = pushable(place.File)
+		err = cmp.Or(pushable(place.File), e.level.loader.VetPush(n, property, place.File))
 	}
 	if err != nil {
 		return err
@@ -158,10 +164,12 @@ func (e *Edit) PushToPrefab(o Object, property string) error {
 	switch {
 	case layer == nil:
 		return errors.New("the object is not from a prefab")
+	case prefab.IsPassed(n.Rec, slot):
+		return n.Rec.Blame(property, errors.New("a parameter sets it, which would hide the prefab's value; change the instance's"))
 	case layer.Get(slot).State == store.Masked:
 		return fmt.Errorf("%v unsets %s; change it in that file", place.Start(), report.Quote(property))
 	}
-	if err := pushable(place.File); err != nil {
+	if err := cmp.Or(pushable(place.File), e.level.loader.VetPush(n, property, place.File)); err != nil {
 		return err
 	}
 	if prefab.NamesPrefab(n, slot) {

@@ -11,6 +11,7 @@ import (
 	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/history"
 	"github.com/propbag/propbag/internal/reload"
+	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/textfile"
 )
 
@@ -21,7 +22,7 @@ var ErrUnsaved = errors.New("the file was changed by someone else, and has unsav
 // Files returns the paths of the files that the level is made of, and of those
 // that it has looked for in vain. For a level from [Open] they are absolute.
 func (l *Level) Files() []string {
-	paths := slices.Concat(l.loader.Files().Sought().Paths, l.failedReload.Paths)
+	paths := l.sought().Paths
 	slices.Sort(paths)
 	return slices.Compact(paths)
 }
@@ -38,7 +39,7 @@ type Search struct {
 // follows these and [Level.Files].
 func (l *Level) Searches() []Search {
 	var list []Search
-	for _, s := range slices.Concat(l.loader.Files().Sought().Searches, l.failedReload.Searches) {
+	for _, s := range l.sought().Searches {
 		list = append(list, Search(s))
 	}
 	slices.SortFunc(list, func(a, b Search) int {
@@ -51,10 +52,15 @@ func (l *Level) Searches() []Search {
 // any. It is all or nothing: after an error the level is as it was.
 //
 // Objects keep their identity and their play state, and hooks run for exactly
-// those whose effective values changed. Unsaved edits stay unsaved, and are merged
-// with a change to their own file; if the two conflict, the error is a [ConflictError].
+// those whose effective values changed, or whose hooks have called [Level.Text].
+// Unsaved edits stay unsaved, and are merged with a change to their own file; if
+// the two conflict, the error is a [ConflictError].
 // Undo and redo go on, for every step whose objects are still there.
-func (l *Level) Reload() (bool, error) {
+//
+// The level's catalogues are reloaded first, each all or nothing by itself.
+func (l *Level) Reload() (bool, error) { return l.withCatalogues(l.reloadOwn) }
+
+func (l *Level) reloadOwn() (bool, error) {
 	if l.blueprint.editing {
 		return false, errEditing
 	}
@@ -74,10 +80,8 @@ func (l *Level) Reload() (bool, error) {
 
 // Revert is like [Level.Reload], but drops unsaved edits and the undo history.
 func (l *Level) Revert() error {
-	if l.blueprint.editing {
-		return errEditing
-	}
-	return l.reloadAll(reloading{reverts: true})
+	_, err := l.withCatalogues(func() (bool, error) { return true, l.reloadAll(reloading{reverts: true}) })
+	return err
 }
 
 // needsOnlyTemplates reports whether it is enough to read some changed files as templates.
@@ -103,7 +107,7 @@ func (l *Level) reloadTemplates(stale []*fileset.File) error {
 	b := l.tree.Batch()
 	b.Reshape(nil, useTemplates)
 	l.reviewWarnings(known)
-	l.publish(b)
+	l.publish(b, store.ByReload)
 	return nil
 }
 
@@ -193,7 +197,7 @@ func (l *Level) reloadAll(r reloading) error {
 	}
 	l.tree.Succeed(l.observer(fresh))
 	l.reviewWarnings(known)
-	l.announce(outcome.Left, outcome.Came, outcome.Changed)
+	l.announceReload(outcome)
 	l.audience.report(Moved, outcome.Moved)
 	return nil
 }

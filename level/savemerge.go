@@ -23,7 +23,7 @@ func (l *Level) inTheWay(writes []fileset.Write, seen map[string]FileChange) []*
 		if raw, err := f.Bytes(w.Revision); err == nil && raw == f.OnDisk() && f != l.loader.Main() {
 			continue // a save leaves it alone, whoever has changed it
 		}
-		if _, err := l.loader.Files().Peek(f.Path); !errors.Is(err, fs.ErrNotExist) {
+		if _, err := l.loader.Files().Peek(f.Stored); !errors.Is(err, fs.ErrNotExist) {
 			stale = append(stale, f)
 		}
 	}
@@ -65,7 +65,7 @@ func (l *Level) takeInForSave(state tree.State, writes []fileset.Write, stale []
 // mergePlay merges a changed file with the current state. A reload alone would let play win
 // over the file's values, and the save would then lose those.
 func (l *Level) mergePlay(w fileset.Write) (settledMerge, error) {
-	disk, err := l.loader.Files().Peek(w.File.Path)
+	disk, err := l.loader.Files().Peek(w.File.Stored)
 	if err != nil {
 		return settledMerge{}, err
 	}

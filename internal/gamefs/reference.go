@@ -20,7 +20,7 @@ func (g *FS) Resolve(from, reference string, mounts map[string]string) (string, 
 	if strings.HasPrefix(rest, "/") || len(rest) > 1 && rest[1] == ':' {
 		return "", errors.New("its path is absolute; make it relative to this file, or go through a mount")
 	}
-	folder, bounds := g.dir(from), []string{g.root}
+	folder, bounds := g.dir(g.Mirrored(from)), []string{g.root}
 	first, tail, _ := strings.Cut(rest, "/")
 	for prefix, target := range mounts {
 		target = g.Clean(target)
@@ -43,6 +43,21 @@ func (g *FS) Resolve(from, reference string, mounts map[string]string) (string, 
 		return name, fs.ErrNotExist
 	}
 	return name, nil
+}
+
+// ResolveAbove is [FS.Resolve] as if from lay in its own folder, or else in the nearest above from
+// which the reference leads to a file. It also returns the paths that it has tried in vain.
+func (g *FS) ResolveAbove(from, reference string, mounts map[string]string) (found string, tried []string, err error) {
+	for folder := range g.foldersAbove(from) {
+		name, err := g.Resolve(g.join(folder, "file"), reference, mounts)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			tried = append(tried, name)
+		case err == nil || len(tried) == 0:
+			return name, tried, err
+		}
+	}
+	return "", tried, fs.ErrNotExist
 }
 
 // respell gives each part of a path the letter case that its folder lists.

@@ -7,6 +7,7 @@ import (
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/fileset"
+	"github.com/propbag/propbag/internal/parsed"
 	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/refs"
 	"github.com/propbag/propbag/internal/source"
@@ -34,6 +35,10 @@ type Config struct {
 	Formats Formats
 	// Host is what the objects' bags report to.
 	Host store.Host
+	// OpenCatalogue returns the level in another file, or after an error the files that it has tried.
+	OpenCatalogue func(path string) (Level, fileset.Sought, error)
+	// Parsed has what other loads have made of the same files.
+	Parsed *parsed.Cache
 	// Log is given the warnings about a prefab that is first read after the load.
 	Log func(diag.List)
 	// DataOnly leaves objects without their Go types, as a reload does until it
@@ -68,28 +73,38 @@ type Decoded struct {
 	// BuiltinClasses and BuiltinProperties are no typos, though nobody declares them.
 	BuiltinClasses, BuiltinProperties []string
 	Warnings                          diag.List
+	// IsDependent is true if the format has gone by more than the file's own text.
+	IsDependent bool
 }
 
 // Loader is what one load has read. A reload makes a new one.
 type Loader struct {
-	config   Config
-	files    *fileset.Set
-	main     *fileset.File
-	tree     *tree.Tree
-	refs     *refs.Resolver
-	classes  classes
-	prefabs  prefabCache
-	findings findings
+	config     Config
+	files      *fileset.Set
+	main       *fileset.File
+	tree       *tree.Tree
+	refs       *refs.Resolver
+	classes    classes
+	prefabs    prefabCache
+	findings   findings
+	parameters parameters
 
 	templates     *templates.Set
 	templateFiles []*fileset.File
+	// dependent has the files that are [Decoded.IsDependent].
+	dependent map[*fileset.File]bool
 	// aimed has the directives in the level's own file.
-	aimed prefab.Aimed
+	aimed   prefab.Aimed
+	patched map[patchedValue]patchSource
+
+	catalogues    map[catalogueKey]*Catalogue
+	catalogueList []*Catalogue
 }
 
 // New returns a loader that has read nothing yet.
 func New(config Config) *Loader {
-	ld := &Loader{config: config, prefabs: newPrefabCache(), findings: newFindings(config.Strict)}
+	ld := &Loader{config: config, prefabs: newPrefabCache(), findings: newFindings(config.Strict), patched: map[patchedValue]patchSource{}}
+	ld.catalogues, ld.dependent = map[catalogueKey]*Catalogue{}, map[*fileset.File]bool{}
 	ld.files = fileset.New(config.Files, &ld.findings.pending)
 	ld.classes = newClasses(config.Host)
 	ld.tree = tree.New(&ld.classes)
@@ -100,12 +115,14 @@ func New(config Config) *Loader {
 // Run reads the files and builds the tree. Even after an error, [Loader.Files] knows
 // which files it has tried.
 func (ld *Loader) Run() error {
+	ld.config.Files.FS.CheckOverlays(ld.config.Path, &ld.findings.pending)
 	ld.readClasses()
 	ld.readTemplateFiles()
 	ld.templates = ld.resolveTemplates(&ld.findings.pending)
 	if err := ld.readLevel(); err != nil {
 		ld.fail(err)
 	}
+	ld.noteUnboundFields()
 	ld.files.DropGiven()
 	ld.prefabs.keepUnproven()
 	_, err := ld.findings.conclude()
@@ -115,7 +132,7 @@ func (ld *Loader) Run() error {
 func (ld *Loader) readLevel() error {
 	// With a broken class or templates file, every object would seem to be at fault.
 	sound := !ld.findings.hasFatal()
-	main, err := ld.readDocument(ld.config.Path)
+	main, err := ld.readDocument(ld.config.Path, ld.files.Read)
 	if err != nil {
 		return err
 	}
@@ -132,10 +149,20 @@ func (ld *Loader) readLevel() error {
 	if err != nil {
 		return err
 	}
+	ld.parameters.own = b.declared
+	b.aimParameters(root)
+	removed, err := b.applyPatches(root)
+	if err != nil {
+		return err
+	}
+	ld.passParameters(root)
 	if len(ld.aimed) > 0 { // an override may have named an object again
 		b.named = tree.Distinct(b.named)
 	}
-	ld.tree.Plant(tree.Loaded{Root: root, Count: b.count, Named: b.named, InFileOrder: len(ld.aimed) == 0})
+	ld.tree.Plant(tree.Loaded{Root: root, Count: b.count, Named: b.named, InFileOrder: len(ld.aimed)+len(ld.files.Patches(main)) == 0})
+	ld.keepPlaces(removed)
+	ld.openCatalogues()
+	ld.findings.pending.Add(ld.strayTemplateKeys()...)
 	if ld.config.Strict {
 		ld.checkValues(&ld.findings.pending)
 	}
@@ -143,8 +170,8 @@ func (ld *Loader) readLevel() error {
 }
 
 // readDocument reads a file of any format, once.
-func (ld *Loader) readDocument(path string) (*fileset.File, error) {
-	f, err := ld.files.Read(path)
+func (ld *Loader) readDocument(path string, read func(string) (*fileset.File, error)) (*fileset.File, error) {
+	f, err := read(path)
 	if err != nil || f.Document() != nil {
 		return f, err
 	}
@@ -155,6 +182,9 @@ func (ld *Loader) readDocument(path string) (*fileset.File, error) {
 	}
 	f.SetDocument(decoded.Document)
 	ld.classes.admit(decoded)
+	if decoded.IsDependent {
+		ld.dependent[f] = true
+	}
 	return f, nil
 }
 

@@ -25,13 +25,23 @@ const (
 	Rewound
 	// Released is a Node that has left the tree for good. Each node of a subtree has its own.
 	Released
+	// Replaced is a Node that has another record, since its Former has gone to another level.
+	Replaced
+	// Rebased is a Node to which an instance's parameters give other values, in either state.
+	Rebased
 )
 
 // Event is one change to a tree.
 type Event struct {
-	Kind EventKind
-	Node *Node
-	Slot store.Slot
+	Kind   EventKind
+	Node   *Node
+	Slot   store.Slot
+	Former *store.Record
+}
+
+// ChangesBlueprint is false of what only play does.
+func (e Event) ChangesBlueprint() bool {
+	return e.Kind == Edited || e.Kind == Restructured || e.Kind == Reshaped
 }
 
 // Succeed is [Tree.Observe] for a tree that takes the place of another, which it reports.
@@ -45,7 +55,7 @@ func (t *Tree) Succeed(observer func(Event)) {
 func (t *Tree) Observe(observer func(Event)) { t.observer = observer }
 
 func (t *Tree) tell(e Event) {
-	if e.Kind == Edited || e.Kind == Restructured || e.Kind == Reshaped {
+	if e.ChangesBlueprint() {
 		t.blueprintRevision++
 	}
 	if t.observer != nil {

@@ -32,6 +32,9 @@ type editor interface {
 }
 
 type planner struct {
+	// entry is the object that is renamed, as other files may name it.
+	entry renamedEntry
+
 	Request
 	editor
 	project *game.Project
@@ -64,6 +67,7 @@ func Prepare(p *game.Project, paths []string, r Request) rewrite.Plan {
 	files, n.plan.Problems = p.Scan(paths...)
 	n.addTiledProjects(files)
 	levels := n.load(files)
+	n.chooseEditor()
 	if n.plan.Problems = game.Errors(n.plan.Problems); len(n.plan.Problems) > 0 {
 		return n.plan
 	}
@@ -76,6 +80,7 @@ func Prepare(p *game.Project, paths []string, r Request) rewrite.Plan {
 	n.warnOfOthers(shared, files)
 	n.warnOfSkipped(game.Having(game.Unrelated, files))
 	n.warnOfScripts(game.Having(game.Script, files))
+	n.warnOfOverlays(paths)
 	switch {
 	case n.plan.Problems.Err() != nil:
 	case len(n.plan.Files) == 0 && len(n.finished) == 0:
