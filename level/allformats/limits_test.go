@@ -3,6 +3,8 @@ package allformats_test
 import (
 	"fmt"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,6 +40,12 @@ func allocatedBy(work func()) uint64 {
 	return after.TotalAlloc - before.TotalAlloc
 }
 
+// isRaceBuild is true where a sync.Pool drops what it is given, so that each regexp match may allocate.
+func isRaceBuild() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
 func TestTheLimitOnObjectsIsExact(t *testing.T) {
 	for name := range crowds {
 		if got := loadWithin(10, name, crowd(name, 10)); got != "" {
@@ -58,7 +66,7 @@ func TestTooManyObjectsAreRefusedBeforeTheyAreBuilt(t *testing.T) {
 		if !strings.Contains(got, "limit of 300000 objects") {
 			t.Errorf("%s: got %q", name, got)
 		}
-		if most := uint64(4*len(text) + 16<<20); used > most {
+		if most := uint64(4*len(text) + 16<<20); used > most && !isRaceBuild() {
 			t.Errorf("%s: the refusal took %d bytes, want at most %d", name, used, most)
 		}
 	}
@@ -143,7 +151,7 @@ func TestTooManyPropertiesAndALongListCutShortTakeLittleMemory(t *testing.T) {
 		if !strings.Contains(got, c.want) {
 			t.Errorf("%.50q: got %.100q", text, got)
 		}
-		if most := uint64(4*len(text) + 16<<20); used > most {
+		if most := uint64(4*len(text) + 16<<20); used > most && !isRaceBuild() {
 			t.Errorf("%.50q: the refusal took %d bytes, want at most %d", text, used, most)
 		}
 	}
