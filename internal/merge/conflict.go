@@ -161,7 +161,11 @@ func (w *namer) object(n *Node) string {
 		return ""
 	}
 	if n.Name != "" {
-		return n.Key + " " + report.Quote(n.Name)
+		named := n.Key + " " + report.Quote(n.Name)
+		if above := w.object(n.Parent); n.Has(Aimed) && above != "" {
+			return above + "/" + named
+		}
+		return named
 	}
 	id := ""
 	n.eachValue("", func(_ string, v *Node) {

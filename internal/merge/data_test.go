@@ -34,6 +34,10 @@ func TestJSONIsMergedByValue(t *testing.T) {
 			both: change{`"hp": 1`, `"hp": 2`},
 		},
 		{
+			name: "one member in two spellings", ours: change{`"mass": 2`, `"mass": 2, "at": {"x": 1}`}, theirs: change{`"mass": 2`, `"mass": 2, "at.x": 2`},
+			conflict: `crate "a": at.x: changed in two ways (base none, ours "\"x\": 1", theirs "\"at.x\": 2")`,
+		},
+		{
 			name: "a vector", ours: change{"[1, 2]", "[5, 2]"}, theirs: change{"[1, 2]", "[1, 6]"},
 			conflict: `crate "b": pos: changed in two ways (base "[1, 2]", ours "[5, 2]", theirs "[1, 6]")`,
 		},

@@ -60,7 +60,7 @@ func lineEndOf(text string) (end string, isUniform bool) {
 
 // encode stores a merged text as ours is stored, unless only theirs has changed that.
 func (s *stored) encode(text string) (string, error) {
-	endSide, _ := pick(s.lineEnds[Base], s.lineEnds[Ours], s.lineEnds[Theirs])
+	endSide, _ := Pick(s.lineEnds[Base], s.lineEnds[Ours], s.lineEnds[Theirs])
 	end := cmp.Or(s.lineEnds[endSide], s.lineEnds[endSide.other()], "\n")
 	side, _ := pickBy(s.forms[Base], s.forms[Ours], s.forms[Theirs], textfile.Form.IsLike)
 	if s.raw[Base] == "" {

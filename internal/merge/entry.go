@@ -19,6 +19,8 @@ type entry struct {
 
 	// bundle, unless it is nil, decides which version is taken, whole.
 	bundle *bundle
+	// holdsBundled is true if a child is in a bundle, so that a new container may end up empty.
+	holdsBundled bool
 	// needs has the objects that a changed value uses, and the other side has deleted or renamed.
 	needs []need
 	// usedBy is a value that needs this deleted object, or one in it.
@@ -95,6 +97,7 @@ func (e *entry) link() {
 		e.linkComments()
 		e.bundleDoubt()
 		e.bundleLists()
+		e.bundleSpellings()
 	}
 }
 
@@ -139,14 +142,11 @@ func (e *entry) eachKeyed(visit func(*entry)) {
 	}
 }
 
-// pick returns the side to take of three things that can be compared: the one that has
+// Pick returns the side to take of three things that can be compared: the one that has
 // changed, or ours. It is not sure if both have changed, and differ.
-func pick[T comparable](base, ours, theirs T) (side Side, sure bool) {
+func Pick[T comparable](base, ours, theirs T) (side Side, sure bool) {
 	return pickBy(base, ours, theirs, func(a, b T) bool { return a == b })
 }
-
-// Pick is pick for formats.
-func Pick[T comparable](base, ours, theirs T) (side Side, sure bool) { return pick(base, ours, theirs) }
 
 func pickBy[T any](base, ours, theirs T, same func(a, b T) bool) (side Side, sure bool) {
 	switch {
@@ -158,7 +158,7 @@ func pickBy[T any](base, ours, theirs T, same func(a, b T) bool) (side Side, sur
 	return Ours, false
 }
 
-// pickAmong is [pick] for layout, which never conflicts. Only the versions that fit count.
+// pickAmong is [Pick] for layout, which never conflicts. Only the versions that fit count.
 // It returns nil if none does.
 func pickAmong[T comparable](nodes [3]*Node, fits func(*Node) bool, of func(*Node) T) *Node {
 	for side, n := range nodes {
@@ -167,7 +167,7 @@ func pickAmong[T comparable](nodes [3]*Node, fits func(*Node) bool, of func(*Nod
 		}
 	}
 	if base, ours, theirs := nodes[Base], nodes[Ours], nodes[Theirs]; base != nil && ours != nil && theirs != nil {
-		side, _ := pick(of(base), of(ours), of(theirs))
+		side, _ := Pick(of(base), of(ours), of(theirs))
 		return nodes[side]
 	}
 	return (&entry{nodes: nodes}).any()

@@ -103,7 +103,7 @@ var errTangled = errors.New("the two sides have moved objects in ways that can't
 // placeMoved decides the parent of each object that has different ones on the two sides.
 func (r *rendering) placeMoved() error {
 	for _, e := range r.moved {
-		side, sure := pick(e.parentIn(Base), e.parentIn(Ours), e.parentIn(Theirs))
+		side, sure := Pick(e.parentIn(Base), e.parentIn(Ours), e.parentIn(Theirs))
 		if !sure {
 			side = r.settle(question{about: e, kind: ofParent}, func() Conflict { return r.moveConflict(e, "moved to two places") })
 		}

@@ -24,11 +24,9 @@ type Aligned struct {
 	Texts [3]string
 	// Notes say what a user should know of the renumbering.
 	Notes []string
-	// Finish puts the numbers of a merged text in order.
-	Finish func(merged string) (string, error)
-	// Review is a Finish that may find conflicts of its own. Settle reports one, which its
-	// Object and Property must tell from the others, and returns the side to take.
-	Review func(merged string, settle func(Conflict) Side) (string, error)
+	// Finish puts the numbers of a merged text in order. Settle reports a conflict that it finds
+	// there, which its Object and Property must tell from the others, and returns the side to take.
+	Finish func(merged string, settle func(Conflict) Side) (string, error)
 }
 
 // Context is what a format is told of the file.

@@ -34,7 +34,7 @@ func Grids[T comparable](grids [3][][]T, settle func(col, row int, cells [3]T) S
 			for side, grid := range grids {
 				cells[side] = cellAt(grid, col[side], row[side])
 			}
-			side, sure := pick(cells[Base], cells[Ours], cells[Theirs])
+			side, sure := Pick(cells[Base], cells[Ours], cells[Theirs])
 			if !sure {
 				side = settle(x, y, cells)
 			}

@@ -210,6 +210,6 @@ func (l *layout) keepsWords(merged Frame) bool {
 	if l.container.nodes[Ours] == nil || l.container.nodes[Theirs] == nil {
 		return true
 	}
-	side, sure := pick(all[Base], all[Ours], all[Theirs])
+	side, sure := Pick(all[Base], all[Ours], all[Theirs])
 	return sure && all[side] == words(&merged)
 }

@@ -103,7 +103,7 @@ func mergeLines(texts [3]string, settle func(line int, lines [3]*string) Side) s
 		for side := range versions {
 			versions[side] = new(strings.Join(lines[side][from+before[side]:to+shift[side]], ""))
 		}
-		side, sure := pick(*versions[Base], *versions[Ours], *versions[Theirs])
+		side, sure := Pick(*versions[Base], *versions[Ours], *versions[Theirs])
 		if !sure {
 			side = settle(from+1, versions)
 		}

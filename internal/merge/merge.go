@@ -136,7 +136,7 @@ func (m *Merge) mergeStructure() error {
 	if err != nil {
 		return err
 	}
-	if side, sure := pick(texts[Base], texts[Ours], texts[Theirs]); sure {
+	if side, sure := Pick(texts[Base], texts[Ours], texts[Theirs]); sure {
 		return m.try(func(*judge) (string, error) { return texts[side], nil })
 	}
 	aligned := Aligned{Texts: texts}
@@ -163,10 +163,7 @@ func (m *Merge) mergeStructure() error {
 			err = m.readBack(text, weight)
 		}
 		if err == nil && aligned.Finish != nil {
-			text, err = aligned.Finish(text)
-		}
-		if err == nil && aligned.Review != nil {
-			text, err = aligned.Review(text, func(c Conflict) Side {
+			text, err = aligned.Finish(text, func(c Conflict) Side {
 				return j.settle(question{part: c.Object + "\n" + c.Property}, func() Conflict { return c })
 			})
 		}

@@ -23,7 +23,7 @@ const (
 )
 
 // Marks say more of a node.
-type Marks uint16
+type Marks uint32
 
 // The marks.
 const (
@@ -48,6 +48,14 @@ const (
 	// Unites is an object that is one with any sibling of its class and Name that the
 	// other side has added.
 	Unites
+	// Aimed is an object that is known by its Name and its parent alone, whatever its values.
+	Aimed
+	// Flat is an object or a root in which values with one dotted name are one property.
+	Flat
+	// Unsets is a value that lists properties which its object is to be without.
+	Unsets
+	// Inherits is a value whose uses must not lead back to its object.
+	Inherits
 	// Removes is an object that takes away what its siblings of the same Name change.
 	Removes
 	// Essential is a value without which its object can't be.

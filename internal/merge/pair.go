@@ -65,6 +65,8 @@ func (p *pairing) finish() {
 			newEntry(p.side, n)
 		} else if old := n.entry.nodes[p.known]; old.Text != n.Text {
 			p.joinLeftovers(old, n)
+		} else {
+			p.joinAimed(old, n)
 		}
 	})
 }
@@ -121,7 +123,7 @@ func matcherName(key string, v *Node) string {
 
 func (p *pairing) takePartners(above *match.Object) {
 	for _, o := range above.Children {
-		if fresh, old := p.nodes[o], p.nodes[o.Partner]; fresh != nil && old != nil {
+		if fresh, old := p.nodes[o], p.nodes[o.Partner]; fresh != nil && old != nil && !fresh.Has(Aimed) && !old.Has(Aimed) {
 			old.entry.join(p.side, fresh)
 		}
 		p.takePartners(o)
@@ -131,6 +133,7 @@ func (p *pairing) takePartners(above *match.Object) {
 // joinLeftovers pairs children of two partners that the matcher has left single, and that
 // follow the same known neighbour.
 func (p *pairing) joinLeftovers(old, fresh *Node) {
+	p.joinAimed(old, fresh)
 	gone := p.leftoversIn(old)
 	if len(gone) == 0 {
 		return
@@ -144,6 +147,26 @@ func (p *pairing) joinLeftovers(old, fresh *Node) {
 			}
 		}
 	}
+}
+
+// joinAimed pairs the children of two partners that are [Aimed] at the same thing.
+func (p *pairing) joinAimed(old, fresh *Node) {
+	type aim struct{ class, name string }
+	waiting := map[aim][]*entry{}
+	old.eachOwnObject(func(n *Node) {
+		if key := (aim{n.Key, n.Name}); n.Has(Aimed) && !p.isPaired(n) {
+			waiting[key] = append(waiting[key], n.entry)
+		}
+	})
+	if len(waiting) == 0 {
+		return
+	}
+	fresh.eachOwnObject(func(n *Node) {
+		if key := (aim{n.Key, n.Name}); n.entry == nil && len(waiting[key]) > 0 {
+			waiting[key][0].join(p.side, n)
+			waiting[key] = waiting[key][1:]
+		}
+	})
 }
 
 // leftoversIn returns the single objects in a node, by the paired one that precedes them.

@@ -26,6 +26,8 @@ func newStructure(files [3]*Node, syntax Syntax) *structure {
 	if files[Base] != nil {
 		findNeeds(files, Ours)
 		findNeeds(files, Theirs)
+		bundleNames(files)
+		bundleInheritance(files[Ours], files[Theirs])
 	}
 	return s
 }
@@ -39,7 +41,7 @@ func (s *structure) survey(n *Node, side Side) {
 	}
 	if side == Ours && other != nil && other != parent {
 		s.moved = append(s.moved, e)
-		if mover, sure := pick(before, parent, other); sure {
+		if mover, sure := Pick(before, parent, other); sure {
 			e.carryComments(mover)
 		}
 	}
@@ -130,7 +132,8 @@ func (r *rendering) container(e *entry, indent string, depth int) (string, bool)
 		}
 	}
 	isContent := func(p Part) bool { return p.Node.Role != Label && p.Node.Role != Blank }
-	if e.deleter() != Base && e.any().Has(Optional) && e.goesWith() == nil && !slices.ContainsFunc(l.parts, isContent) {
+	mayGo := e.deleter() != Base && e.goesWith() == nil || e.nodes[Base] == nil && e.holdsBundled
+	if mayGo && e.any().Has(Optional) && !slices.ContainsFunc(l.parts, isContent) {
 		return "", false
 	}
 	frame, ok := l.frame()

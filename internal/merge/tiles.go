@@ -75,7 +75,7 @@ func joinTiles(j Joining) (string, bool) {
 	for i := range cells {
 		cells[i] = versions[joinCell(j, versions, i)].Cells[i]
 	}
-	model, _ := pick(versions[Base].Encoding, ours.Encoding, versions[Theirs].Encoding)
+	model, _ := Pick(versions[Base].Encoding, ours.Encoding, versions[Theirs].Encoding)
 	if slices.Equal(cells, versions[model].Cells) {
 		return j.Nodes[model].Text, true
 	}
@@ -88,7 +88,7 @@ func joinCell(j Joining, versions [3]*Tiles, i int) Side {
 	if ours.Cells[i] == versions[Theirs].Cells[i] {
 		return Ours
 	}
-	side, sure := pick(versions[Base].Cells[i], ours.Cells[i], versions[Theirs].Cells[i])
+	side, sure := Pick(versions[Base].Cells[i], ours.Cells[i], versions[Theirs].Cells[i])
 	if !sure {
 		c := Conflict{Property: fmt.Sprintf("col %d, row %d", ours.X+i%ours.Width, ours.Y+i/ours.Width), Cause: ChangedTwoWays}
 		for version, t := range versions {

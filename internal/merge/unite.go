@@ -2,7 +2,7 @@ package merge
 
 // additionKey is what makes an object that theirs has added the same as one of ours.
 type additionKey struct {
-	parent           *entry
+	parent, after    *entry
 	class, name, uid string
 	digest           uint64
 }
@@ -20,7 +20,7 @@ func uniteAdditions(files [3]*Node) {
 	if len(added[Ours]) == 0 || len(added[Theirs]) == 0 {
 		return
 	}
-	u := uniting{takenNames: map[string]bool{}, waiting: map[additionKey][]*entry{}, indexed: map[*entry]bool{}}
+	u := uniting{takenNames: map[string]bool{}, waiting: map[additionKey][]*entry{}, indexed: map[*entry]bool{}, neighbours: map[*Node]*entry{}}
 	files[Base].EachObject(func(n *Node) { u.takenNames[n.Name] = true })
 	for _, n := range added[Ours] {
 		if uid := objectOf(n).UID; uid != "" {
@@ -37,6 +37,23 @@ type uniting struct {
 	takenNames map[string]bool
 	waiting    map[additionKey][]*entry
 	indexed    map[*entry]bool
+	// neighbours has, for each new object, the nearest before it that both sides have kept there.
+	neighbours map[*Node]*entry
+}
+
+func (u *uniting) findNeighbours(parent *entry) {
+	for _, side := range bothSides {
+		var last *entry
+		for _, n := range parent.nodes[side].Children {
+			switch {
+			case n.Role != Object:
+			case n.entry.nodes[Base] == nil:
+				u.neighbours[n] = last
+			case n.entry.parentIn(side.other()) == parent:
+				last = n.entry
+			}
+		}
+	}
 }
 
 func (u *uniting) wait(key additionKey, e *entry) { u.waiting[key] = append(u.waiting[key], e) }
@@ -44,6 +61,9 @@ func (u *uniting) wait(key additionKey, e *entry) { u.waiting[key] = append(u.wa
 // keysOf returns an object's keys, the strongest first.
 func (u *uniting) keysOf(n *Node, parent *entry) []additionKey {
 	keys := []additionKey{{parent: parent, digest: digest(n)}}
+	if o := objectOf(n); o.Name == "" && o.ID == "" { // equal ones at two places are two
+		keys[0].after = u.neighbours[n]
+	}
 	switch {
 	case n.Has(Unites):
 		keys = append(keys, additionKey{parent: parent, class: n.Key, name: n.Name})
@@ -63,6 +83,7 @@ func (u *uniting) unite(theirs *Node) {
 	}
 	if !u.indexed[parent] {
 		u.indexed[parent] = true
+		u.findNeighbours(parent)
 		for _, n := range parent.nodes[Ours].Children {
 			if n.Role != Object || n.entry.nodes[Base] != nil {
 				continue

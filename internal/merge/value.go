@@ -2,6 +2,7 @@ package merge
 
 import (
 	"strconv"
+	"strings"
 )
 
 // value merges an entry as a whole. It returns the version that the text is of, or nil if
@@ -15,7 +16,7 @@ func (r *rendering) value(e *entry) (*Node, string) {
 	case joined != nil:
 		return n, *joined
 	case len(e.needs) == 0 || !sameText(n, e.nodes[e.needs[0].user]):
-		return n, n.Text
+		return n, e.underNewName(side)
 	case r.lacks(e, ""):
 		n = e.nodes[e.needs[0].user.other()]
 		if n == nil {
@@ -23,7 +24,20 @@ func (r *rendering) value(e *entry) (*Node, string) {
 		}
 		return n, n.Text
 	}
-	return n, r.followRenames(e, n.Text)
+	return n, r.followRenames(e, e.underNewName(side))
+}
+
+// underNewName returns a side's text, with its key as the other side has respelled that.
+func (e *entry) underNewName(side Side) string {
+	old, n, other := e.nodes[Base], e.nodes[side], e.nodes[side.other()]
+	if old == nil || other == nil || n.Name != old.Name || other.Name == old.Name || other.Name == "" {
+		return n.Text
+	}
+	key := strings.TrimLeft(n.Text, `"'`)
+	if rest, ok := strings.CutPrefix(key, n.Name); ok && strings.HasPrefix(strings.TrimLeft(other.Text, `"'`), other.Name) {
+		return strings.TrimSuffix(n.Text, key) + other.Name + rest
+	}
+	return n.Text
 }
 
 // valueSide returns the side to take, and the text if that is a mix of both.

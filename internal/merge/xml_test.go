@@ -74,6 +74,15 @@ func TestIndependentChangesToXMLGiveTheBytesOfBoth(t *testing.T) {
 			theirs: change{override, override + "    <override target=\"fire\" b=\"2\"/>\n"},
 			both:   change{override, override + "    <override target=\"fire\" a=\"1\" b=\"2\"/>\n"},
 		},
+		{name: "equal objects at two places", ours: change{crateA, crateA + "  <c/>\n"}, theirs: change{barn, barn + "  <c/>\n"}},
+		{
+			name: "an override that gives way to a like one", ours: change{`"tent"`, `"fire"`}, theirs: change{`size="1"`, `size="1" n="9"`},
+			both: change{override, "    <override target=\"fire\" size=\"1\"/>\n    <override target=\"tent\" n=\"9\"/>\n"},
+		},
+		{
+			name: "two properties unset", ours: change{`size="1"`, `size="1" unset="a"`}, theirs: change{`size="1"`, `size="1" unset="b c"`},
+			both: change{`size="1"`, `size="1" unset="a b c"`},
+		},
 		{
 			name: "both have stamped", ours: change{`x="1"`, `uid="k1" x="1"`}, theirs: change{`x="1"`, `uid="z9" x="1"`, `"red"`, `"pink"`},
 			both: change{`x="1"`, `uid="k1" x="1"`, `"red"`, `"pink"`},
@@ -122,6 +131,14 @@ func TestConflictsInXMLAreNamedAndEitherSideCanWin(t *testing.T) {
 			conflict: `c "n": added by both sides under one name, with other values (base none, ours "v=\"1\"", theirs "w=\"2\"")`,
 		},
 		{
+			name: "a rename to a name that is added", ours: change{`name="b"`, `name="n"`}, theirs: change{barn, barn + "  <c name=\"n\"/>\n"},
+			conflict: `crate "n": name: both sides have given this name, to different objects (base "name=\"b\"", ours "name=\"n\"", theirs "name=\"b\" <c name=\"n\"/>")`,
+		},
+		{
+			name: "set and unset", ours: change{`size="1"`, `size="1" unset="hue"`}, theirs: change{`size="1"`, `size="1" Hue="2"`},
+			conflict: `instance "camp"/override "tent": hue: changed in two ways (base none, ours "unset=\"hue\"", theirs "Hue=\"2\"")`,
+		},
+		{
 			name: "moved twice", ours: change{crateB, "", barn, inBarn("  " + crateB)}, theirs: change{crateB, "", blueLamp, blueLamp + "  " + crateB},
 			conflict: `crate "b": moved to two places (base "in the root", ours "in group \"barn\"", theirs "in group \"shed\"")`,
 		},
@@ -150,17 +167,17 @@ func TestMarkersGoRoundTheConflictAloneAndTheRestIsMerged(t *testing.T) {
 
 func TestClassesTellEqualValuesAndReferences(t *testing.T) {
 	classes, _, err := classdef.Read("classes.xml", []byte(`<classes>
-		<class name="crate"><property name="hp" type="float"/></class>
+		<class name="crate"><property name="hp" type="float"/><property name="weight" was="mass"/></class>
 		<class name="switch"><property name="target" type="ref"/></class></classes>`))
 	if err != nil {
 		t.Fatal(err)
 	}
 	typed := options()
 	typed.Classes = classes
-	ours := change{`hp="1"`, `hp="2.0"`, `name="b"`, `name="c"`}.of(t, yard)
-	theirs := change{`hp="1"`, `hp="2"`, `target="a"`, `target="b"`}.of(t, yard)
+	ours := change{`hp="1"`, `hp="2.0"`, `name="b"`, `name="c"`, `mass="2"`, `weight="2"`}.of(t, yard)
+	theirs := change{`hp="1"`, `hp="2"`, `mass="2"`, `mass="7"`, `target="a"`, `target="b"`}.of(t, yard)
 	wantOutcome(t, mergedWith(t, typed, "yard.xml", [3]string{yard, ours, theirs}, level.Unsettled),
-		outcome{text: change{`target="a"`, `target="c"`}.of(t, ours)})
+		outcome{text: change{`target="a"`, `target="c"`, `weight="2"`, `weight="7"`}.of(t, ours)})
 }
 
 func TestTemplatesAndClassesAreKnownByName(t *testing.T) {
@@ -168,6 +185,14 @@ func TestTemplatesAndClassesAreKnownByName(t *testing.T) {
 	const b = "  <template name=\"b\"><properties x=\"1\"/></template>\n"
 	for _, s := range []scenario{
 		{name: "two keys", ours: change{`x="1"`, `x="5"`}, theirs: change{`y="2"`, `y="6"`}},
+		{
+			name: "a circle", ours: change{`name="b"`, `name="b" extends="a"`}, theirs: change{`name="a"`, `name="a" extends="b"`},
+			conflict: `template "b": extends: with the changes of both sides it would extend itself (base none, ours "extends=\"a\"", theirs "extends=\"b\"")`,
+		},
+		{
+			name: "one key in two places", ours: change{`name="a"`, `name="a" h="1"`}, theirs: change{`y="2"`, `y="2" h="2"`},
+			conflict: `template "a": h: changed in two ways (base none, ours "h=\"1\"", theirs "h=\"2\"")`,
+		},
 		{
 			name: "a base that is deleted", ours: change{b, ""}, theirs: change{`name="a"`, `name="a" extends="b"`},
 			conflict: `template "b": deleted in ours and used in theirs by extends of template "a"`,

@@ -156,7 +156,7 @@ func TestMergeOfAMapsValues(t *testing.T) {
 		{name: "one object", ours: swaps{`x="16"`, `x="17"`}, theirs: swaps{`y="0"`, `y="1"`}},
 		{name: "two cells of a row", ours: swaps{"1,2", "5,2"}, theirs: swaps{"3,\n", "6,\n"}},
 		{name: "editor versions", ours: swaps{"1.8.2", "1.9.0"}, theirs: swaps{"1.8.2", "1.10.1", "4,0", "4,4"}, both: swaps{"1.8.2", "1.9.0", "4,0", "4,4"}},
-		{name: "type spelled as class", ours: swaps{`type="door"`, `class="door"`}, theirs: swaps{`type="door"`, `type="gate"`}, both: swaps{`type="door"`, `type="gate"`}},
+		{name: "type spelled as class", ours: swaps{`type="door"`, `class="door"`}, theirs: swaps{`type="door"`, `type="gate"`}, both: swaps{`type="door"`, `class="gate"`}},
 		{name: "a default written out", ours: swaps{`y="0"`, `y="0" visible="1"`}, theirs: swaps{`y="0"`, `y="0" visible="0"`}, both: swaps{`y="0"`, `y="0" visible="0"`}},
 		{
 			name: "the last property removed, and one added", ours: swaps{">\n   <properties>\n    <property name=\"hp\" type=\"int\" value=\"3\"/>\n   </properties>\n  </object>", "/>"},
@@ -196,10 +196,14 @@ func TestMergedTilesFollowTheirTileset(t *testing.T) {
 			name: "both have appended the same", ours: swaps{walls, walls + set(31, "sky"), "1,2", "35,2"}, theirs: swaps{walls, walls + set(31, "sky"), "4,0", "4,32"},
 			both: swaps{walls, walls + set(31, "sky"), rows, "35,2,3,\n4,32,11"},
 		},
+		{
+			name: "both have appended namesakes", ours: swaps{walls, walls + set(31, "a/sky")}, theirs: swaps{walls, walls + set(31, "b/sky"), "4,0", "4,32"},
+			both: swaps{walls, walls + set(31, "a/sky") + set(10031, "b/sky"), "4,0", "4,10032"},
+		},
 		{name: "a file is renamed", ours: swaps{"walls.tsx", "art/stone.tsx"}, theirs: swaps{"4,0", "4,12"}},
 		{
 			name: "one is deleted and used", ours: swaps{walls, "", "0,11", "0,0"}, theirs: swaps{"4,0", "4,12"}, both: swaps{"0,11", "12,0"},
-			said: `tileset "walls": deleted in ours and used in theirs by (cells) of layer "ground"`,
+			said: `tileset "walls.tsx": deleted in ours and used in theirs by (cells) of layer "ground"`,
 		},
 	} {
 		c.run(t, "a.tmx", meadow)

@@ -18,6 +18,8 @@ type ownFile struct {
 	class func(name string) *classdef.Class
 	// defines is true of a templates or class file, whose elements are known by their names.
 	defines bool
+	// patches is true of an overlay's file whose root holds what an instance may.
+	patches bool
 	rules   map[*classdef.Property]*merge.Rules
 }
 
@@ -29,24 +31,29 @@ func newOwnFile(c merge.Context) *ownFile {
 func (f *ownFile) element(n *merge.Node, class string, value func(name string) string) {
 	if n.Key == RootKey {
 		f.defines = names.Alike(class, "templates") || names.Alike(class, "classes")
+		f.patches = names.Alike(class, prefab.PatchTag)
+		n.Marks |= merge.Flat
 		return
 	}
 	n.Key = class
 	holder := holderOf(n)
-	inInstance := holder.Role == merge.Object && prefab.IsInstance(holder.Key)
+	inInstance := holder.Role == merge.Object && prefab.IsInstance(holder.Key) || f.patches && holder.Key == RootKey
 	switch {
 	case names.Alike(class, prefab.PropertiesTag) && holder.Has(merge.Unites):
 		n.Role, n.Key, n.Marks = merge.Keyed, "#"+prefab.PropertiesTag, merge.Optional
 	case inInstance && names.Alike(class, prefab.OverrideTag):
-		n.Name, n.Marks = value(prefab.TargetAttr), merge.Unites|merge.Optional
+		n.Name, n.Marks = value(prefab.TargetAttr), merge.Unites|merge.Aimed|merge.Optional
 	case inInstance && names.Alike(class, prefab.RemoveTag):
-		n.Name, n.Marks = value(prefab.TargetAttr), merge.Unites|merge.Removes
+		n.Name, n.Marks = value(prefab.TargetAttr), merge.Unites|merge.Aimed|merge.Removes
 	case f.defines && holder.Key != RootKey:
 		n.Name, n.Marks = value("name"), merge.Unites
 	case f.defines:
 		n.Name, n.Marks = value("name"), merge.Unites|merge.Named
 	default:
 		n.Name, n.Marks = value("name"), merge.Named
+	}
+	if n.Role == merge.Object {
+		n.Marks |= merge.Flat
 	}
 }
 
@@ -69,9 +76,15 @@ func (f *ownFile) property(n, element *merge.Node, class, name string) {
 	case isDirective && folded == prefab.LikeAttr:
 		n.Role = merge.Label
 		n.Marks |= merge.Bookkeeping
+	case isDirective && folded == prefab.UnsetAttr:
+		n.Marks |= merge.Unsets
+		n.Rules = setOfNames
 	case isOwn && folded == "name":
 		n.Marks |= merge.IsName
-	case f.defines && isOwn && (folded == "extends" || folded == "of"):
+	case f.defines && isOwn && folded == "extends":
+		n.Marks |= merge.Inherits
+		n.Rules = listOfNames
+	case f.defines && isOwn && folded == "of":
 		n.Rules = listOfNames
 	case f.defines:
 	case isOwn && name == store.UID:
@@ -107,6 +120,30 @@ var listOfNames = &merge.Rules{Uses: func(n, before *merge.Node) []merge.Use {
 		}
 		return list
 	})
+}}
+
+// setOfNames merges a value that lists names in no order, with spaces between them.
+var setOfNames = &merge.Rules{Join: func(j merge.Joining) (string, bool) {
+	var lists [3][]string
+	for side, n := range j.Nodes {
+		if n != nil {
+			lists[side] = strings.Fields(n.Value)
+		}
+	}
+	var kept []string
+	for _, name := range slices.Concat(lists[merge.Ours], lists[merge.Theirs]) {
+		isInBoth := slices.Contains(lists[merge.Ours], name) && slices.Contains(lists[merge.Theirs], name)
+		if (isInBoth || !slices.Contains(lists[merge.Base], name)) && !slices.Contains(kept, name) {
+			kept = append(kept, name)
+		}
+	}
+	ours := j.Nodes[merge.Ours]
+	at := strings.LastIndex(ours.Text, ours.Value)
+	isPlain := !strings.ContainsAny(strings.Join(kept, ""), `"'\<&#:,[]{}`)
+	if at < 0 || ours.Value == "" || len(kept) == 0 || !isPlain {
+		return "", false
+	}
+	return ours.Text[:at] + strings.Join(kept, " ") + ours.Text[at+len(ours.Value):], true
 }}
 
 // namesInAddress takes an undeclared value for a reference only if it is no number.

@@ -63,7 +63,7 @@ func (f Format) Align(texts [3]string, c merge.Context) (merge.Aligned, error) {
 			return merge.Aligned{}, err
 		}
 	}
-	aligned := merge.Aligned{Notes: a.notes, Review: a.review}
+	aligned := merge.Aligned{Notes: a.notes, Finish: a.review}
 	for side, v := range a.sides {
 		aligned.Texts[side] = v.text
 	}
@@ -81,7 +81,7 @@ func (a *alignment) chooseLevel() merge.Aligned {
 	}
 	return merge.Aligned{
 		Texts:  [3]string{ours.text, ours.text, ours.text},
-		Review: func(_ string, settle settler) (string, error) { return a.sides[settle(c)].text, nil },
+		Finish: func(_ string, settle settler) (string, error) { return a.sides[settle(c)].text, nil },
 	}
 }
 

@@ -43,7 +43,9 @@ func align(texts [3]string, c merge.Context, read surveyor) (merge.Aligned, erro
 	for side, s := range a.sides {
 		aligned.Texts[side] = s.text
 	}
-	aligned.Finish = func(merged string) (string, error) { return a.finish(merged, ranges, originals) }
+	aligned.Finish = func(merged string, _ func(merge.Conflict) merge.Side) (string, error) {
+		return a.finish(merged, ranges, originals)
+	}
 	return aligned, err
 }
 

@@ -14,7 +14,7 @@ func (s *survey) markElement(n *merge.Node, e *element) (isValue bool) {
 	n.Role, n.Key, n.Name = merge.Keyed, e.tag, e.tag
 	switch {
 	case e.tag == "tileset":
-		n.Role, n.Name = merge.Object, tilesetName(e)
+		n.Role, n.Name = merge.Object, cmp.Or(e.text("source"), e.text("name"))
 		n.Marks |= merge.Unites
 		n.Rules = &merge.Rules{Provides: []string{tilesetKey(e.attr("firstgid").number())}}
 	case e.tag == "wangset":

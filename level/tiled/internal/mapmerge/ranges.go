@@ -83,7 +83,10 @@ func (r *tileRanges) add(side merge.Side, s, base *survey) {
 	}
 	for _, t := range s.tilesets {
 		take(t, func(known *tileRange) bool {
-			return known.has(func(v *tileset) bool { return strings.EqualFold(v.name, t.name) })
+
+			old := known.versions[merge.Base]
+			return old != nil && strings.EqualFold(old.name, t.name)
+
 		})
 	}
 	for _, t := range s.tilesets {
