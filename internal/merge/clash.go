@@ -3,7 +3,6 @@ package merge
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/propbag/propbag/internal/names"
 )
@@ -139,8 +138,8 @@ func changedProperties(object *Node) map[string]*entry {
 		switch {
 		case v.Role == Label, v.Has(Prose), sameValue(old, v):
 		case v.Has(Unsets):
-			for name := range strings.FieldsSeq(v.Value) {
-				if old == nil || !slices.Contains(strings.Fields(old.Value), name) {
+			for _, name := range v.Names() {
+				if !slices.Contains(old.Names(), name) {
 					changed[names.Fold(name)] = e
 				}
 			}

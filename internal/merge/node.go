@@ -160,6 +160,15 @@ func (n *Node) Child(key string) *Node {
 	return nil
 }
 
+// Names reads the value as a list of names. Nil, and what is no list, has none.
+func (n *Node) Names() []string {
+	if n == nil {
+		return nil
+	}
+	list, _ := classdef.Parse[[]string](n.Value)
+	return list
+}
+
 // Expanded returns the node with all of its children.
 func (n *Node) Expanded() *Node {
 	if unread := n.Unread; unread != nil {

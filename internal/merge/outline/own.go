@@ -122,12 +122,13 @@ var listOfNames = &merge.Rules{Uses: func(n, before *merge.Node) []merge.Use {
 	})
 }}
 
-// setOfNames merges a value that lists names in no order, with spaces between them.
+// setOfNames merges a value that lists names in no order.
 var setOfNames = &merge.Rules{Join: func(j merge.Joining) (string, bool) {
 	var lists [3][]string
 	for side, n := range j.Nodes {
-		if n != nil {
-			lists[side] = strings.Fields(n.Value)
+		lists[side] = n.Names()
+		if n != nil && len(lists[side]) == 0 {
+			return "", false
 		}
 	}
 	var kept []string
@@ -139,8 +140,8 @@ var setOfNames = &merge.Rules{Join: func(j merge.Joining) (string, bool) {
 	}
 	ours := j.Nodes[merge.Ours]
 	at := strings.LastIndex(ours.Text, ours.Value)
-	isPlain := !strings.ContainsAny(strings.Join(kept, ""), `"'\<&#:,[]{}`)
-	if at < 0 || ours.Value == "" || len(kept) == 0 || !isPlain {
+	isPlain := !strings.ContainsAny(strings.Join(kept, ""), `"'\<&#:,[]{}`+whiteSpace) && !strings.HasPrefix(ours.Value, "[")
+	if at < 0 || len(kept) == 0 || !isPlain {
 		return "", false
 	}
 	return ours.Text[:at] + strings.Join(kept, " ") + ours.Text[at+len(ours.Value):], true
