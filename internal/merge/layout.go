@@ -156,6 +156,9 @@ func (l *layout) usualGap() string {
 			return child.Gap
 		}
 	}
+	if l.model.index > 0 && l.model.Gap == "" { // the file is minified
+		return ""
+	}
 	return " "
 }
 
@@ -167,7 +170,7 @@ func (l *layout) frame() (Frame, bool) {
 	inStyle := func(n *Node) bool { return n.Frame != nil && n.Frame.Block == l.model.Frame.Block }
 	asFull := func(n *Node) bool { return inStyle(n) && slices.ContainsFunc(n.Children, isContent) == hasContent }
 
-	closer := pickAmong(versions, asFull, func(n *Node) Frame { return closing(n) })
+	closer := pickAmong(versions, asFull, closing)
 	if closer == nil {
 		closer = l.model
 	}
@@ -207,6 +210,6 @@ func (l *layout) keepsWords(merged Frame) bool {
 	if l.container.nodes[Ours] == nil || l.container.nodes[Theirs] == nil {
 		return true
 	}
-	side, sure := pick(all[Base], all[Ours], all[Theirs])
+	side, sure := Pick(all[Base], all[Ours], all[Theirs])
 	return sure && all[side] == words(&merged)
 }
