@@ -13,7 +13,7 @@ import (
 
 func (r *reader) Revise(changes []source.Change) source.Revision {
 	w := writer{
-		reader: r, patches: make([]splice.Patch, 0, len(changes)),
+		reader: r, patches: make([]splice.Patch, 0, len(changes)), moved: map[source.Handle]bool{},
 		style: sync.OnceValue(func() xmlsrc.Style { return xmlsrc.FileStyle(r.file) }),
 	}
 	for _, parent := range slices.Sorted(maps.Keys(r.whole)) {
@@ -23,6 +23,7 @@ func (r *reader) Revise(changes []source.Change) source.Revision {
 	// Attributes come first, since a child may be inserted right where one is added.
 	for i := range changes {
 		w.changeAttr(&changes[i])
+		w.noteMoved(changes[i].Drafts)
 	}
 	for i := range changes {
 		w.changeContent(&changes[i])
@@ -39,6 +40,17 @@ type writer struct {
 	tag xmlsrc.Element
 	// listed has the children of the elements that the reader has read whole, in order.
 	listed []*xmlsrc.Element
+	// moved has the elements that are written at another place.
+	moved map[source.Handle]bool
+}
+
+func (w *writer) noteMoved(drafts []source.Draft) {
+	for _, d := range drafts {
+		if d.Existing != 0 {
+			w.moved[d.Existing] = true
+		}
+		w.noteMoved(d.Children)
+	}
 }
 
 // element is the reader's, but doesn't scan again what was read as a child.
@@ -74,7 +86,11 @@ func (w *writer) changeAttr(c *source.Change) {
 func (w *writer) changeContent(c *source.Change) {
 	switch c.Op {
 	case source.Delete:
-		w.add(w.element(c.Element).Delete())
+		if w.moved[c.Element] {
+			w.add(w.element(c.Element).Cut())
+		} else {
+			w.add(w.element(c.Element).Delete())
+		}
 	case source.Insert:
 		at := w.element(c.Element).OpenEnd
 		if c.After != 0 {
@@ -119,7 +135,8 @@ func (w *writer) insert(at int, drafts []source.Draft, style xmlsrc.Style) {
 }
 
 func (w *writer) insertCopy(at int, e *xmlsrc.Element, style xmlsrc.Style) {
-	copied := &splice.Copy{From: e.Start, To: e.End}
+	copied := new(splice.Copy)
+	copied.From, copied.To = e.WithComments()
 	if there, here := style.Beside(e).LineBreak(), style.LineBreak(); there != "" && here != "" && there != here {
 		copied.Adapt = func(text string) string { return xmlsrc.Reindent(text, there, here) }
 	}
