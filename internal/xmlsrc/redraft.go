@@ -10,13 +10,26 @@ import (
 // drafts don't change keeps its bytes, and what is new is laid out like its neighbours.
 func Redraft(root *Draft) string {
 	f := root.Origin.File
-	r := redrafter{style: FileStyle(f), text: f.Text}
+	r := redrafter{style: FileStyle(f), text: f.Text, uses: map[int]int{}}
+	r.countUses(root)
 	return splice.Apply(f.Text, r.patches(root)).String()
 }
 
 type redrafter struct {
 	style Style
 	text  string
+	// uses counts the drafts of each element, by its start. An element that leaves its place
+	// and has one draft was moved.
+	uses map[int]int
+}
+
+func (r redrafter) countUses(d *Draft) {
+	if d.Origin != nil {
+		r.uses[d.Origin.Start]++
+	}
+	for _, child := range d.children {
+		r.countUses(child)
+	}
 }
 
 // patches turns a draft's origin into the draft, where it stands.
@@ -137,7 +150,9 @@ func (r redrafter) childPatches(d *Draft) []splice.Patch {
 		patches = append(patches, r.patches(child)...)
 	}
 	for i, child := range e.Children {
-		if !kept[i] {
+		if !kept[i] && r.uses[child.Start] == 1 {
+			patches = append(patches, child.Cut())
+		} else if !kept[i] {
 			patches = append(patches, child.Delete())
 		}
 	}
@@ -160,7 +175,11 @@ func (r redrafter) firstChildren(d *Draft, style Style) []splice.Patch {
 // spell returns a draft for a place of some style.
 func (r redrafter) spell(d *Draft, style Style) string {
 	if e := d.Origin; e != nil {
-		text := splice.Within(r.text, e.Start, e.End, r.patches(d))
+		start, end := e.Start, e.End
+		if r.uses[e.Start] == 1 {
+			start, end = e.WithComments()
+		}
+		text := splice.Within(r.text, start, end, r.patches(d))
 		if there, here := r.style.Beside(e).LineBreak(), style.LineBreak(); there != "" && here != "" && there != here {
 			return Reindent(text, there, here)
 		}
