@@ -1,9 +1,11 @@
 package level
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 
+	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/save"
 	"github.com/propbag/propbag/internal/source"
 	"github.com/propbag/propbag/internal/store"
@@ -13,26 +15,66 @@ import (
 // Duplicate adds a copy of an object's blueprint, with all below it, right after
 // it. Named objects get new names: "door" gives "door2".
 func (e *Edit) Duplicate(o Object) (Object, error) {
-	n, err := e.ownBranch(o, "duplicated")
+	made, err := e.DuplicateAll([]Object{o})
 	if err != nil {
 		return nil, err
 	}
+	return made[0], nil
+}
+
+// DuplicateAll is [Edit.Duplicate] for objects that belong together: where one refers to
+// another, its copy refers to the other's copy. None may be given twice, or be below another.
+func (e *Edit) DuplicateAll(objects []Object) ([]Object, error) {
 	l, copies := e.level, map[*node]*node{}
-	top := e.copyTree(n, copies)
-	if err := l.loader.Fits(top, n.Parent); err != nil {
+	originals, err := e.separateBranches(objects)
+	if err != nil {
 		return nil, err
+	}
+	for _, n := range originals {
+		e.copyTree(n, copies)
 	}
 	for original, c := range copies {
 		if taken := l.takenFrom(original); taken.Original != 0 || len(taken.Text)+len(taken.Dangling)+len(taken.Fixed)+len(taken.Inherited) > 0 {
 			l.copies[c] = taken
 		}
 	}
-	if err := l.complete(top, n.Parent); err != nil {
-		return nil, err
+	var made []Object
+	for _, n := range originals {
+		top := copies[n]
+		if err := l.loader.Fits(top, n.Parent); err != nil {
+			return nil, err
+		}
+		if err := l.complete(top, n.Parent); err != nil {
+			return nil, err
+		}
+		e.references.BeforeCopy(n, copies)
+		e.add(top, n.Parent, n.Next)
+		made = append(made, objectOf(top))
 	}
-	e.references.BeforeCopy(n, copies)
-	e.add(top, n.Parent, n.Next)
-	return objectOf(top), nil
+	return made, nil
+}
+
+// separateBranches returns the nodes of objects that can each be copied once.
+func (e *Edit) separateBranches(objects []Object) ([]*node, error) {
+	nodes, times := make([]*node, len(objects)), map[*node]int{}
+	for i, o := range objects {
+		n, err := e.ownBranch(o, "duplicated")
+		if err != nil {
+			return nil, err
+		}
+		nodes[i] = n
+		times[n]++
+	}
+	for _, n := range nodes {
+		copied := 0
+		for above := n; above != nil; above = above.Parent {
+			copied += times[above]
+		}
+		if copied > 1 {
+			return nil, fmt.Errorf("%s is given twice, or is below another of the objects", diag.Printable(e.level.tree.Path(n)))
+		}
+	}
+	return nodes, nil
 }
 
 // takenFrom returns what a duplicate takes from an object's element.
