@@ -8,7 +8,9 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/propbag/propbag/diag"
@@ -34,6 +36,10 @@ var verbs = map[string]func(body []byte) (call, error){
 	"inherit":    verb((*session).inherit),
 	"push":       verb((*session).push),
 	"place":      verb((*session).place),
+	"shift":      verb((*session).shift),
+	"paint":      verb((*session).paint),
+	"unplay":     verb((*session).unplay),
+	"cancel":     verb((*session).cancel),
 	"spawn":      verb((*session).spawn),
 	"duplicate":  verb((*session).duplicate),
 	"remove":     verb((*session).remove),
@@ -87,7 +93,9 @@ func (in *Inspector) serveAPI(w http.ResponseWriter, r *http.Request, name strin
 	if !allow(w, r, http.MethodPost) {
 		return
 	}
-	if answer, err := in.answer(r, name, http.MaxBytesReader(w, r.Body, maxRequest)); err != nil {
+	answer, err := in.answer(r, name, http.MaxBytesReader(w, r.Body, maxRequest))
+	w.Header().Set("Inspector-Clock", strconv.FormatInt(time.Since(in.started).Milliseconds(), 10))
+	if err != nil {
 		writeError(w, err)
 	} else {
 		writeJSON(w, http.StatusOK, answer)
@@ -111,7 +119,7 @@ func (in *Inspector) answer(r *http.Request, name string, content io.Reader) (an
 	}
 	var answer any
 	outcome := errPanicked
-	err = in.queue.do(r.Context(), in.patience, func() {
+	err = in.queue.do(r.Context(), in.sentAt(r).Add(in.patience), func() {
 		if answer, outcome = in.session.run(c); outcome != nil {
 			// An error may word itself from the level, so that happens here.
 			f := classify(outcome)
@@ -122,6 +130,17 @@ func (in *Inspector) answer(r *http.Request, name string, content io.Reader) (an
 		return nil, err
 	}
 	return answer, outcome
+}
+
+// sentAt returns when a request was made. A suspended process reads requests late, so the
+// page gives their times, by the clock that each answer tells it.
+func (in *Inspector) sentAt(r *http.Request) time.Time {
+	now := time.Now()
+	sent, err := strconv.ParseInt(r.Header.Get("Inspector-Clock"), 10, 64)
+	if err != nil || sent > now.Sub(in.started).Milliseconds() {
+		return now
+	}
+	return in.started.Add(time.Duration(max(sent, 0)) * time.Millisecond)
 }
 
 func writeJSON(w http.ResponseWriter, status int, answer any) {

@@ -9,6 +9,7 @@ type spawnRequest struct {
 	Parent target             `json:"parent"`
 	Class  string             `json:"class"`
 	Values map[string]literal `json:"values"`
+	Placed bool               `json:"placed"`
 }
 
 func (s *session) spawn(r spawnRequest) (object, error) {
@@ -23,8 +24,11 @@ func (s *session) spawn(r spawnRequest) (object, error) {
 		values[name] = string(text)
 	}
 	var spawned level.Object
-	err = s.level.Blueprint().Edit("", func(e *level.Edit) (err error) {
+	_, err = s.edit("", func(e *retouch) (err error) {
 		spawned, err = e.Spawn(parent, r.Class, values)
+		if err == nil && r.Placed && s.canHavePosition(spawned) {
+			return e.givePosition(spawned)
+		}
 		return err
 	})
 	if err != nil {
@@ -33,11 +37,11 @@ func (s *session) spawn(r spawnRequest) (object, error) {
 	return s.identify(spawned), nil
 }
 
-// editBranches changes each object that is not below another of them, once.
-func (s *session) editBranches(list targets, change func(*level.Edit, level.Object) error) (status, error) {
+// resolveBranches returns each object that is not below another of them, once.
+func (s *session) resolveBranches(list targets) ([]level.Object, error) {
 	objects, err := s.resolveAll(list)
 	if err != nil {
-		return status{}, err
+		return nil, err
 	}
 	var given []level.Object
 	chosen := map[*bag.Bag]bool{}
@@ -56,7 +60,15 @@ func (s *session) editBranches(list targets, change func(*level.Edit, level.Obje
 			branches = append(branches, o)
 		}
 	}
-	return s.edit("", func(e *level.Edit) error {
+	return branches, nil
+}
+
+func (s *session) editBranches(list targets, change func(*retouch, level.Object) error) (status, error) {
+	branches, err := s.resolveBranches(list)
+	if err != nil {
+		return status{}, err
+	}
+	return s.edit("", func(e *retouch) error {
 		for _, o := range branches {
 			if err := change(e, o); err != nil {
 				return err
@@ -67,10 +79,13 @@ func (s *session) editBranches(list targets, change func(*level.Edit, level.Obje
 }
 
 func (s *session) duplicate(r objectsRequest) (objectList, error) {
+	branches, err := s.resolveBranches(r.Object)
+	if err != nil {
+		return objectList{}, err
+	}
 	var copies []level.Object
-	_, err := s.editBranches(r.Object, func(e *level.Edit, o level.Object) error {
-		made, err := e.Duplicate(o)
-		copies = append(copies, made)
+	_, err = s.edit("", func(e *retouch) (err error) {
+		copies, err = e.DuplicateAll(branches)
 		return err
 	})
 	if err != nil {
@@ -80,13 +95,14 @@ func (s *session) duplicate(r objectsRequest) (objectList, error) {
 }
 
 func (s *session) remove(r objectsRequest) (status, error) {
-	return s.editBranches(r.Object, (*level.Edit).Remove)
+	return s.editBranches(r.Object, (*retouch).Remove)
 }
 
 type moveRequest struct {
-	Object targets `json:"object"`
-	Parent target  `json:"parent"`
-	Before target  `json:"before"`
+	Object  targets `json:"object"`
+	Parent  target  `json:"parent"`
+	Before  target  `json:"before"`
+	InPlace bool    `json:"inPlace"`
 }
 
 func (s *session) move(r moveRequest) (status, error) {
@@ -98,5 +114,12 @@ func (s *session) move(r moveRequest) (status, error) {
 	if err != nil {
 		return status{}, err
 	}
-	return s.editBranches(r.Object, func(e *level.Edit, o level.Object) error { return e.Move(o, parent, before) })
+	to := s.ancestryOf(parent)
+	return s.editBranches(r.Object, func(e *retouch, o level.Object) error {
+		former := s.level.Parent(o)
+		if err := e.Move(o, parent, before); err != nil || !r.InPlace {
+			return err
+		}
+		return e.keepInPlace(o, s.ancestryOf(former), to)
+	})
 }

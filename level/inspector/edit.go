@@ -3,19 +3,11 @@ package inspector
 import (
 	"errors"
 	"fmt"
-	"math"
-	"strconv"
 	"strings"
 
 	"github.com/propbag/propbag/bag"
-	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/level"
 )
-
-// edit runs a transaction, and answers with the status after it.
-func (s *session) edit(gesture string, change func(*level.Edit) error) (status, error) {
-	return s.after(s.level.Blueprint().Edit(gesture, change))
-}
 
 func (s *session) after(err error) (status, error) {
 	if err != nil {
@@ -30,14 +22,14 @@ type propertyRequest struct {
 }
 
 // editEach changes one property of some objects, or of none of them.
-func (s *session) editEach(r propertyRequest, gesture string, change func(*level.Edit, level.Object, string) error) (status, error) {
+func (s *session) editEach(r propertyRequest, gesture string, change func(*retouch, level.Object, string) error) (status, error) {
 	objects, err := s.resolveAll(r.Object)
 	if err != nil {
 		return status{}, err
 	} else if r.Property == "" {
 		return status{}, errNoProperty
 	}
-	return s.edit(gesture, func(e *level.Edit) error {
+	return s.edit(gesture, func(e *retouch) error {
 		for _, o := range objects {
 			if err := change(e, o, r.Property); err != nil && len(objects) > 1 {
 				return fmt.Errorf("%s: %w", s.level.Path(o), err)
@@ -55,6 +47,7 @@ type setRequest struct {
 	Component *int     `json:"component"`
 	Target    target   `json:"target"`
 	Gesture   string   `json:"gesture"`
+	New       bool     `json:"new"`
 }
 
 func (s *session) set(r setRequest) (status, error) {
@@ -64,22 +57,30 @@ func (s *session) set(r setRequest) (status, error) {
 	} else if (referent == nil) == (r.Value == nil) {
 		return status{}, badRequest(`give either "value" or "target"`)
 	}
-	return s.editEach(r.propertyRequest, r.Gesture, func(e *level.Edit, o level.Object, name string) error {
-		if referent != nil {
+	return s.editEach(r.propertyRequest, r.Gesture, func(e *retouch, o level.Object, name string) error {
+		if r.New {
+			if err := refuseExisting(o, name); err != nil {
+				return err
+			}
+		}
+		switch {
+		case referent != nil:
 			return e.Set(o, name, referent)
-		} else if r.Component == nil {
+		case r.Component == nil:
 			return e.Set(o, name, string(*r.Value))
 		}
-		v, err := bag.Lookup(o, name)
-		if err != nil {
-			return err
-		}
-		f := fieldOf(v)
-		if err := f.replace(*r.Component, string(*r.Value)); err != nil {
-			return err
-		}
-		return e.Set(o, name, f.text)
+		delete(e.starts, valueKey{o.Properties(), name}) // the gesture may have set another component
+		return e.rewrite(o, name, func(f *field) error { return f.replace(*r.Component, string(*r.Value)) })
 	})
+}
+
+func refuseExisting(o level.Object, name string) error {
+	for v := range bag.List(o) {
+		if strings.EqualFold(v.Name, name) {
+			return fmt.Errorf("there is already a property %.60q, which is %.60q", v.Name, v.Text)
+		}
+	}
+	return nil
 }
 
 func (s *session) unset(r propertyRequest) (status, error) {
@@ -89,7 +90,7 @@ func (s *session) unset(r propertyRequest) (status, error) {
 	for _, o := range objects {
 		overridden = overridden || layerOf(o, r.Property) == bag.Override
 	}
-	return s.editEach(r, "", func(e *level.Edit, o level.Object, name string) error {
+	return s.editEach(r, "", func(e *retouch, o level.Object, name string) error {
 		if overridden && layerOf(o, name) == bag.Prefab {
 			return nil
 		}
@@ -98,7 +99,24 @@ func (s *session) unset(r propertyRequest) (status, error) {
 }
 
 func (s *session) inherit(r propertyRequest) (status, error) {
-	return s.editEach(r, "", (*level.Edit).Inherit)
+	return s.editEach(r, "", (*retouch).Inherit)
+}
+
+// unplay takes back what play has done to one property, and leaves the blueprint as it is.
+func (s *session) unplay(r propertyRequest) (status, error) {
+	return s.editEach(r, "", func(e *retouch, o level.Object, name string) error {
+		played, err := bag.Lookup(o, name)
+		if err != nil {
+			return err
+		}
+		switch designed, _ := s.designedValue(o, played); {
+		case designed.Text == played.Text && designed.Layer == played.Layer:
+			return nil
+		case designed.Layer == bag.Override:
+			return e.Set(o, name, designed.Text)
+		}
+		return e.Unset(o, name)
+	})
 }
 
 func layerOf(o level.Object, name string) bag.Layer {
@@ -114,72 +132,11 @@ type pushRequest struct {
 func (s *session) push(r pushRequest) (status, error) {
 	switch r.To {
 	case "template":
-		return s.editEach(r.propertyRequest, "", (*level.Edit).PushToTemplate)
+		return s.editEach(r.propertyRequest, "", (*retouch).PushToTemplate)
 	case "prefab":
-		return s.editEach(r.propertyRequest, "", (*level.Edit).PushToPrefab)
+		return s.editEach(r.propertyRequest, "", (*retouch).PushToPrefab)
 	}
 	return status{}, badRequest(`"to" must be "template" or "prefab"`)
-}
-
-type placeRequest struct {
-	Places []struct {
-		Object target `json:"object"`
-		// Position is in the terms of a shape. An axis that is nil stays.
-		Position [3]*float64 `json:"position"`
-	} `json:"places"`
-	Gesture string `json:"gesture"`
-}
-
-// place is a drag in the view.
-func (s *session) place(r placeRequest) (status, error) {
-	return s.edit(r.Gesture, func(e *level.Edit) error {
-		for _, p := range r.Places {
-			o, err := s.resolve(p.Object)
-			if err == nil {
-				err = placeAt(e, o, p.Position)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-func placeAt(e *level.Edit, o level.Object, position [3]*float64) error {
-	l := lookOf(o)
-	axes, before := l.axes(), l
-	if axes[0] == nil {
-		return errors.New("the object has no position")
-	}
-	for i, c := range axes {
-		if c == nil || position[i] == nil {
-			continue
-		}
-		f, to := &l[c.role], *position[i]
-		if c.role == columnRole || c.role == rowRole || f.kind == classdef.Int || f.kind == classdef.Uint {
-			to = float64(int64(math.Round(to)))
-		}
-		parts, _ := f.parts()
-		if c.component >= len(parts) || f.numbers()[c.component] == to {
-			continue
-		}
-		number := strconv.FormatFloat(to, 'f', -1, 64)
-		if strings.Contains(parts[c.component], ".") && !strings.Contains(number, ".") && f.declaration == nil {
-			number += ".0" // it stays a number with decimals to whoever infers its kind
-		}
-		if err := f.replace(c.component, number); err != nil {
-			return err
-		}
-	}
-	for r, f := range l {
-		if f.text != before[r].text {
-			if err := e.Set(o, f.name, f.text); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }
 
 func (s *session) undo(none) (status, error) { return s.step(s.level.Blueprint().Undo(), "undo") }

@@ -86,14 +86,6 @@ func numbersIn(text string) []float64 {
 	return all[:size]
 }
 
-func (f *field) color() (color classdef.RGBA, ok bool) {
-	if f.text == "" {
-		return color, false
-	}
-	err := f.declaration.Decode(f.text, &color)
-	return color, usable(err) && !slices.ContainsFunc(color[:], infinite)
-}
-
 // spansIn returns where a text's words start and end, but no more than five.
 func spansIn(text string) (spans [][2]int) {
 	separates := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;()[]{}", r) }
@@ -147,4 +139,43 @@ func (f *field) replace(component int, number string) error {
 	}
 	f.parsed = nil
 	return nil
+}
+
+// number returns one of the numbers, or 0 if there are too few.
+func (f *field) number(component int) float64 {
+	if numbers := f.numbers(); component < len(numbers) {
+		return numbers[component]
+	}
+	return 0
+}
+
+// setNumber is replace for a number that was computed. It is rounded if it must be whole.
+func (f *field) setNumber(component int, to float64, whole bool) error {
+	if whole || f.kind == classdef.Int || f.kind == classdef.Uint {
+		to = float64(int64(math.Round(to)))
+	}
+	number := strconv.FormatFloat(to, 'f', -1, 64)
+	switch parts, _ := f.parts(); {
+	case component >= len(parts): // replace says so
+	case f.number(component) == to:
+		return nil
+	case strings.Contains(parts[component], ".") && !strings.Contains(number, ".") && f.declaration == nil:
+		number += ".0" // it stays a number with decimals to whoever infers its kind
+	}
+	return f.replace(component, number)
+}
+
+// isShortPosition reports whether it is like pos="0.0", which leaves out y and z.
+func (f *field) isShortPosition() bool {
+	return f.kind == classdef.Untyped && strings.EqualFold(f.name, "pos") && len(f.numbers()) == 1
+}
+
+// pad adds zeros until there are count numbers.
+func (f *field) pad(count int) {
+	zero := " 0"
+	if strings.Contains(f.text, ".") {
+		zero = " 0.0"
+	}
+	f.text = strings.TrimSpace(f.text) + strings.Repeat(zero, count-len(f.numbers()))
+	f.parsed = nil
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/level"
 )
 
@@ -26,6 +27,9 @@ type Options struct {
 	// nil, for the page to show. It is called in [Inspector.Poll]. Give it the Err
 	// method of a watch.Watcher.
 	ReloadError func() error
+	// Problems returns what else the page should list, such as the errors of the
+	// game's scripts. It is called in [Inspector.Poll].
+	Problems func() diag.List
 
 	// SizeUnit is what a size of 1 measures in the view, in units of position: 2
 	// where sizes are half extents, say. Zero means 1.
@@ -39,6 +43,7 @@ type Options struct {
 type Inspector struct {
 	token    string
 	patience time.Duration
+	started  time.Time
 	queue    *queue
 	session  *session
 
@@ -54,6 +59,7 @@ func New(lvl *level.Level, options Options) *Inspector {
 	return &Inspector{
 		token:    rand.Text(),
 		patience: cmp.Or(options.Patience, 2*time.Second),
+		started:  time.Now(),
 		queue:    newQueue(),
 		session:  newSession(lvl, options),
 		hosts:    slices.Clone(options.Hosts),

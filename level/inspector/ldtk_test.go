@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/level"
 	_ "github.com/propbag/propbag/level/ldtk"
 )
@@ -18,7 +19,7 @@ func TestAnEntityOfLDtkIsDrawnAboutItsPivot(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	drawn := lookOf(captain)
+	drawn := lookOf(bag.List(captain))
 	if got, want := drawn.shape().Anchor, []float64{0.5, 0, 1}; !slices.Equal(got, want) {
 		t.Errorf("the anchor is %v, want %v", got, want)
 	}

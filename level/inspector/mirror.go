@@ -193,13 +193,13 @@ func (m *mirror) read(e *entry) {
 	if !m.present(e.object) {
 		return
 	}
-	l := lookOf(e.object)
+	l := lookOf(bag.List(e.object))
 	class := e.object.Properties().Class().Name()
 	sum := l.sum(m.seed)
 	if e.stamp != 0 && sum == e.sum && class == e.row.Class && !e.row.Spawned {
 		return
 	}
-	next := row{e.row.ID, class, l[nameRole].text, l[templateRole].text, e.row.InPrefab, e.row.Spawned, l.shape()}
+	next := row{e.row.ID, class, l[nameRole].text, l[templateRole].text, e.row.InPrefab, e.row.Spawned, shapeOf(m.level, e.object, &l)}
 	if e.stamp == 0 || e.row.Spawned { // a commit takes a spawned object into the blueprint
 		info := m.level.Info(e.object)
 		next.InPrefab, next.Spawned = info.InPrefab, info.Spawned

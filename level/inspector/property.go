@@ -29,6 +29,11 @@ type property struct {
 	// Problem says why the value doesn't fit its declaration.
 	Problem string `json:"problem,omitempty"`
 
+	// Played is true if play has set the value. Designed is then the blueprint's text, if it has one.
+	Played   bool    `json:"played,omitempty"`
+	Designed *string `json:"designed,omitempty"`
+
+	Shade   []float64 `json:"shade,omitempty"`
 	Parts   []string  `json:"parts,omitempty"`
 	Numbers []float64 `json:"numbers,omitempty"`
 	Checked bool      `json:"checked,omitempty"`
@@ -52,6 +57,11 @@ func (s *session) describe(o level.Object, v bag.Value) property {
 			p.Class = c.Name()
 		}
 	}
+	if designed, has := s.designedValue(o, v); has && (designed.Text != v.Text || designed.Layer != v.Layer) {
+		p.Played, p.Designed = true, &designed.Text
+	} else if !has {
+		p.Played = v.Layer == bag.Override
+	}
 	f := fieldOf(v)
 	kind := controlFor(&f)
 	switch p.Control = kind.String(); kind {
@@ -59,7 +69,7 @@ func (s *session) describe(o level.Object, v bag.Value) property {
 		_ = v.Property.Decode(v.Text, &p.Checked) // Problem has the error
 	case classdef.Color:
 		if color, ok := f.color(); ok {
-			p.Numbers = color[:]
+			p.Numbers, p.Shade = color[:], f.shade()
 		}
 	case classdef.Duration:
 		p.Numbers = numbersIn(v.Text)
@@ -107,7 +117,9 @@ func controlFor(f *field) classdef.Kind {
 }
 
 // merge makes p stand for another object's value too.
-func (p *property) merge(v bag.Value) {
+func (p *property) merge(v, designed bag.Value) {
+	p.Played = p.Played || v.Layer != bag.Temporary && (v.Text != designed.Text || v.Layer != designed.Layer)
+	p.Designed = nil
 	p.ReadOnly = p.ReadOnly || v.Flags&classdef.ReadOnly != 0
 	if p.Layer != v.Layer.String() {
 		p.Layer = "mixed"

@@ -25,7 +25,10 @@ type queue struct {
 
 type job struct {
 	work func()
-	done chan struct{}
+	// late reports that nobody waits for the work any more. Dropped is then set.
+	late    func() bool
+	dropped bool
+	done    chan struct{}
 }
 
 func newQueue() *queue {
@@ -35,26 +38,29 @@ func newQueue() *queue {
 }
 
 // do has the game run work. After an error the work has not run, and never will.
-func (q *queue) do(ctx context.Context, patience time.Duration, work func()) error {
-	j := &job{work, make(chan struct{})}
+func (q *queue) do(ctx context.Context, deadline time.Time, work func()) error {
+	late := func() bool { return ctx.Err() != nil || time.Now().After(deadline) }
+	j := &job{work: work, late: late, done: make(chan struct{})}
 	if !q.add(j) {
 		return errClosed
 	}
 	var err error
 	select {
 	case <-j.done:
-		return nil
 	case <-q.closed:
 		err = errClosed
 	case <-ctx.Done():
 		err = ctx.Err()
-	case <-time.After(patience):
+	case <-time.After(time.Until(deadline)):
 		err = errNotPolling
 	}
 	if q.withdraw(j) {
 		return err
 	}
 	<-j.done
+	if j.dropped {
+		return errNotPolling
+	}
 	return nil
 }
 
@@ -67,11 +73,16 @@ func (q *queue) add(j *job) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.waiting = append(q.waiting, j)
+	q.wake()
+	return true
+}
+
+// wake tells a program without frames to poll.
+func (q *queue) wake() {
 	select {
 	case q.ready <- struct{}{}:
 	default:
 	}
-	return true
 }
 
 // withdraw reports false if the game has already taken the job.
@@ -106,5 +117,8 @@ func (q *queue) runNext() {
 	q.waiting = slices.Delete(q.waiting, 0, 1)
 	q.mu.Unlock()
 	defer close(j.done) // a hook's panic is the game's, but must not strand the request
-	j.work()
+	j.dropped = j.late()
+	if !j.dropped {
+		j.work()
+	}
 }

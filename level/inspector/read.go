@@ -124,9 +124,13 @@ func (s *session) properties(r objectsRequest) (sheet, error) {
 		for _, v := range shown(o) {
 			values[v.Name] = v
 		}
+		designed := map[string]bag.Value{}
+		for v := range s.designed(o) {
+			designed[v.Name] = v
+		}
 		for _, p := range answer.Properties {
 			if v, has := values[p.Name]; has {
-				p.merge(v)
+				p.merge(v, designed[p.Name])
 				common = append(common, p)
 			}
 		}

@@ -3,6 +3,7 @@ package inspector
 import (
 	"crypto/subtle"
 	"embed"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -36,7 +37,10 @@ func (in *Inspector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("Cache-Control", "no-store")
 
 	token, rest, slash := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
-	if err := in.admit(r, token); err != nil {
+	if err := in.admit(r, token); errors.Is(err, errToken) && r.Method == http.MethodGet && !strings.HasPrefix(rest, "api/") {
+		serveOutdated(w)
+		return
+	} else if err != nil {
 		writeError(w, failure{http.StatusForbidden, "forbidden", err})
 		return
 	}
@@ -85,6 +89,16 @@ func servePage(w http.ResponseWriter, r *http.Request, name string) {
 		w.Header().Set("Content-Type", contentTypes[path.Ext(name)])
 		_, _ = w.Write(data) // only a client that has left makes it fail
 	}
+}
+
+//go:embed outdated.html
+var outdatedPage []byte
+
+// serveOutdated explains a wrong token to someone who has opened it in a browser.
+func serveOutdated(w http.ResponseWriter) {
+	w.Header().Set("Content-Type", contentTypes[".html"])
+	w.WriteHeader(http.StatusForbidden)
+	_, _ = w.Write(outdatedPage) // only a client that has left makes it fail
 }
 
 // allow refuses a request of any other method.

@@ -6,16 +6,19 @@ import (
 	"math"
 	"time"
 
+	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/level"
 )
 
 // session is what the inspector knows of the level. Only the game's goroutine
 // uses it. Its methods are the API's verbs.
 type session struct {
-	level       *level.Level
-	mirror      *mirror
-	view        viewSettings
-	reloadError func() error
+	level        *level.Level
+	mirror       *mirror
+	view         viewSettings
+	reloadError  func() error
+	gameProblems func() diag.List
+	gesture      gesture
 }
 
 type viewSettings struct {
@@ -31,7 +34,10 @@ func newSession(lvl *level.Level, options Options) *session {
 	if options.ReloadError == nil {
 		options.ReloadError = func() error { return nil }
 	}
-	return &session{lvl, newMirror(lvl), view, options.ReloadError}
+	if options.Problems == nil {
+		options.Problems = func() diag.List { return nil }
+	}
+	return &session{level: lvl, mirror: newMirror(lvl), view: view, reloadError: options.ReloadError, gameProblems: options.Problems}
 }
 
 // run answers a call. What that changes in the tree is shown without a rest.

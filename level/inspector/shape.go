@@ -2,10 +2,12 @@ package inspector
 
 import (
 	"hash/maphash"
+	"iter"
 	"math"
 	"strings"
 
 	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/level"
 )
 
@@ -46,8 +48,8 @@ var roles = map[string]role{
 type look [roleCount]field
 
 // lookOf enumerates, since a lookup by name would add notes on spelling to the game's log.
-func lookOf(o level.Object) (l look) {
-	for v := range bag.List(o) {
+func lookOf(values iter.Seq[bag.Value]) (l look) {
+	for v := range values {
 		if r, ok := roles[strings.ToLower(v.Name)]; ok && l[r].name == "" {
 			l[r] = fieldOf(v)
 		}
@@ -76,6 +78,8 @@ type shape struct {
 	Anchor []float64 `json:"anchor,omitempty"`
 	Round  bool      `json:"round,omitempty"`
 	Flat   bool      `json:"flat,omitempty"`
+	// Pinned is true if the parent's position and rotation replace the object's own.
+	Pinned bool `json:"pinned,omitempty"`
 }
 
 // coordinate is where one axis of a position is kept.
@@ -99,8 +103,37 @@ func (l *look) axes() [3]*coordinate {
 		return [3]*coordinate{{role: xRole}, nil, {role: yRole}}
 	case has(columnRole) && has(rowRole):
 		return [3]*coordinate{{role: columnRole}, nil, {role: rowRole}}
+	case l[positionRole].isShortPosition():
+		return [3]*coordinate{{positionRole, 0}, {positionRole, 1}, {positionRole, 2}}
 	}
 	return [3]*coordinate{}
+}
+
+// shapeOf returns the shape of an object that has a look, or nil.
+func shapeOf(lvl *level.Level, o level.Object, l *look) *shape {
+	s := l.shape()
+	if s != nil && isPinned(lvl, o) {
+		return &shape{Flat: s.Flat, Pinned: true}
+	}
+	return s
+}
+
+// isPinned recognises the top group of a prefab in Teardown's files. That has the place
+// where the prefab stood when it was saved, which an instance replaces with its own.
+func isPinned(lvl *level.Level, o level.Object) bool {
+	class := func(o level.Object) string { return o.Properties().Class().Name() }
+	if class(o) != "group" || class(lvl.Root()) != "scene" && class(lvl.Root()) != "prefab" {
+		return false
+	}
+	if !lvl.Info(o).InPrefab || !prefab.IsInstance(class(lvl.Parent(o))) {
+		return false
+	}
+	for sibling := range lvl.Children(lvl.Parent(o)) {
+		if sibling.Properties() != o.Properties() && lvl.Info(sibling).InPrefab {
+			return false
+		}
+	}
+	return true
 }
 
 func (l *look) shape() *shape {
@@ -111,7 +144,7 @@ func (l *look) shape() *shape {
 	s := &shape{Flat: axes[1] == nil}
 	for i, c := range axes {
 		if c != nil {
-			s.Position[i] = l[c.role].numbers()[c.component]
+			s.Position[i] = l[c.role].number(c.component)
 		}
 	}
 	l.measure(s, axes[0].role)
@@ -123,9 +156,7 @@ func (l *look) shape() *shape {
 	case len(turn) == 1:
 		s.Rotation[1] = turn[0]
 	}
-	if color, ok := l[colorRole].color(); ok {
-		s.Color = color[:3]
-	}
+	s.Color = l[colorRole].shade()
 	return s
 }
 

@@ -1,18 +1,19 @@
 // The toolbars' commands, and the keys that work everywhere.
 
 import {call, write} from './api.js';
-import {$, complain, setText, toast} from './dom.js';
+import {$, complain, plural, setText, toast} from './dom.js';
 import {openDrawer} from './drawer.js';
+import {applyTyped} from './fields.js';
 import {emit, labelOf, model, on, select, selected, topmost} from './model.js';
 import {pick} from './picker.js';
 import {editName} from './sheet.js';
+import {below} from './stage.js';
+
+let added = null; // the last Add's parent, and the selection that it made
 
 async function save() {
-  const field = document.activeElement;
-  field.dispatchEvent(new Event('apply')); // what is being typed belongs to the save
   try {
-    await write('save');
-    toast('Saved');
+    toast((await write('save')).wrote ? 'Saved' : 'There was nothing to save.');
   } catch (error) {
     if (error.code === 'conflict') openDrawer('changes');
     throw error;
@@ -20,7 +21,7 @@ async function save() {
 }
 
 async function add() {
-  const parent = selected().at(-1) ?? model.nodes[0];
+  const parent = model.selection === added?.selection ? added.parent : selected().at(-1) ?? model.nodes[0];
   const {classes} = await call('schema');
   const names = [...new Set([...classes, ...model.nodes.slice(1).map(node => node.class), 'group', 'instance'])].sort();
   const name = await pick(`Add an object to ${labelOf(parent)}`, query => {
@@ -34,7 +35,9 @@ async function add() {
     values.file = await pick('The prefab’s file, from the level’s folder', query => query ? [{label: query, value: query}] : []);
     if (values.file === undefined) return;
   }
-  select([(await write('spawn', {parent: parent.id, class: name, values})).id]);
+  select([(await write('spawn', {parent: parent.id, class: name, values, placed: true})).id]);
+  added = {parent, selection: model.selection};
+  emit('reveal');
 }
 
 async function duplicate() {
@@ -43,44 +46,54 @@ async function duplicate() {
 }
 
 async function remove() {
-  const gone = topmost(selected()), last = gone.at(-1);
-  const stays = node => !model.selection.has(node.id), siblings = last?.parent?.children ?? [];
-  const next = siblings.slice(last?.index).find(stays) ?? siblings.findLast(stays) ?? last?.parent;
+  const gone = topmost(selected()), inside = gone.reduce((sum, node) => sum + [...below(node)].length - 1, 0);
   await write('remove', {object: [...model.selection]});
-  if (next) select([next.id]);
+  select([]);
+  const what = gone.length > 3 ? plural(gone.length, 'object') : gone.map(labelOf).join(', ');
+  toast(`Removed ${what}${inside ? `, with ${plural(inside, 'object')} inside` : ''}. Ctrl+Z takes that back.`);
+}
+
+// replay says what it has done and shows where, since the edit may have been made in another tab.
+async function replay(verb, done) {
+  const {edit, objects = []} = await write(verb);
+  toast(`${done}: ${edit}`);
+  if (!objects.length || objects.length === model.selection.size && objects.every(id => model.selection.has(id))) return;
+  select(objects);
+  emit('reveal');
 }
 
 const commands = {
   save, add, duplicate, remove,
-  undo: () => write('undo'),
-  redo: () => write('redo'),
+  undo: () => replay('undo', 'Undone'),
+  redo: () => replay('redo', 'Redone'),
   reset: () => write('reset'),
-  help: async () => $('keys').showModal(),
 };
 
-for (const [id, command] of Object.entries(commands)) $(id).onclick = () => command().catch(complain);
+// What is being typed comes before a command.
+const run = id => () => applyTyped().then(commands[id]).catch(complain);
+
+for (const id of Object.keys(commands)) $(id).onclick = run(id);
+$('help').onclick = () => $('keys').showModal();
 $('keys').querySelector('button').onclick = () => $('keys').close();
 
 on('status', () => {
-  const {level, undo, redo, unsaved} = model.status, name = level.split(/[\\/]/).at(-1);
-  document.title = `${unsaved ? '● ' : ''}${name} – Inspector`;
-  Object.assign($('level'), {textContent: name, title: level});
-  setText($('saved'), unsaved ? 'unsaved edits' : '');
-  $('undo').disabled = !undo;
-  $('redo').disabled = !redo;
-  $('save').classList.toggle('primary', unsaved);
+  const {undo, redo, undoes = '', redoes = ''} = model.status;
+  const label = (button, count, text, keys) => Object.assign(button, {disabled: !count, ariaLabel: text, title: `${text} (${keys})`});
+  label($('undo'), undo, undoes ? `Undo: ${undoes}` : 'Undo', 'Ctrl+Z');
+  label($('redo'), redo, redoes ? `Redo: ${redoes}` : 'Redo', 'Ctrl+Shift+Z');
+  setText($('undo').lastElementChild, undoes);
 });
 
 on('selection', () => {
   $('duplicate').disabled = $('remove').disabled = !model.selection.size || model.selection.has(model.nodes[0]?.id);
 });
 
-const run = id => () => commands[id]().catch(complain);
 const press = id => () => $(id).click();
 
 const historyKeys = {'ctrl+z': run('undo'), 'ctrl+shift+z': run('redo'), 'ctrl+y': run('redo')};
+const objectKeys = {delete: press('remove'), backspace: press('remove')};
 const plainKeys = {
-  'ctrl+d': press('duplicate'), delete: press('remove'), backspace: press('remove'), insert: press('add'),
+  'ctrl+d': press('duplicate'), insert: press('add'),
   f2: editName, '/': () => $('search').select(), '?': press('help'),
   f: press('frame'), a: () => emit('frame', model.nodes),
   ...Object.fromEntries([0, 1, 2].map(i => [i + 1, () => $('sides').children[i]?.click()])),
@@ -93,7 +106,8 @@ document.addEventListener('keydown', e => {
   // A field keeps its own undo until its text is applied.
   const typing = e.target.matches('.typed, [type=search], [type=number], .new input');
   const inControl = e.target.matches('input, textarea, select, #sheet *, #drawer *');
-  const action = key === 'ctrl+s' ? run('save') : !typing && historyKeys[key] || !inControl && plainKeys[key];
+  const onObjects = e.target.matches('#tree, #view') && !e.repeat;
+  const action = key === 'ctrl+s' ? run('save') : !typing && historyKeys[key] || onObjects && objectKeys[key] || !inControl && plainKeys[key];
   if (action) {
     e.preventDefault();
     action();

@@ -1,5 +1,5 @@
 // A control for each kind. One is made from a row, which has the property, the id
-// for its label, and set(request), and is {elements, show(property)}.
+// for its label, set(request) and refuse(reason), and is {elements, show(property)}.
 
 import {newGesture} from './api.js';
 import {h, iconButton} from './dom.js';
@@ -34,7 +34,9 @@ function checkbox(row) {
 }
 
 function number(row) {
-  const apply = (value, gesture) => row.set({value, gesture});
+  // The game would take any text for an untyped number, and read "2,5" as two.
+  const apply = (value, gesture) => row.property.kind || Number.isFinite(Number(value)) ? row.set({value, gesture})
+    : row.refuse(`“${value}” is not one number; decimals follow a point. The badge opens the raw text, which takes anything.`);
   const field = numberField({id: row.id}, () => row.property, apply);
   const range = slider(`${row.property.name} slider`, (value, gesture) => {
     field.show(value);
@@ -60,24 +62,14 @@ function vector(row) {
   return {elements, show: p => fields.forEach((field, i) => field.show(p.parts[i], p.parts[i] === ''))};
 }
 
-const toHex = numbers => `#${numbers.slice(0, 3).map(c => Math.round(255 * Math.max(0, Math.min(c, 1))).toString(16).padStart(2, '0')).join('')}`;
-
-// colorLike writes "#rrggbb" in the notation of another colour, and keeps its alpha.
-function colorLike({value, numbers = [0, 0, 0, 1]}, hex) {
-  const like = value.trim();
-  if (like.startsWith('#')) return hex + (like.length === 9 ? like.slice(7) : like.length === 5 ? like[4].repeat(2) : '');
-  const parts = [1, 3, 5].map(i => String(Number((parseInt(hex.slice(i, i + 2), 16) / 255).toFixed(3))));
-  const word = /[^\s,;()[\]{}]+/g, words = like.match(word) ?? [];
-  if (words.length >= 3 && parts.every((_, i) => parseFloat(words[i]) === numbers[i])) return like.replace(word, old => parts.shift() ?? old);
-  return [...parts, ...numbers[3] === 1 ? [] : [numbers[3]]].join(' ');
-}
+const toHex = numbers => `#${numbers.map(c => Math.round(255 * Math.max(0, Math.min(c, 1))).toString(16).padStart(2, '0')).join('')}`;
 
 function color(row) {
   const field = textField({id: row.id}, value => row.set({value}));
   let gesture = null;
   const well = h('input', {
     type: 'color', 'aria-label': `${row.property.name} picker`,
-    oninput: () => row.set({value: colorLike(row.property, well.value), gesture: gesture ??= newGesture()}),
+    oninput: () => row.paint({color: well.value, gesture: gesture ??= newGesture()}),
     onchange: () => gesture = null,
     onblur: () => gesture = null,
   });
@@ -85,7 +77,7 @@ function color(row) {
     elements: [well, field],
     show(p) {
       field.show(p.value, p.mixed);
-      if (!gesture) well.value = toHex(p.numbers ?? [0, 0, 0]);
+      if (!gesture) well.value = toHex(p.shade ?? [0, 0, 0]);
     },
   };
 }

@@ -45,17 +45,29 @@ export function icon(name) {
 
 export const iconButton = (name, label, onclick) => h('button', {'aria-label': label, title: label, onclick}, icon(name));
 
-// drag follows a pointer from its going down. Move gets the distance so far.
+// onEscape has the Escape key do only one thing, until a signal ends that.
+export function onEscape(action, signal) {
+  addEventListener('keydown', e => {
+    if (e.key !== 'Escape') return;
+    e.preventDefault();
+    e.stopPropagation();
+    action();
+  }, {signal, capture: true});
+}
+
+// drag follows a pointer from its going down. Move gets the distance so far, and end
+// whether the drag was cancelled.
 export function drag(down, move, end = () => {}) {
   const element = down.currentTarget, listening = new AbortController(), options = {signal: listening.signal};
+  const finish = cancelled => {
+    listening.abort();
+    end(cancelled);
+  };
   element.setPointerCapture(down.pointerId);
   element.addEventListener('pointermove', e => move(e.clientX - down.clientX, e.clientY - down.clientY, e), options);
-  for (const type of ['pointerup', 'pointercancel']) {
-    element.addEventListener(type, e => {
-      listening.abort();
-      end(e);
-    }, options);
-  }
+  element.addEventListener('pointerup', () => finish(false), options);
+  element.addEventListener('pointercancel', () => finish(true), options);
+  onEscape(() => finish(true), listening.signal);
 }
 
 // perFrame returns a function that has work run once before the next paint.
@@ -76,7 +88,7 @@ let toastTimer;
 export function toast(message, failed = false) {
   Object.assign($('toast'), {textContent: message, hidden: false, className: failed ? 'failed' : ''});
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => $('toast').hidden = true, failed ? 8000 : 2000);
+  toastTimer = setTimeout(() => $('toast').hidden = true, failed ? 8000 : 2000 + 50 * message.length);
 }
 
 export const complain = error => toast(error.message, true);

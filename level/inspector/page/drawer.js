@@ -1,18 +1,22 @@
-// The list of problems, and the diff that Save will write.
+// The list of problems, and the tabs that show it or the changes.
 
-import {call, sparing, write} from './api.js';
-import {diffLines} from './diff.js';
-import {$, complain, h, setText, toast} from './dom.js';
-import {emit, model, on, select} from './model.js';
+import {call, sparing} from './api.js';
+import {refreshChanges} from './changes.js';
+import {$, complain, h, toast} from './dom.js';
+import {emit, model, select} from './model.js';
 
 const mostProblems = 500;
 
-let shownProblems, shownChanges, notices;
+let shownProblems, notices;
 
-async function locate({file, line, column}) {
-  const {id} = await call('locate', {file, line, column});
-  select([id]);
-  emit('frame', [model.byId.get(id)].filter(Boolean));
+// locate selects the object that a problem is about, or else says where to look.
+async function locate({file, line, column, elsewhere}) {
+  const found = !elsewhere && await call('locate', {file, line, column}).catch(error => {
+    if (error.code !== 'not-found') throw error;
+  });
+  if (!found) return toast(`Open ${file} at line ${line} in a text editor.`);
+  select([found.id]);
+  emit('frame', [model.byId.get(found.id)].filter(Boolean));
 }
 
 const refreshProblems = sparing(async () => {
@@ -28,32 +32,6 @@ const refreshProblems = sparing(async () => {
       h('small', {}, [p.file?.split(/[\\/]/).at(-1), p.line, p.column].filter(Boolean).join(':')))));
   if (problems.length > mostProblems) $('problems').append(h('p', {class: 'empty'}, '“levelio check” lists the others.'));
   if (!problems.length) $('problems').append(h('p', {class: 'empty'}, 'No problems.'));
-});
-
-function settle(verb, request, message) {
-  write(verb, request).then(() => toast(message), complain).finally(() => refreshChanges(true));
-}
-
-function changesOf({files, seen}) {
-  if (!files.length) return [h('p', {class: 'empty'}, 'Save has nothing to write.')];
-  const discard = h('button', {
-    class: 'outlined',
-    onclick: () => confirm('Drop all unsaved edits, and the undo history?') && settle('revert', {}, 'Reloaded'),
-  }, 'Discard my edits');
-  const actions = files.some(file => file.conflict)
-    ? h('div', {class: 'actions conflict'}, h('span', {}, 'Someone else has changed this. Overwriting loses the lines marked “-”.'),
-      h('button', {id: 'overwrite', class: 'outlined', onclick: () => settle('save', {seen}, 'Saved')}, 'Overwrite'), discard)
-    : h('div', {class: 'actions'}, h('span', {class: 'hint'}, 'Save will write this.'), discard);
-  return [actions, ...files.flatMap(file => [h('h3', {}, file.name), h('div', {class: 'diff'}, diffLines(file.diff))])];
-}
-
-const refreshChanges = sparing(async () => {
-  if ($('changes').hidden) return;
-  const answer = await call('diff').catch(error => ({error: error.message}));
-  if (shownChanges !== (shownChanges = answer.seen ?? answer.error)) {
-    $('changes').replaceChildren(...answer.error ? [h('p', {class: 'empty'}, answer.error)] : changesOf(answer));
-  }
-  refreshChanges(); // nothing tells of a change on disk
 });
 
 // openDrawer shows "problems" or "changes", or with anything else neither.
@@ -72,13 +50,4 @@ export function noticed(latest) {
 }
 
 for (const page of ['problems', 'changes']) $(`show-${page}`).onclick = () => openDrawer($(page).hidden && page);
-$('stale').lastElementChild.onclick = () => openDrawer(model.status.stale === 'conflict' ? 'changes' : 'problems');
-
-on('status', () => {
-  const {stale} = model.status;
-  setText($('stale').firstElementChild, stale === 'conflict'
-    ? 'A file that has unsaved edits here was changed on disk.'
-    : 'A changed file can’t be loaded. This is the level as it last was.');
-  $('stale').hidden = !stale;
-  refreshChanges(true);
-});
+setInterval(() => document.hidden || refreshProblems(), 1500); // nothing tells of a script's error, or of lines that have moved

@@ -1,21 +1,31 @@
 // The inputs that controls are made of. Each has show(), which never disturbs a
 // user who is typing or dragging.
 
-import {newGesture} from './api.js';
-import {drag, h} from './dom.js';
+import {cancel, newGesture} from './api.js';
+import {complain, drag, h, onEscape} from './dom.js';
 import {roundAbove, snapped, tidy} from './numbers.js';
 
+// applyTyped applies what is typed in any field. If that is refused it returns to the
+// field, and rejects, so that whatever was to follow doesn't.
+export async function applyTyped() {
+  for (const field of document.querySelectorAll('.typed')) {
+    if (await field.apply() || !field.isConnected) continue;
+    field.focus();
+    throw new Error(`“${field.value.slice(0, 40)}” was not taken. Mend it first, or press Escape.`);
+  }
+}
+
 // textField applies its text on Enter or on leaving. Apply resolves to whether
-// the text was taken; one that was refused stays for mending while it has focus.
+// the text was taken; one that was refused stays until it is mended or abandoned.
 export function textField(attributes, apply, tag = 'input') {
   const field = h(tag, {spellcheck: 'false', autocomplete: 'off', rows: tag === 'textarea' && 1, ...attributes});
-  let shown = '', sent = null;
+  let shown = '', sending = null;
   const typed = () => field.classList.contains('typed');
 
   function restore() {
     field.classList.remove('typed');
     if (field.value !== shown) field.value = shown;
-    sent = null;
+    sending = null;
     fit();
   }
 
@@ -24,30 +34,33 @@ export function textField(attributes, apply, tag = 'input') {
   }
 
   async function send() {
-    if (!typed()) return restore();
-    const text = field.value;
-    if (text === sent) return document.activeElement === field || restore();
-    sent = text;
-    const taken = await apply(text);
-    if (field.value !== text) return;
-    if (taken) shown = text;
-    if (taken || document.activeElement !== field) restore();
+    if (!typed()) return true;
+    const text = field.value, taken = await (sending ??= apply(text));
+    if (field.value !== text) return taken;
+    sending = null;
+    if (taken) {
+      shown = text;
+      restore();
+    }
+    return taken;
   }
 
   field.oninput = () => {
     field.classList.add('typed');
-    sent = null;
+    sending = null;
     fit();
   };
-  field.onblur = send;
-  field.addEventListener('apply', send);
+  field.onblur = () => typed() ? send() : restore();
+  field.apply = send;
+  field.abandon = () => {
+    restore();
+    field.dispatchEvent(new Event('abandon', {bubbles: true}));
+  };
   field.addEventListener('keydown', e => {
     if (e.key === 'Escape') {
-      restore();
-      field.dispatchEvent(new Event('abandon', {bubbles: true}));
+      field.abandon();
     } else if (e.key === 'Enter' && !e.isComposing && !(e.shiftKey && tag === 'textarea')) {
       e.preventDefault();
-      sent = null;
       send();
     }
   });
@@ -80,7 +93,7 @@ export function numberField(attributes, current, apply, handle) {
   let dragging = false, gesture;
 
   function stepper() {
-    const p = current(), text = field.value, start = parseFloat(text), step = stepOf(p, text);
+    const p = current(), text = field.value, start = Number(text.trim() || NaN), step = stepOf(p, text);
     return (steps, gesture) => {
       if (Number.isNaN(start) || field.disabled) return;
       const low = p.min ?? (p.control === 'uint' ? 0 : -Infinity);
@@ -99,13 +112,19 @@ export function numberField(attributes, current, apply, handle) {
   });
   handle?.addEventListener('pointerdown', e => {
     const move = stepper(), gesture = newGesture();
-    let last = 0;
+    let last = 0, moved = false;
     e.preventDefault();
+    field.focus(); // so that keys no longer go to the tree
     dragging = true;
     drag(e, dx => {
       const steps = Math.trunc(dx / 4);
-      if (steps !== last) move(last = steps, gesture);
-    }, () => dragging = false);
+      if (steps === last) return;
+      [last, moved] = [steps, true];
+      move(steps, gesture);
+    }, cancelled => {
+      dragging = false;
+      if (cancelled && moved) cancel(gesture).catch(complain);
+    });
   });
   field.show = (...value) => dragging || show(...value);
   return field;
@@ -115,14 +134,21 @@ export function numberField(attributes, current, apply, handle) {
 export function slider(label, apply) {
   const input = h('input', {type: 'range', 'aria-label': label});
   let gesture, held = false, like = '', reach = 0;
+  let frozen = null; // the value at which a cancelled drag stays
   const paint = () => input.style.setProperty('--part', `${100 * (input.value - input.min) / (input.max - input.min) || 0}%`);
 
   input.onpointerdown = () => {
     [gesture, held] = [newGesture(), true];
     const listening = new AbortController();
+    const before = input.value;
+    onEscape(() => {
+      if (frozen === null && input.value !== before) cancel(gesture).catch(complain);
+      input.value = frozen = before;
+      paint();
+    }, listening.signal);
     for (const type of ['pointerup', 'pointercancel']) {
       addEventListener(type, () => {
-        held = false;
+        [held, frozen] = [false, null];
         listening.abort();
       }, {signal: listening.signal});
     }
@@ -131,6 +157,7 @@ export function slider(label, apply) {
     if (!e.repeat) gesture = newGesture();
   };
   input.oninput = () => {
+    if (frozen !== null) return void (input.value = frozen);
     paint();
     apply(spell(tidy(input.valueAsNumber), like), gesture);
   };

@@ -79,11 +79,9 @@ export function covers({figure, shape}, u, v, slack) {
   });
 }
 
-// shiftOf turns a move on the screen's plane into one in the terms of a node's position.
-export function shiftOf(node, side, du, dv) {
-  const world = side.right.map((right, i) => right * du + side.down[i] * dv);
-  return (node.parent?.matrix ?? identity).map(axis => dot(axis, world));
-}
+// inParent turns an offset in the world into the terms of a node's position, and inWorld back.
+export const inParent = (node, offset) => (node.parent?.matrix ?? identity).map(axis => dot(axis, offset));
+export const inWorld = (node, shift) => apply(node.parent?.matrix ?? identity, shift);
 
 // boundsOf is the rectangle around some nodes. It leaves out the few strays, or
 // the vast floor, that would make all the others a speck.

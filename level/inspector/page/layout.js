@@ -14,6 +14,7 @@ for (const splitter of document.querySelectorAll('.splitter')) {
   splitter.onpointerdown = e => {
     const width = pane.offsetWidth;
     e.preventDefault();
+    splitter.focus({focusVisible: false});
     drag(e, dx => resize(width + dx * splitter.dataset.grow));
   };
   splitter.onkeydown = e => {

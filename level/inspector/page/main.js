@@ -2,13 +2,15 @@
 
 import './actions.js';
 import './layout.js';
+import './notices.js';
 import './tree.js';
-import {call, writes} from './api.js';
+import './view.js';
+import {call, setLink, writes} from './api.js';
 import {$, icon, plural, setText} from './dom.js';
 import {noticed} from './drawer.js';
-import {absorb, emit, model, on, select} from './model.js';
+import {absorb, model, on, select, setStatus} from './model.js';
 import {refreshSheet} from './sheet.js';
-import {configure} from './view.js';
+import {configure} from './viewbar.js';
 
 for (const button of document.querySelectorAll('[data-icon]')) button.prepend(icon(button.dataset.icon));
 
@@ -24,14 +26,12 @@ async function step() {
   const start = performance.now();
   const answer = await call('sync', {since: revision, watch: [...model.selection].slice(0, 500)});
   const first = model.loading;
-  if (!revision) configure(answer.view);
+  if (!revision) configure(answer.status.level, answer.view);
+  setLink({patience: answer.patience});
   revision = answer.revision;
   absorb(answer);
   if (first && !model.loading && !model.selection.size) select([model.nodes[0].id]);
-  if (JSON.stringify(answer.status) !== JSON.stringify(model.status)) {
-    model.status = answer.status;
-    emit('status');
-  }
+  setStatus(answer.status);
   if (model.loading) {
     setText($('count'), `Loading… ${plural(model.byId.size, 'object')}`);
     return 0;
@@ -47,14 +47,15 @@ async function follow() {
   for (;;) {
     let pause = 500;
     woken = false;
+    const overdue = setTimeout(setLink, 2000, {silent: true});
     try {
       pause = await step();
-      $('offline').hidden = true;
+      setLink({failure: null, silent: false});
     } catch (error) {
-      setText($('offline'), `Nothing can be read or changed now: ${error.message}.`);
-      $('offline').hidden = false;
+      setLink({failure: error, silent: false});
       if (!error.code) reportError(error);
     }
+    clearTimeout(overdue);
     await new Promise(resolve => {
       wake = resolve;
       setTimeout(resolve, woken ? 0 : pause);
@@ -62,6 +63,7 @@ async function follow() {
   }
 }
 
+writes.addEventListener('answer', e => e.detail.level && setStatus(e.detail)); // the game may end before the next step
 writes.addEventListener('done', hurry);
 on('selection', hurry);
 document.addEventListener('visibilitychange', hurry);

@@ -11,9 +11,15 @@ export const model = {
 
 const events = new EventTarget();
 
-// Events: "tree" (its form), "rows" (some nodes' values), "selection", "status", "frame", "theme".
+// Events: "tree" (its form), "rows" (some nodes' values), "selection", "status", "frame", "reveal", "theme".
 export const on = (type, listener) => events.addEventListener(type, e => listener(e.detail));
 export const emit = (type, detail) => events.dispatchEvent(new CustomEvent(type, {detail}));
+
+export function setStatus(status) {
+  if (JSON.stringify(status) === JSON.stringify(model.status)) return;
+  model.status = status;
+  emit('status');
+}
 
 export const labelOf = node => node.name || node.class;
 

@@ -9,7 +9,7 @@ const font = '11px system-ui, sans-serif';
 export const screenX = (camera, u) => (u - camera.u) * camera.zoom + camera.width / 2;
 export const screenY = (camera, v) => (v - camera.v) * camera.zoom + camera.height / 2;
 
-function inSight(camera, {u, v, w, h}) {
+export function inSight(camera, {u, v, w, h}) {
   return (Math.abs(u - camera.u) - w) * camera.zoom < camera.width / 2 + 8 && (Math.abs(v - camera.v) - h) * camera.zoom < camera.height / 2 + 8;
 }
 

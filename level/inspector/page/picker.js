@@ -1,4 +1,4 @@
-// A dialog that picks one of many things by typing.
+// Dialogs: one that picks one of many things by typing, and one that asks.
 
 import {h} from './dom.js';
 
@@ -52,5 +52,18 @@ export function pick(title, search) {
   return new Promise(resolve => dialog.onclose = () => {
     dialog.remove();
     resolve(chosen);
+  });
+}
+
+// ask resolves to whether the user agrees to something that can't be undone.
+export function ask(question, label) {
+  const button = (text, answer) => h('button', {class: `outlined ${answer}`, onclick: () => dialog.close(answer)}, text);
+  const dialog = h('dialog', {role: 'alertdialog', 'aria-label': question}, h('h2', {}, question),
+    h('div', {class: 'actions'}, button('Cancel', 'no'), button(label, 'yes')));
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise(resolve => dialog.onclose = () => {
+    dialog.remove();
+    resolve(dialog.returnValue === 'yes');
   });
 }

@@ -2,8 +2,8 @@
 
 import {call, write} from './api.js';
 import {controlFor} from './controls.js';
-import {h, iconButton, setText} from './dom.js';
-import {textField} from './fields.js';
+import {complain, h, iconButton, setText} from './dom.js';
+import {applyTyped, textField} from './fields.js';
 import {model} from './model.js';
 
 let serial = 0;
@@ -20,15 +20,31 @@ export class Row {
     this.request = {object: objects, property: name};
     this.label = h('label', {for: this.id}, name.split(/(?<=[a-z])(?=[A-Z])|(?<=[._])/).flatMap(word => [word, h('wbr')]));
     this.holder = h('fieldset', {class: 'control'});
-    this.revert = iconButton('revert', `Revert ${name}`, () => this.unset());
+    this.revert = iconButton('revert', `Revert ${name}`, () => this.#revert());
     this.layer = h('button', {class: 'layer', 'aria-expanded': 'false', onclick: () => this.#toggle()});
     this.message = h('p', {id: `${this.id}-message`, class: 'message', role: 'alert'});
+    this.designed = h('p', {class: 'designed hint'});
     this.element = h('div', {class: 'row', 'data-property': name, onabandon: () => this.#report('')},
-      this.label, this.holder, this.revert, this.layer, this.message);
+      this.label, this.holder, this.revert, this.layer, this.designed, this.message);
   }
 
   set = request => this.#change('set', request);
+  paint = request => this.#change('paint', request);
   unset = () => this.#change('unset');
+
+  refuse(reason) {
+    this.#report(reason);
+    return false;
+  }
+
+  #revert() {
+    for (const field of this.element.querySelectorAll('.typed')) field.abandon();
+    this.#change(this.property.played ? 'unplay' : 'unset');
+  }
+
+  #push(to) {
+    applyTyped().then(() => this.#change('push', {to}), complain);
+  }
 
   async #change(verb, request) {
     try {
@@ -36,8 +52,8 @@ export class Row {
       this.#report('');
       return true;
     } catch (error) {
-      this.#report(error.message);
-      return false;
+      if (!this.element.isConnected) complain(error);
+      return this.refuse(error.message);
     }
   }
 
@@ -65,12 +81,19 @@ export class Row {
     if (form === this.#form) this.#control.show(p);
     this.holder.disabled = Boolean(p.readOnly);
     this.label.title = [p.name, p.doc, this.#about()].filter(Boolean).join('\n');
-    this.element.dataset.layer = p.layer;
-    this.revert.hidden = p.readOnly || p.layer !== 'override' && p.layer !== 'mixed';
-    setText(this.layer, p.readOnly ? 'read-only' : p.layer);
-    this.layer.ariaLabel = this.layer.title = `${p.name} is from the layer "${p.layer}". Show its layers and raw text`;
+    this.#showLayer(p);
     this.#report(changed && !this.element.querySelector('.typed') ? '' : this.#refusal);
     if (this.details) this.#showDetails();
+  }
+
+  #showLayer({name, layer, readOnly, played, designed}) {
+    const badge = played && !readOnly ? 'play' : layer;
+    this.element.dataset.layer = badge;
+    this.revert.hidden = readOnly || !['override', 'mixed', 'play'].includes(badge);
+    this.revert.title = played ? `Take back what play has done to ${name}` : `Revert ${name}`;
+    setText(this.layer, readOnly ? 'read-only' : badge);
+    setText(this.designed, badge === 'play' && designed !== undefined ? `in the level: ${designed.slice(0, 200) || 'empty'}` : '');
+    this.layer.ariaLabel = this.layer.title = `${name} ${played ? 'was set by play' : `is from the layer "${layer}"`}. Show its layers and raw text`;
   }
 
   #about() {
@@ -88,8 +111,8 @@ export class Row {
     const {name, doc} = this.property, action = (label, onclick) => h('button', {class: 'outlined', onclick}, label);
     this.raw = textField({'aria-label': `${name} as raw text`, class: 'raw'}, value => this.set({value}), 'textarea');
     this.layers = h('ol');
-    this.toTemplate = action('Push to template', () => this.#change('push', {to: 'template'}));
-    this.toPrefab = action('Push to prefab', () => this.#change('push', {to: 'prefab'}));
+    this.toTemplate = action('Push to template', () => this.#push('template'));
+    this.toPrefab = action('Push to prefab', () => this.#push('prefab'));
     this.hidePrefab = action('Unset the prefab’s value', this.unset);
     this.inherit = action('Use the prefab’s value', () => this.#change('inherit'));
     this.inherit.hidden = true;
@@ -116,6 +139,10 @@ export class Row {
     const {layers} = await call('get', {object: first, property: p.name}).catch(() => ({layers: []}));
     if (state !== this.#explained) return;
     this.inherit.hidden = fixed || !layers.some(layer => layer.unset && layer.layer === 'override');
+    if (p.played) {
+      const own = layers.findLast(layer => layer.wins);
+      if (own?.layer === 'override') own.layer = 'play';
+    }
     this.layers.replaceChildren(...layers.reverse().map(layer => h('li', {class: layer.wins ? 'wins' : '', 'data-layer': layer.layer},
       h('span', {class: 'layer'}, layer.layer),
       layer.unset ? h('em', {}, 'unset') : h('code', {}, layer.value),

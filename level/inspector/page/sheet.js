@@ -1,8 +1,9 @@
 // The properties of the selection.
 
 import {call, write, writes} from './api.js';
-import {$, h, plural, setText} from './dom.js';
-import {model, on} from './model.js';
+import {$, complain, h, plural, setText} from './dom.js';
+import {applyTyped} from './fields.js';
+import {model, select} from './model.js';
 import {Row} from './row.js';
 
 const mostCompared = 500, pane = $('properties');
@@ -30,7 +31,7 @@ function adder(objects) {
   form.onsubmit = async e => {
     e.preventDefault();
     try {
-      await write('set', {object: objects, property: name.value.trim(), value: value.value});
+      await write('set', {object: objects, property: name.value.trim(), value: value.value, new: true});
       message.textContent = '';
       form.reset();
       name.focus();
@@ -55,7 +56,8 @@ function show(answer) {
   const filter = $('filter').value.trim().toLowerCase(), wanted = [];
   let group = '';
   for (const p of answer.properties) {
-    if (!p.name.toLowerCase().includes(filter) || several && p.name === 'name') continue;
+    const typed = rows.get(p.name)?.element.querySelector('.typed');
+    if (!p.name.toLowerCase().includes(filter) && !typed || several && p.name === 'name') continue;
     const own = p.name === 'name' || p.name === 'template' ? '' : p.class ?? (answer.open ? answer.class : 'undeclared');
     if (own !== group) {
       if (!headings.has(p.name + own)) headings.set(p.name + own, h('h3', {}, own));
@@ -78,10 +80,31 @@ function show(answer) {
   }
 }
 
+// leave resolves to whether the sheet may make way. With a text that is refused it stays, and
+// its objects are selected again, unless they are gone.
+async function leave() {
+  try {
+    await applyTyped();
+    return true;
+  } catch (error) {
+    const present = sheet.objects.every(id => model.byId.has(id));
+    complain(present ? error : new Error('What you typed was not taken, since its object is gone.'));
+    if (!present) return true;
+    select(sheet.objects);
+    sheet.selection = model.selection;
+    return false;
+  }
+}
+
 // refreshSheet reads the selection's values, and resolves to whether they have changed.
 export async function refreshSheet() {
+  if (sheet && sheet.selection !== model.selection && !await leave()) return true;
   const {selection} = model, done = writes.done;
-  if (!selection.size) return false;
+  if (!selection.size) {
+    if (sheet) pane.replaceChildren(h('p', {class: 'empty'}, 'Select an object in the tree or in the view.'));
+    sheet = null;
+    return false;
+  }
   if (performance.now() - schemaRead > 2000) {
     model.schema = await call('schema');
     schemaRead = performance.now();
@@ -113,9 +136,3 @@ export function editName() {
 }
 
 $('filter').oninput = () => sheet && show(sheet.answer);
-
-on('selection', () => {
-  if (model.selection.size) return;
-  sheet = null;
-  pane.replaceChildren(h('p', {class: 'empty'}, 'Select an object in the tree or in the view.'));
-});

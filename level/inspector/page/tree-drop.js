@@ -34,7 +34,7 @@ export function enableDrop(tree, nodeAt) {
     const parent = where === 'into' ? node : node.parent;
     const before = where === 'into' ? undefined : parent.children.slice(node.index + (where === 'after')).find(other => !moving.has(other.id));
     parent.open = true;
-    write('move', {object: dragged, parent: parent.id, before: before?.id}).catch(complain);
+    write('move', {object: dragged, parent: parent.id, before: before?.id, inPlace: true}).catch(complain);
   };
 
   tree.ondragleave = unmark;

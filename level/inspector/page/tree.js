@@ -10,6 +10,7 @@ const rowHeight = 24, tree = $('tree'), content = tree.firstElementChild, search
 let rows = []; // the nodes that are not folded away
 let matches = null; // while searching, the nodes that fit
 let leading = null; // while searching, the nodes above those
+let lastRow = 0; // where the cursor was, for the keys to go on from if its node goes
 let cursor = null, anchor = null, revealing = false;
 let elements = new Map(); // by node
 
@@ -87,7 +88,8 @@ function reveal() {
     for (let above = node.parent; above; above = above.parent) above.open = true;
     list();
   }
-  const top = rows.indexOf(node) * rowHeight;
+  lastRow = rows.indexOf(node);
+  const top = lastRow * rowHeight;
   tree.scrollTop = Math.min(top, Math.max(tree.scrollTop, top + rowHeight - tree.clientHeight));
 }
 
@@ -133,7 +135,8 @@ function reorder(by) {
 
 tree.onkeydown = e => {
   const at = rows.indexOf(cursor), page = Math.floor(tree.clientHeight / rowHeight);
-  const step = by => e.altKey ? reorder(Math.sign(by)) : goTo(rows[Math.max(0, Math.min(at + by, rows.length - 1))], e);
+  const rowAfter = by => at >= 0 ? at + by : lastRow + by - (by > 0);
+  const step = by => e.altKey ? reorder(Math.sign(by)) : goTo(rows[Math.max(0, Math.min(rowAfter(by), rows.length - 1))], e);
   const unfolded = cursor?.children.length && isOpen(cursor);
   const action = e.ctrlKey || e.metaKey ? {a: () => select([...matches ?? rows].map(node => node.id))}[e.key] : {
     ArrowDown: () => step(1), ArrowUp: () => step(-1), PageDown: () => step(page), PageUp: () => step(-page),
@@ -172,6 +175,7 @@ new ResizeObserver(draw).observe(tree);
 enableDrop(tree, nodeAt);
 
 on('tree', () => {
+  if (cursor && !model.byId.has(cursor.id)) cursor = null;
   list();
   if (revealing) reveal();
 });

@@ -1,84 +1,91 @@
 // What the pointer and the keys do in the view.
 
-import {newGesture, write} from './api.js';
-import {$, complain, drag, h, perFrame, setText} from './dom.js';
-import {flatSides, shiftOf, solidSides} from './geometry.js';
+import {$, drag, perFrame, setText} from './dom.js';
+import {covers, extentOf} from './geometry.js';
 import {model, on, select, selected, toggle, topmost} from './model.js';
-import {snapped, tidy} from './numbers.js';
-import {screenX, screenY} from './paint.js';
-import {below, camera, clampZoom, draw, frame, marks, nodesAt, place, pointAt, redraw, settings, touch} from './stage.js';
+import {movable, Mover} from './move.js';
+import {snapped} from './numbers.js';
+import {inSight, screenX, screenY} from './paint.js';
+import {below, camera, clampZoom, draw, marks, nodesAt, place, pointAt, redraw, settings, touch} from './stage.js';
+import {snapStep} from './viewbar.js';
 
 const canvas = $('view');
+const wobble = 4; // pixels that a hand strays by
 
-let sides = null, spaceHeld = false, pointer = null, nudge = null;
-
-export function configure({sizeUnit, corner}) {
-  Object.assign(settings, {sizeUnit, corner});
-  $('unit').value = sizeUnit;
-  $('corner').checked = corner;
-}
-
-function lookFrom(side) {
-  settings.side = side;
-  [...$('sides').children].forEach((button, i) => button.ariaPressed = sides[i] === side);
-  place();
-  frame(model.nodes);
-}
-
-function frameWithin(nodes) {
-  frame(topmost(nodes).flatMap(node => [...below(node)]));
-}
+let spaceHeld = false, pointer = null, nudge = null, revealing = null;
 
 // fineStep is a round distance of about a pixel.
 const fineStep = () => 10 ** Math.round(Math.log10(1 / camera.zoom));
 
-// mover returns a function that puts the selection at a distance from where it is now.
-function mover() {
-  const gesture = newGesture(), starts = topmost(selected().filter(node => node.shape)).map(node => [node, node.shape.pos]);
-  const touchedAxes = new Set(); // an axis that the move never changes keeps its text
-  return (du, dv, step) => {
-    const places = starts.map(([node, start]) => ({
-      object: node.id,
-      position: shiftOf(node, settings.side, du, dv).map((shift, i) => {
-        if (Math.abs(shift) < 1e-9 + Math.hypot(du, dv) * 1e-6) return touchedAxes.has(`${node.id} ${i}`) ? start[i] : null;
-        touchedAxes.add(`${node.id} ${i}`);
-        return (step ? snapped(start[i] + shift, step) : tidy(start[i] + shift)) || 0;
-      }),
-    }));
-    touch();
-    if (places.length) write('place', {places, gesture}).catch(complain);
-  };
-}
+// What a drag does is {move(dx, dy, event), cancel()}.
 
 function panner() {
   const {u, v} = camera;
-  return (dx, dy) => {
+  const move = (dx, dy) => {
     Object.assign(camera, {u: u - dx / camera.zoom, v: v - dy / camera.zoom});
     touch();
   };
+  return {move, cancel: () => move(0, 0)};
+}
+
+// enclosed returns the nodes whose figures pass a test. A parent counts only with all that is
+// drawn below it, and not if it is a mere point that holds one thing.
+function enclosed(passes) {
+  const inside = new Map(), broken = new Set(), found = [];
+  for (const node of model.nodes.toReversed()) {
+    if (!node.parent) continue;
+    const held = inside.get(node) ?? 0, whole = !broken.has(node) && (!node.figure || passes(node.figure));
+    const isHolder = held > 0 && !node.figure?.edges;
+    if (!whole) broken.add(node.parent);
+    else if (node.figure && (!isHolder || held > 1)) found.push(node);
+    inside.set(node.parent, (inside.get(node.parent) ?? 0) + held + (node.figure && !isHolder ? 1 : 0));
+  }
+  return found.reverse();
 }
 
 function bander(down) {
-  const from = pointAt(down), before = down.ctrlKey || down.metaKey ? [...model.selection] : [];
-  return (dx, dy, e) => {
+  const from = pointAt(down), before = [...model.selection], kept = down.ctrlKey || down.metaKey ? before : [];
+  const move = (dx, dy, e) => {
     const to = pointAt(e), within = (middle, half, a, b) => middle - half >= Math.min(a, b) && middle + half <= Math.max(a, b);
     marks.band = [screenX(camera, from.u), screenY(camera, from.v), dx, dy];
-    select([...before, ...model.nodes.filter(({figure: f, parent}) => f && parent && within(f.u, f.w, from.u, to.u) && within(f.v, f.h, from.v, to.v)).map(node => node.id)]);
+    select([...kept, ...enclosed(f => within(f.u, f.w, from.u, to.u) && within(f.v, f.h, from.v, to.v)).map(node => node.id)]);
   };
+  return {move, cancel: () => select(before)};
 }
 
-// dragger decides what a drag does. An object that fills much of the view, such
-// as a floor, moves only once it is selected, so that there is room to pan.
+function carrier(held) {
+  const mover = new Mover(held);
+  let moved = false;
+  const move = (dx, dy) => {
+    const [du, dv] = [dx, dy].map(pixels => Math.abs(pixels) < wobble ? 0 : pixels / camera.zoom);
+    moved = true;
+    if (snapStep()) mover.to(du, dv, snapStep(), true);
+    else mover.to(snapped(du, fineStep()), snapped(dv, fineStep()), fineStep());
+  };
+  return {move, cancel: () => moved && mover.cancel()};
+}
+
+// isGround is true of what is large on the screen, or has several smaller things on it.
+function isGround(node) {
+  if (!node.figure.edges) return false;
+  if (2 * Math.max(node.figure.w, node.figure.h) * camera.zoom > Math.min(camera.width, camera.height) / 3) return true;
+  const liesOnIt = other => other.figure && other !== node && extentOf(other) < extentOf(node) / 4 && covers(node, other.figure.u, other.figure.v, 0);
+  return model.nodes.filter(liesOnIt).length > 2;
+}
+
+// dragger decides what a drag does. Whatever is selected moves, by any part of it. Else an
+// object does, with the whole of its instance, but on the ground a drag pans.
 function dragger(down, hits) {
   if (down.button !== 0 || spaceHeld) return panner();
   if (down.shiftKey) return bander(down);
-  const isSelected = node => model.selection.has(node.id);
-  const isSmall = ({figure}) => figure.w * figure.h * 4 * camera.zoom ** 2 < camera.width * camera.height / 10;
-  const small = hits.filter(isSmall), held = small.find(isSelected) ?? small[0] ?? hits.find(isSelected);
-  if (!held?.parent) return panner();
+  const isSelected = node => Boolean(node?.parent) && (model.selection.has(node.id) || isSelected(node.parent));
+  const chosen = hits.find(isSelected);
+  let held = hits.find(node => node.parent && !isGround(node));
+  if (chosen && (!held || !isGround(chosen))) return carrier(chosen);
+  if (!held) return panner();
+  while (held.inPrefab && !isSelected(held)) held = held.parent;
   if (!isSelected(held)) select([held.id]);
-  const move = mover();
-  return (dx, dy) => move(dx / camera.zoom, dy / camera.zoom, Math.max($('snap').valueAsNumber, 0) || fineStep());
+  return carrier(held);
 }
 
 // A second click on one spot goes on to what lies under the selection.
@@ -92,13 +99,14 @@ function click(e, hits) {
 
 canvas.onpointerdown = down => {
   const hits = nodesAt(pointAt(down));
-  let move = null;
+  let dragging = null;
   marks.hovered = null;
   drag(down, (dx, dy, e) => {
-    if (!move && Math.hypot(dx, dy) >= 4) move = dragger(down, hits);
-    move?.(dx, dy, e);
-  }, up => {
-    if (!move && down.button === 0 && up.type === 'pointerup') click(down, hits);
+    if (!dragging && Math.hypot(dx, dy) >= wobble) dragging = dragger(down, hits);
+    dragging?.move(dx, dy, e);
+  }, cancelled => {
+    if (cancelled) dragging?.cancel();
+    else if (!dragging && down.button === 0) click(down, hits);
     marks.band = null;
     draw();
   });
@@ -131,12 +139,12 @@ canvas.addEventListener('wheel', e => {
 }, {passive: false});
 
 function arrow(e, [x, y]) {
-  if (e.shiftKey || !selected().some(node => node.shape)) return panner()(-40 * x, -40 * y);
+  if (e.shiftKey || !selected().some(node => node.parent) || !movable().length) return panner().move(-40 * x, -40 * y);
   // Presses in quick succession add up, since the game may not have answered the last.
-  if (nudge?.selection !== model.selection || e.timeStamp - nudge.time > 1000) nudge = {selection: model.selection, move: mover(), u: 0, v: 0};
-  const step = Math.max($('snap').valueAsNumber, 0) || 10 ** Math.round(Math.log10(5 / camera.zoom));
+  if (nudge?.selection !== model.selection || e.timeStamp - nudge.time > 1000) nudge = {selection: model.selection, mover: new Mover(), u: 0, v: 0};
+  const step = snapStep() || 10 ** Math.round(Math.log10(5 / camera.zoom));
   Object.assign(nudge, {time: e.timeStamp, u: nudge.u + x * step, v: nudge.v + y * step});
-  nudge.move(nudge.u, nudge.v, 0);
+  nudge.mover.to(nudge.u, nudge.v, step);
 }
 
 canvas.onkeydown = e => {
@@ -153,25 +161,21 @@ canvas.onkeydown = e => {
 };
 canvas.onkeyup = canvas.onblur = () => spaceHeld = false;
 
-$('frame').onclick = () => frameWithin(model.selection.size ? selected() : model.nodes);
-$('unit').oninput = $('corner').onchange = () => {
-  Object.assign(settings, {sizeUnit: $('unit').valueAsNumber > 0 ? $('unit').valueAsNumber : 1, corner: $('corner').checked});
-  place();
-};
+// reveal pans to a selection that is out of sight, once its nodes are there.
+function reveal() {
+  if (revealing !== model.selection || !selected().length) return;
+  revealing = null;
+  const figures = topmost(selected()).flatMap(node => [...below(node)]).map(node => node.figure).filter(Boolean);
+  if (!figures.length || figures.some(figure => inSight(camera, figure))) return;
+  Object.assign(camera, {u: figures[0].u, v: figures[0].v});
+  redraw();
+}
 
-on('tree', () => {
-  const shapes = model.nodes.filter(node => node.shape);
-  const suitable = shapes.length && shapes.every(node => node.shape.flat) ? flatSides : solidSides;
-  marks.hovered = null;
-  if (sides === suitable) return place();
-  sides = suitable;
-  $('sides').replaceChildren(...sides.map((side, i) => h('button', {title: `${side.name} (${i + 1})`, onclick: () => lookFrom(side)}, side.name)));
-  // A level that stands in one upright plane is only a line from the top.
-  place();
-  const spreads = axis => shapes.some(node => node.origin[axis] !== shapes[0].origin[axis]);
-  lookFrom(sides[sides === solidSides && spreads(1) && !spreads(2) ? 1 : 0]);
+on('reveal', () => {
+  revealing = model.selection;
+  reveal();
 });
+on('tree', () => queueMicrotask(reveal)); // after the nodes are placed
 on('rows', nodes => place(topmost(nodes)));
 on('selection', draw);
-on('frame', frameWithin);
 on('theme', redraw);

@@ -1,0 +1,57 @@
+// The title, and the banners that say what stands between the user's edits and the files.
+
+import {link, write} from './api.js';
+import {download} from './changes.js';
+import {$, complain, setText} from './dom.js';
+import {openDrawer} from './drawer.js';
+import {model, on} from './model.js';
+
+const staleTexts = {
+  conflict: 'A file was changed on disk in a way that conflicts with your unsaved edits.',
+  missing: 'A file of the level was moved or deleted.',
+  error: 'A changed file can’t be loaded. This is the level as it last was.',
+};
+
+function banner(id, text) {
+  setText($(id).firstElementChild, text || '');
+  $(id).hidden = !text;
+}
+
+function fateOfEdits({unsaved, journal}) {
+  if (!unsaved) return 'There were no unsaved edits.';
+  const kept = 'Your unsaved edits are in its journal, and come back when it next starts';
+  return {kept: `${kept}.`, behind: `${kept}, but perhaps not the very last.`}[journal] ?? 'Its unsaved edits were not all journalled, and end with it.';
+}
+
+const hasEnded = () => ['offline', 'closed', 'forbidden'].includes(link.failure?.code);
+
+function linkText() {
+  const {failure, silent, patience} = link;
+  if (hasEnded()) return `The game has ended${failure.code === 'offline' ? ', or can’t be reached' : ''}. ${fateOfEdits(model.status)} A new start prints a new address.`;
+  if (failure) return `Nothing can be read or changed now: ${failure.message}.`;
+  return silent && `The game doesn’t answer; it may be suspended or busy. A change that it doesn’t take within ${patience} s is refused.`;
+}
+
+function show() {
+  const {level = '', stale, unsavable, journalError, recovered} = model.status, name = level.split(/[\\/]/).at(-1);
+  const ended = hasEnded(), unsaved = Boolean(model.status.unsaved) && !ended;
+  if (name) {
+    document.title = `${unsaved ? '● ' : ''}${name} – Inspector`;
+    Object.assign($('level'), {textContent: name, title: level});
+  }
+  setText($('saved'), unsaved ? 'unsaved edits' : '');
+  $('save').classList.toggle('primary', unsaved);
+  banner('offline', linkText());
+  banner('stale', !ended && staleTexts[stale]);
+  banner('unsavable', !ended && unsavable && `Save will fail: ${unsavable}`);
+  banner('unjournalled', !ended && journalError && `Unsaved edits will not outlast the game: ${journalError}`);
+  banner('recovered', !ended && recovered);
+}
+
+$('stale').lastElementChild.onclick = () => openDrawer(model.status.stale === 'error' ? 'problems' : 'changes');
+$('unsavable').lastElementChild.onclick = () => download().catch(complain);
+$('recovered').children[1].onclick = () => openDrawer('changes');
+$('recovered').lastElementChild.onclick = () => write('acknowledge').catch(complain);
+
+on('status', show);
+link.addEventListener('change', show);
