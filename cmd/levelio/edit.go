@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"os/signal"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -22,14 +23,15 @@ func init() { commands = append(commands, editCommand) }
 func editCommand(a *app) *cobra.Command {
 	var (
 		address string
-		options = inspector.Options{Patience: time.Minute} // only a long reload keeps a request waiting
+		options = inspector.Options{Patience: 5 * time.Second} // only a long reload keeps a request waiting
 	)
 	cmd := &cobra.Command{
 		Use:   "edit [flags] FILE",
 		Short: "Edit a level in a web browser",
 		Long: `Edit serves the inspector for a level, and prints the URL to open in a browser.
 The URL holds a secret token. Files that change on disk are reloaded, and nothing
-is written until you save. Stop it with Ctrl-C.`,
+is written until you save. Stop it with Ctrl-C. Unsaved edits are kept in the
+user's cache folder, and come back at the next start.`,
 		Example: "  levelio edit yard.xml\n  levelio edit --mount MOD=. --size-unit 0.1 --corner main.xml",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -53,11 +55,12 @@ func (a *app) editServe(ctx context.Context, lvl *level.Level, address string, o
 		return err
 	}
 	options.ReloadError = watcher.Err
+	options.Notify = a.editSay
 	in := inspector.New(lvl, options)
 	defer func() { err = errors.Join(err, in.Close(), watcher.Close()) }()
 
 	interrupts := make(chan os.Signal, 1)
-	signal.Notify(interrupts, os.Interrupt)
+	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(interrupts)
 	url, err := in.Listen(address)
 	if err != nil {
@@ -66,7 +69,7 @@ func (a *app) editServe(ctx context.Context, lvl *level.Level, address string, o
 	if _, err := fmt.Fprintln(a.out, url); err != nil {
 		return err
 	}
-	_, _ = fmt.Fprintf(a.err, "levelio: open that URL to edit %s; Ctrl-C stops\n", diag.Printable(lvl.Name()))
+	a.editSay("open that URL to edit " + lvl.Name() + "; Ctrl-C stops")
 
 	ticker := time.NewTicker(100 * time.Millisecond)
 	defer ticker.Stop()
@@ -76,19 +79,29 @@ func (a *app) editServe(ctx context.Context, lvl *level.Level, address string, o
 		case <-in.Ready():
 			in.Poll()
 		case <-ticker.C:
+			in.Poll()
 			a.editReload(watcher)
 		case <-ctx.Done():
 			return nil
 		case <-interrupts:
 			if !lvl.Blueprint().Unsaved() {
 				return nil
+			}
+			unkept := in.KeepEdits()
+			if unkept == nil {
+				a.editSay("the unsaved edits are kept, and come back when you next edit this level")
+				return nil
 			} else if time.Since(warned) < 10*time.Second {
 				return errors.New("the unsaved edits are dropped")
 			}
 			warned = time.Now()
-			a.complain(errors.New("there are unsaved edits; save them in the page, or press Ctrl-C again to drop them"))
+			a.complain(fmt.Errorf("the unsaved edits can't be kept (%w); save them in the page, or press Ctrl-C again to drop them", unkept))
 		}
 	}
+}
+
+func (a *app) editSay(message string) {
+	_, _ = fmt.Fprintln(a.err, "levelio:", diag.Printable(message))
 }
 
 func (a *app) editReload(watcher *watch.Watcher) {

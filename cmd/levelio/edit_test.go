@@ -23,6 +23,9 @@ type editSession struct {
 
 func editStart(ctx context.Context, t *testing.T, args ...string) editSession {
 	t.Helper()
+	if os.Getenv("PROPBAG_JOURNAL") == "" {
+		t.Setenv("PROPBAG_JOURNAL", t.TempDir())
+	}
 	s := editSession{t: t, lines: make(chan string, 1000), code: make(chan int, 1)}
 	out, outWriter := io.Pipe()
 	errOut, errWriter := io.Pipe()

@@ -32,8 +32,11 @@ type game struct {
 	rulesPath, savePath string
 	// rulesTime is the time of the script's file when it was last run.
 	rulesTime time.Time
-	// rulesOK is false from an error in the script until its file changes.
-	rulesOK, paused bool
+	// runErr is from that run. CallErr is from a function of the script, and stops the rules until the
+	// designer changes something, which may have mended it.
+	runErr, callErr error
+	edits           [2]int
+	paused          bool
 }
 
 func newGame(data, savePath string, out io.Writer) (*game, error) {
@@ -45,13 +48,27 @@ func newGame(data, savePath string, out io.Writer) (*game, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &game{
-		level: lvl, watcher: watcher,
-		inspector: inspector.New(lvl, inspector.Options{ReloadError: watcher.Err}),
-		console:   console.New(lvl),
-		lua:       script.New(lvl, script.Options{Output: out}),
-		out:       out, rulesPath: filepath.Join(data, "rules.lua"), savePath: savePath,
-	}, nil
+	g := &game{
+		level: lvl, watcher: watcher, console: console.New(lvl), lua: script.New(lvl, script.Options{Output: out}),
+		out: out, rulesPath: filepath.Join(data, "rules.lua"), savePath: savePath,
+	}
+	g.inspector = inspector.New(lvl, inspector.Options{
+		ReloadError: watcher.Err, Problems: g.problems, Notify: func(message string) { g.say(message) },
+	})
+	return g, nil
+}
+
+// problems returns the script's errors and warnings, for the inspector to list.
+func (g *game) problems() diag.List {
+	var all diag.List
+	for _, err := range []error{g.runErr, g.callErr} {
+		if list, ok := errors.AsType[diag.List](err); ok {
+			all = append(all, list...)
+		} else if err != nil {
+			all = append(all, diag.Diagnostic{Severity: diag.Error, Message: err.Error()})
+		}
+	}
+	return append(all, g.lua.Diagnostics()...)
 }
 
 func (g *game) close() error { return errors.Join(g.inspector.Close(), g.watcher.Close()) }
@@ -71,7 +88,7 @@ func (g *game) run(ctx context.Context, lines <-chan string) {
 			switch {
 			case !quit:
 				g.command(line)
-			case warned || !g.level.Blueprint().Unsaved():
+			case warned || !g.level.Blueprint().Unsaved() || g.inspector.KeepEdits() == nil:
 				return
 			default:
 				g.say(`there are unsaved edits: "save" writes them, and "quit" again drops them`)
@@ -88,8 +105,12 @@ func (g *game) frame(ctx context.Context) {
 		g.say(err)
 	} else if reloaded {
 		g.say("reloaded")
+		g.callErr = nil
 	}
 	g.inspector.Poll()
+	if undo, redo := g.level.Blueprint().History(); g.edits != [2]int{undo, redo} {
+		g.edits, g.callErr = [2]int{undo, redo}, nil
+	}
 	g.readRules(ctx)
 	if arena, ok := g.level.Root().(*Arena); ok && !g.paused {
 		for _, h := range simulate(gather(nil, g.level, arena, vec{}), arena.Gravity, float32(frameTime.Seconds())) {
@@ -113,17 +134,18 @@ func (g *game) readRules(ctx context.Context) {
 	if err == nil {
 		err = g.lua.Run(ctx, g.rulesPath, source)
 	}
-	if g.rulesTime, g.rulesOK = modified, err == nil; err != nil {
+	g.rulesTime, g.runErr, g.callErr = modified, err, nil
+	if err != nil {
 		g.say(err)
 	}
 }
 
 func (g *game) call(ctx context.Context, function string, args ...any) {
-	if !g.rulesOK {
+	if g.runErr != nil || g.callErr != nil {
 		return
 	}
 	if _, err := g.lua.Call(ctx, function, args...); err != nil && ctx.Err() == nil {
-		g.rulesOK = false
+		g.callErr = err
 		g.say(err)
 	}
 }
@@ -146,6 +168,7 @@ func (g *game) command(line string) {
 		text += "\nThe game adds: pause, savegame, loadgame and quit.\n"
 	default:
 		text, _, err = g.console.Exec(line) // the level has logged the warnings
+		g.callErr = nil
 	}
 	if err != nil {
 		text = err.Error() + "\n"

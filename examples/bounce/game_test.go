@@ -34,6 +34,7 @@ func start(t *testing.T) (*game, *strings.Builder) {
 	folder := t.TempDir()
 	must(t, os.CopyFS(folder, os.DirFS("data")))
 	t.Chdir(folder)
+	t.Setenv("PROPBAG_JOURNAL", t.TempDir())
 	out := new(strings.Builder)
 	g, err := newGame(".", "bounce.save", out)
 	must(t, err)

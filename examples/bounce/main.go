@@ -53,7 +53,11 @@ func play(data, save, listen string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	g.run(ctx, lines)
-	if g.level.Blueprint().Unsaved() {
+	switch {
+	case !g.level.Blueprint().Unsaved():
+	case g.inspector.KeepEdits() == nil:
+		g.say("the unsaved edits are kept, and come back at the next start")
+	default:
 		g.say("unsaved edits were dropped")
 	}
 	return g.close()

@@ -24,7 +24,7 @@ func BenchmarkSync(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	s, revision := newSession(lvl, Options{}), 0
+	s, revision := newSession(lvl, Options{}, func() {}), 0
 	sync := func() bool {
 		answer, err := s.sync(syncRequest{Since: revision})
 		if revision = answer.Revision; err != nil {
@@ -35,7 +35,7 @@ func BenchmarkSync(b *testing.B) {
 	b.Run("open", func(b *testing.B) {
 		frames := 0
 		for b.Loop() {
-			s.detach()
+			s.mirror.detach()
 			for frames, revision = 1, 0; sync(); {
 				frames++
 			}

@@ -17,6 +17,9 @@ import (
 var stopBrowser = func() {}
 
 func TestMain(m *testing.M) {
+	if err := os.Setenv("PROPBAG_JOURNAL", "off"); err != nil { // no test writes to the user's cache
+		panic(err)
+	}
 	defer func() { stopBrowser() }()
 	m.Run()
 }

@@ -8,6 +8,9 @@
 // Changes are edits of the level's blueprint: they can be undone, they survive a
 // reset, and Save writes them without what play has done.
 //
+// Unsaved edits are journalled in the user's cache folder, and come back in the next
+// run; see [Options.Journal].
+//
 // The page is embedded, and fetches nothing from elsewhere. Every request must
 // carry the inspector's token, come to a known Host, and have no foreign Origin.
 package inspector

@@ -1,15 +1,18 @@
 package inspector
 
 import (
-	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/level"
 )
 
+// after follows whatever may have changed the unsaved edits.
 func (s *session) after(err error) (status, error) {
+	s.keeper.behind, s.labels = true, nil
 	if err != nil {
 		return status{}, err
 	}
@@ -29,7 +32,7 @@ func (s *session) editEach(r propertyRequest, gesture string, change func(*retou
 	} else if r.Property == "" {
 		return status{}, errNoProperty
 	}
-	return s.edit(gesture, func(e *retouch) error {
+	st, err := s.edit(gesture, func(e *retouch) error {
 		for _, o := range objects {
 			if err := change(e, o, r.Property); err != nil && len(objects) > 1 {
 				return fmt.Errorf("%s: %w", s.level.Path(o), err)
@@ -39,6 +42,12 @@ func (s *session) editEach(r propertyRequest, gesture string, change func(*retou
 		}
 		return nil
 	})
+	isInstance := func(o level.Object) bool { return prefab.IsInstance(o.Properties().Class().Name()) }
+	if err != nil || !strings.EqualFold(r.Property, prefab.FileAttr) || !slices.ContainsFunc(objects, isInstance) {
+		return st, err
+	}
+	s.reload() // which brings in the other prefab's objects
+	return s.after(nil)
 }
 
 type setRequest struct {
@@ -137,16 +146,6 @@ func (s *session) push(r pushRequest) (status, error) {
 		return s.editEach(r.propertyRequest, "", (*retouch).PushToPrefab)
 	}
 	return status{}, badRequest(`"to" must be "template" or "prefab"`)
-}
-
-func (s *session) undo(none) (status, error) { return s.step(s.level.Blueprint().Undo(), "undo") }
-func (s *session) redo(none) (status, error) { return s.step(s.level.Blueprint().Redo(), "redo") }
-
-func (s *session) step(done bool, verb string) (status, error) {
-	if !done {
-		return status{}, errors.New("there is nothing to " + verb)
-	}
-	return s.status(none{})
 }
 
 func (s *session) reset(none) (status, error) {

@@ -31,6 +31,14 @@ type Options struct {
 	// game's scripts. It is called in [Inspector.Poll].
 	Problems func() diag.List
 
+	// Journal is the folder where unsaved edits are kept for the next run, or "off".
+	// If it is empty the environment variable PROPBAG_JOURNAL counts, and without that
+	// it is propbag/journal in the user's cache folder.
+	Journal string
+	// Notify is told, in the first [Inspector.Poll], what became of the unsaved edits of
+	// an earlier run. With nil that goes to standard error.
+	Notify func(message string)
+
 	// SizeUnit is what a size of 1 measures in the view, in units of position: 2
 	// where sizes are half extents, say. Zero means 1.
 	SizeUnit float64
@@ -39,7 +47,8 @@ type Options struct {
 }
 
 // Inspector serves one level. Its methods are safe for concurrent use, except
-// that [Inspector.Poll] and [Inspector.Close] need the level to themselves.
+// that [Inspector.Poll], [Inspector.KeepEdits] and [Inspector.Close] need the level
+// to themselves.
 type Inspector struct {
 	token    string
 	patience time.Duration
@@ -56,12 +65,14 @@ type Inspector struct {
 // New returns an inspector of a level, with a random token. It doesn't touch the
 // level, and serves nothing until [Inspector.Listen] is called or it is mounted.
 func New(lvl *level.Level, options Options) *Inspector {
+	options.Patience = cmp.Or(options.Patience, 2*time.Second)
+	q := newQueue()
 	return &Inspector{
 		token:    rand.Text(),
-		patience: cmp.Or(options.Patience, 2*time.Second),
+		patience: options.Patience,
 		started:  time.Now(),
-		queue:    newQueue(),
-		session:  newSession(lvl, options),
+		queue:    q,
+		session:  newSession(lvl, options, q.wake),
 		hosts:    slices.Clone(options.Hosts),
 	}
 }
@@ -104,20 +115,38 @@ func (in *Inspector) Path() string { return "/" + in.token + "/" }
 
 // Poll answers the requests that are waiting, and never waits for one. Call it
 // once a frame, where the game could change the level itself.
-func (in *Inspector) Poll() { in.queue.drain() }
+//
+// The first call brings back the unsaved edits that an earlier run left in its journal.
+func (in *Inspector) Poll() {
+	if in.queue.isClosed() {
+		return
+	}
+	in.session.begin()
+	in.queue.drain()
+	in.session.keeper.tick()
+}
+
+// KeepEdits writes the journal now, as [Inspector.Poll] does within a second of an
+// edit. An error means that the unsaved edits would not outlast the program.
+func (in *Inspector) KeepEdits() error {
+	if in.queue.isClosed() {
+		return errClosed
+	}
+	in.session.begin()
+	return in.session.keeper.flush()
+}
 
 // Ready receives a value when [Inspector.Poll] has something to do. It serves a
 // program that has no frames.
 func (in *Inspector) Ready() <-chan struct{} { return in.queue.ready }
 
 // Close stops listening, refuses all further requests and lets go of the level.
-// Unsaved edits stay in the level's blueprint.
+// Unsaved edits stay in the level's blueprint, and in the journal.
 func (in *Inspector) Close() error {
 	in.queue.close()
-	in.session.detach()
+	err := in.session.end()
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	var err error
 	for _, server := range in.servers {
 		err = errors.Join(err, server.Close())
 	}

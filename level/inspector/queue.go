@@ -64,11 +64,18 @@ func (q *queue) do(ctx context.Context, deadline time.Time, work func()) error {
 	return nil
 }
 
-func (q *queue) add(j *job) bool {
+func (q *queue) isClosed() bool {
 	select {
 	case <-q.closed:
-		return false
+		return true
 	default:
+		return false
+	}
+}
+
+func (q *queue) add(j *job) bool {
+	if q.isClosed() {
+		return false
 	}
 	q.mu.Lock()
 	defer q.mu.Unlock()

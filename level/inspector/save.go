@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,33 +16,56 @@ import (
 
 // pending is what a save would write. It makes its diffs when it is encoded, and
 // so outside the game's frame.
-type pending []level.FileChange
+type pending struct {
+	changes   []level.FileChange
+	unsaved   bool
+	conflicts []conflict
+	// obstacle is why a changed file can't be taken in, where there is nothing to settle.
+	obstacle string
+}
 
-func (s *session) diff(none) (pending, error) { return s.level.Blueprint().Pending() }
+func (s *session) diff(none) (pending, error) {
+	blueprint := s.level.Blueprint()
+	changes, err := blueprint.Pending()
+	p := pending{changes: changes, unsaved: blueprint.Unsaved()}
+	if slices.ContainsFunc(changes, func(c level.FileChange) bool { return c.Conflict && !c.Missing }) {
+		for _, c := range s.openConflicts() {
+			p.conflicts = append(p.conflicts, conflictOf(c))
+		}
+		if p.conflicts == nil {
+			p.obstacle = messageOf(s.ownReloadErr)
+		}
+	}
+	return p, err
+}
 
 func (p pending) MarshalJSON() ([]byte, error) {
 	type file struct {
 		Name     string `json:"name"`
 		Diff     string `json:"diff"`
 		Conflict bool   `json:"conflict,omitempty"`
+		Missing  bool   `json:"missing,omitempty"`
 	}
 	files := []file{}
-	for _, c := range p {
+	for _, c := range p.changes {
 		diff, err := unified(c)
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, file{c.Name, diff, c.Conflict})
+		files = append(files, file{c.Name, diff, c.Conflict, c.Missing})
 	}
 	return json.Marshal(struct {
-		Files []file `json:"files"`
-		Seen  string `json:"seen"`
-	}{files, p.digest()})
+		Files     []file     `json:"files"`
+		Seen      string     `json:"seen"`
+		Unsaved   bool       `json:"unsaved,omitempty"`
+		Conflicts []conflict `json:"conflicts,omitempty"`
+		Obstacle  string     `json:"obstacle,omitempty"`
+	}{files, p.digest(), p.unsaved, p.conflicts, p.obstacle})
 }
 
 func (p pending) digest() string {
 	sum := sha256.New()
-	for _, c := range p {
+	for _, c := range p.changes {
 		for _, text := range []string{c.Name, c.Before, c.After} {
 			sum.Write(fmt.Appendf(nil, "%d:%s", len(text), text))
 		}
@@ -95,17 +119,45 @@ type saveRequest struct {
 	Seen string `json:"seen"`
 }
 
-func (s *session) save(r saveRequest) (status, error) {
-	if r.Seen == "" {
-		return s.after(s.level.Blueprint().Save())
+type saveAnswer struct {
+	status
+	// Wrote is false if the files already were as the blueprint has them.
+	Wrote bool `json:"wrote"`
+}
+
+func (s *session) save(r saveRequest) (saveAnswer, error) {
+	blueprint := s.level.Blueprint()
+	changes, err := blueprint.Pending()
+	switch {
+	case err != nil:
+	case r.Seen == "":
+		err = blueprint.Save()
+	case pending{changes: changes}.digest() != r.Seen:
+		err = fmt.Errorf("the diff is no longer the one that was seen: %w", level.ErrChanged)
+	default:
+		err = blueprint.Overwrite(changes)
 	}
-	changes, err := s.diff(none{})
-	if err != nil {
-		return status{}, err
-	} else if changes.digest() != r.Seen {
-		return status{}, fmt.Errorf("the diff is no longer the one that was seen: %w", level.ErrChanged)
-	}
-	return s.after(s.level.Blueprint().Overwrite(changes))
+	st, err := s.after(err)
+	return saveAnswer{st, len(changes) > 0}, err
 }
 
 func (s *session) revert(none) (status, error) { return s.after(s.level.Revert()) }
+
+type downloads struct {
+	Files []download `json:"files"`
+}
+
+type download struct {
+	Name string `json:"name"`
+	Data []byte `json:"data"`
+}
+
+// download gives the level's file and each other edited one, as a save would write them.
+func (s *session) download(none) (downloads, error) {
+	drafts, err := s.level.Blueprint().Drafts()
+	var answer downloads
+	for _, d := range drafts {
+		answer.Files = append(answer.Files, download{filepath.Base(d.Path), []byte(d.Edited)})
+	}
+	return answer, err
+}

@@ -1,9 +1,9 @@
 package inspector
 
 import (
-	"errors"
 	"fmt"
 	"math"
+	"os"
 	"time"
 
 	"github.com/propbag/propbag/diag"
@@ -14,11 +14,23 @@ import (
 // uses it. Its methods are the API's verbs.
 type session struct {
 	level        *level.Level
-	mirror       *mirror
 	view         viewSettings
+	patience     time.Duration
 	reloadError  func() error
 	gameProblems func() diag.List
-	gesture      gesture
+	notify       func(message string)
+
+	mirror  *mirror
+	keeper  *keeper
+	probes  probes
+	gesture gesture
+	labels  *stepLabels
+
+	begun, wasUnsaved bool
+	// recovered says what became of an earlier run's edits.
+	recovered string
+	// ownReloadErr is from the last reload that the inspector itself has tried.
+	ownReloadErr error
 }
 
 type viewSettings struct {
@@ -26,7 +38,7 @@ type viewSettings struct {
 	Corner   bool    `json:"corner"`
 }
 
-func newSession(lvl *level.Level, options Options) *session {
+func newSession(lvl *level.Level, options Options, wake func()) *session {
 	view := viewSettings{1, options.Corner}
 	if options.SizeUnit > 0 && !math.IsInf(options.SizeUnit, 0) {
 		view.SizeUnit = options.SizeUnit
@@ -37,7 +49,14 @@ func newSession(lvl *level.Level, options Options) *session {
 	if options.Problems == nil {
 		options.Problems = func() diag.List { return nil }
 	}
-	return &session{level: lvl, mirror: newMirror(lvl), view: view, reloadError: options.ReloadError, gameProblems: options.Problems}
+	if options.Notify == nil {
+		options.Notify = func(message string) { _, _ = fmt.Fprintln(os.Stderr, message) }
+	}
+	return &session{
+		level: lvl, view: view, patience: options.Patience,
+		reloadError: options.ReloadError, gameProblems: options.Problems, notify: options.Notify,
+		mirror: newMirror(lvl), keeper: newKeeper(lvl, options.Journal, wake), probes: probes{},
+	}
 }
 
 // run answers a call. What that changes in the tree is shown without a rest.
@@ -48,39 +67,6 @@ func (s *session) run(c call) (any, error) {
 		s.mirror.rested = time.Time{}
 	}
 	return answer, err
-}
-
-func (s *session) detach() { s.mirror.detach() }
-
-type status struct {
-	Level   string `json:"level"`
-	Undo    int    `json:"undo"`
-	Redo    int    `json:"redo"`
-	Unsaved bool   `json:"unsaved"`
-	// Stale is why changed files have not been taken in: "conflict" or "error".
-	Stale string `json:"stale,omitempty"`
-}
-
-func (s *session) status(none) (status, error) {
-	blueprint := s.level.Blueprint()
-	st := status{Level: s.level.Name(), Unsaved: blueprint.Unsaved()}
-	st.Undo, st.Redo = blueprint.History()
-	switch err := s.trouble(); {
-	case errors.Is(err, level.ErrUnsaved):
-		st.Stale = "conflict"
-	case err != nil:
-		st.Stale = "error"
-	}
-	return st, nil
-}
-
-// trouble is the game's reload error, less a conflict that has since been settled.
-func (s *session) trouble() error {
-	err := s.reloadError()
-	if errors.Is(err, level.ErrUnsaved) && !s.level.Blueprint().Unsaved() {
-		return nil
-	}
-	return err
 }
 
 type syncRequest struct {
@@ -95,6 +81,8 @@ type syncAnswer struct {
 	// Notices changes when there may be other problems than before.
 	Notices string       `json:"notices"`
 	View    viewSettings `json:"view"`
+	// Patience is in seconds.
+	Patience float64 `json:"patience"`
 }
 
 // sync keeps the page's copy of the tree up to date.
@@ -102,5 +90,5 @@ func (s *session) sync(r syncRequest) (syncAnswer, error) {
 	s.mirror.refresh(r.Watch)
 	st, err := s.status(none{})
 	notices := fmt.Sprint(s.mirror.changes, len(s.level.Diagnostics()), st.Stale)
-	return syncAnswer{s.mirror.since(r.Since), st, notices, s.view}, err
+	return syncAnswer{s.mirror.since(r.Since), st, notices, s.view, s.patience.Seconds()}, err
 }

@@ -63,7 +63,7 @@ async function follow() {
   }
 }
 
-writes.addEventListener('answer', e => e.detail.level && setStatus(e.detail)); // the game may end before the next step
+writes.addEventListener('answer', e => e.detail.level && setStatus(e.detail)); // since the game may end before the next step
 writes.addEventListener('done', hurry);
 on('selection', hurry);
 document.addEventListener('visibilitychange', hurry);

@@ -33,7 +33,7 @@ function linkText() {
 }
 
 function show() {
-  const {level = '', stale, unsavable, journalError, recovered} = model.status, name = level.split(/[\\/]/).at(-1);
+  const {level = '', stale, missing, unsavable, journalError, recovered} = model.status, name = level.split(/[\\/]/).at(-1);
   const ended = hasEnded(), unsaved = Boolean(model.status.unsaved) && !ended;
   if (name) {
     document.title = `${unsaved ? '● ' : ''}${name} – Inspector`;
@@ -42,13 +42,13 @@ function show() {
   setText($('saved'), unsaved ? 'unsaved edits' : '');
   $('save').classList.toggle('primary', unsaved);
   banner('offline', linkText());
-  banner('stale', !ended && staleTexts[stale]);
+  banner('stale', !ended && staleTexts[missing ? 'missing' : stale]);
   banner('unsavable', !ended && unsavable && `Save will fail: ${unsavable}`);
   banner('unjournalled', !ended && journalError && `Unsaved edits will not outlast the game: ${journalError}`);
   banner('recovered', !ended && recovered);
 }
 
-$('stale').lastElementChild.onclick = () => openDrawer(model.status.stale === 'error' ? 'problems' : 'changes');
+$('stale').lastElementChild.onclick = () => openDrawer(model.status.stale === 'error' && !model.status.missing ? 'problems' : 'changes');
 $('unsavable').lastElementChild.onclick = () => download().catch(complain);
 $('recovered').children[1].onclick = () => openDrawer('changes');
 $('recovered').lastElementChild.onclick = () => write('acknowledge').catch(complain);

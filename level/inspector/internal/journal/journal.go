@@ -1,0 +1,118 @@
+// Package journal keeps a level's unsaved edits in a file, so that they outlast the program.
+//
+// Each running program has a journal of its own, and holds a lock on it. The system
+// frees that however the program ends, which tells the next one that it may take over.
+package journal
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/propbag/propbag/internal/atomicfile"
+	"github.com/propbag/propbag/level"
+)
+
+const extension = ".zip"
+
+// Journal is one program's file for one level. It is not safe for concurrent use.
+type Journal struct {
+	path string
+	lock *flock.Flock
+}
+
+func at(path string) *Journal { return &Journal{path, flock.New(path + ".lock")} }
+
+// prefixOf starts the name of each journal of a level.
+func prefixOf(levelPath string) string {
+	name, sum := []rune(filepath.Base(levelPath)), sha256.Sum256([]byte(levelPath))
+	return fmt.Sprintf("%s-%x-", string(name[:min(len(name), 40)]), sum[:8])
+}
+
+// New returns a journal in a folder. Nothing is made there until it has edits to keep.
+func New(folder, levelPath string) *Journal {
+	return at(filepath.Join(folder, prefixOf(levelPath)+rand.Text()[:8]+extension))
+}
+
+// Abandoned takes over the level's latest journal that no program holds, and returns it with
+// the time of its last write. It is nil if there is none.
+func Abandoned(folder, levelPath string) (*Journal, time.Time) {
+	entries, _ := os.ReadDir(folder) // a write will say what is wrong with the folder
+	var found []fs.FileInfo
+	for _, e := range entries {
+		if !strings.HasPrefix(e.Name(), prefixOf(levelPath)) || !strings.HasSuffix(e.Name(), extension) {
+			continue
+		}
+		if info, err := e.Info(); err == nil {
+			found = append(found, info)
+		}
+	}
+	slices.SortFunc(found, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	for _, info := range found {
+		j := at(filepath.Join(folder, info.Name()))
+		if free, _ := j.lock.TryLock(); free {
+			return j, info.ModTime()
+		}
+	}
+	return nil, time.Time{}
+}
+
+// Read returns what was last written.
+func (j *Journal) Read() ([]level.Draft, error) { return unpack(j.path) }
+
+// Write replaces what the journal has. Without drafts it removes the file.
+func (j *Journal) Write(drafts []level.Draft) error {
+	if len(drafts) == 0 {
+		return j.remove()
+	}
+	if err := os.MkdirAll(filepath.Dir(j.path), 0o700); err != nil {
+		return err
+	}
+	if _, err := j.lock.TryLock(); err != nil { // nobody else knows a new name
+		return err
+	}
+	data, err := pack(drafts)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(j.path, data)
+}
+
+func (j *Journal) remove() error {
+	if !j.lock.Locked() {
+		return nil
+	}
+	if err := os.Remove(j.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return j.release()
+}
+
+// SetAside renames a journal that can't be used, so that only a person will open it, and
+// returns its path.
+func (j *Journal) SetAside() string {
+	aside := filepath.Join(filepath.Dir(j.path), "unused-"+filepath.Base(j.path))
+	if os.Rename(j.path, aside) != nil {
+		aside = j.path
+	}
+	_ = j.release() // a lock that stays does no harm
+	return aside
+}
+
+func (j *Journal) release() error {
+	err := j.lock.Unlock()
+	_ = os.Remove(j.lock.Path()) // on Windows another program may be trying it
+	return err
+}
+
+// Close leaves the journal to the next program.
+func (j *Journal) Close() error { return j.lock.Unlock() }

@@ -1,0 +1,92 @@
+package inspector
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/propbag/propbag/level"
+)
+
+// replayed is the status after an undo or a redo, with the edit that it was of.
+type replayed struct {
+	status
+	Edit string `json:"edit"`
+	// Objects has the ids of those that the edit is about, and that are in the level now.
+	Objects []int `json:"objects,omitempty"`
+}
+
+func (s *session) undo(none) (replayed, error) {
+	changes, _ := s.level.Blueprint().Next()
+	return s.replay(changes, s.level.Blueprint().Undo, "undo")
+}
+
+func (s *session) redo(none) (replayed, error) {
+	_, changes := s.level.Blueprint().Next()
+	return s.replay(changes, s.level.Blueprint().Redo, "redo")
+}
+
+func (s *session) replay(changes []level.Change, step func() bool, verb string) (replayed, error) {
+	changes = mainChanges(changes)
+	answer := replayed{Edit: describeEdit(changes)}
+	if !step() {
+		return replayed{}, errors.New("there is nothing to " + verb)
+	}
+	for _, c := range changes {
+		if s.mirror.present(c.Object) {
+			answer.Objects = append(answer.Objects, s.mirror.idOf(c.Object))
+		}
+	}
+	s.gesture = gesture{}
+	var err error
+	answer.status, err = s.after(nil)
+	return answer, err
+}
+
+// stepLabels is the words for the next undo and redo, and the history that they are of.
+type stepLabels struct {
+	undo, redo     int
+	undoes, redoes string
+}
+
+// nextSteps keeps the words while the history stays, since a step may be of many objects.
+func (s *session) nextSteps() (undoes, redoes string) {
+	if undo, redo := s.level.Blueprint().History(); s.labels == nil || s.labels.undo != undo || s.labels.redo != redo {
+		done, undone := s.level.Blueprint().Next()
+		s.labels = &stepLabels{undo, redo, describeEdit(mainChanges(done)), describeEdit(mainChanges(undone))}
+	}
+	return s.labels.undoes, s.labels.redoes
+}
+
+// mainChanges leaves out the values that an edit has set in passing, as when it mends
+// references after a move or a rename.
+func mainChanges(changes []level.Change) []level.Change {
+	for _, isMain := range []func(level.Change) bool{
+		func(c level.Change) bool { return c.Kind != level.Changed },
+		func(c level.Change) bool { return slices.Contains(c.Properties, "name") },
+	} {
+		if slices.ContainsFunc(changes, isMain) {
+			return slices.DeleteFunc(changes, func(c level.Change) bool { return !isMain(c) })
+		}
+	}
+	return changes
+}
+
+// describeEdit returns words such as "set density of crate1".
+func describeEdit(changes []level.Change) string {
+	if len(changes) == 0 {
+		return ""
+	}
+	first := changes[0]
+	objects := fmt.Sprintf("%d objects", len(changes))
+	if len(changes) == 1 {
+		objects = cmp.Or(first.Object.Properties().String("name"), first.Object.Properties().Class().Name())
+	}
+	if first.Kind == level.Changed {
+		return fmt.Sprintf("set %.60s of %.60s", strings.Join(first.Properties, ", "), objects)
+	}
+	verb := map[level.ChangeKind]string{level.Added: "add", level.Removed: "remove", level.Moved: "move"}[first.Kind]
+	return fmt.Sprintf("%s %.60s", verb, objects)
+}
