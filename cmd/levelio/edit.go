@@ -83,7 +83,7 @@ func (a *app) editServe(ctx context.Context, lvl *level.Level, address string, o
 			a.editReload(watcher)
 		case <-ctx.Done():
 			return nil
-		case <-interrupts:
+		case received := <-interrupts:
 			if !lvl.Blueprint().Unsaved() {
 				return nil
 			}
@@ -91,7 +91,7 @@ func (a *app) editServe(ctx context.Context, lvl *level.Level, address string, o
 			if unkept == nil {
 				a.editSay("the unsaved edits are kept, and come back when you next edit this level")
 				return nil
-			} else if time.Since(warned) < 10*time.Second {
+			} else if received != os.Interrupt || time.Since(warned) < 10*time.Second {
 				return errors.New("the unsaved edits are dropped")
 			}
 			warned = time.Now()

@@ -22,7 +22,7 @@ func TestTheScriptFindsReadsAndSets(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	in := inspector.New(lvl, inspector.Options{Patience: time.Minute})
+	in := inspector.New(lvl, inspector.Options{Patience: time.Minute, Journal: "off"})
 	url, err := in.Listen("")
 	if err != nil {
 		t.Fatal(err)

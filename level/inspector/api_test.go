@@ -161,14 +161,15 @@ func TestOverwritingNeedsTheDiffAsItIsNow(t *testing.T) {
 	g := start(t, setup{})
 	original := g.read("yard.xml")
 	g.call("set", `{"object":"crate1","property":"friction","value":".4"}`)
-	g.write("yard.xml", original+"<!-- one -->")
+	theirs := strings.Replace(original, `".2"`, `".3"`, 1)
+	g.write("yard.xml", theirs+"<!-- one -->")
 	equal(t, "save", g.post("save", "").at("code"), "conflict")
 	seen := `{"seen":"` + g.call("diff", "").at("seen") + `"}`
-	g.write("yard.xml", original+"<!-- two -->")
+	g.write("yard.xml", theirs+"<!-- two -->")
 	equal(t, "overwrite", g.post("save", seen).at("code"), "conflict")
-	equal(t, "the file", g.read("yard.xml"), original+"<!-- two -->")
+	equal(t, "the file", g.read("yard.xml"), theirs+"<!-- two -->")
 	equal(t, "unsaved after revert", g.call("revert", "").at("unsaved"), "false")
-	equal(t, "friction", g.get("crate1.friction"), ".2")
+	equal(t, "friction", g.get("crate1.friction"), ".3")
 }
 
 func TestTheDiffOfManyEditsHasOnlyTheirLines(t *testing.T) {

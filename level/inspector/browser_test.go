@@ -1,18 +1,20 @@
 package inspector_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 
-	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/input"
-	"github.com/go-rod/rod/lib/launcher"
 	"github.com/go-rod/rod/lib/proto"
 )
+
+// inFirefox is true if PROPBAG_BROWSER asks for that in place of Chromium.
+var inFirefox = os.Getenv("PROPBAG_BROWSER") == "firefox"
 
 var stopBrowser = func() {}
 
@@ -24,89 +26,96 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func browserPath() string {
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "chrome"} {
+// window is what the tests need of a browser.
+type window interface {
+	navigate(url string) error
+	resize(width, height int) error
+	// evaluate awaits an expression that gives a string.
+	evaluate(expression string) (string, error)
+	moveMouse(to proto.Point) error
+	holdMouse(down bool) error
+	scroll(pixels int) error
+	holdKey(key input.Key, down bool) error
+	insert(text string) error
+	screenshot() ([]byte, error)
+	// close returns what the page has thrown. Chromium adds how it broke its content policy,
+	// and what it asked for outside the inspector.
+	close() (faults []string, err error)
+}
+
+// program returns the first of some names that is on PATH.
+func program(t testing.TB, names ...string) string {
+	t.Helper()
+	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
+	if os.Getenv("PROPBAG_REQUIRE_BROWSER") == "1" {
+		t.Fatalf("PROPBAG_REQUIRE_BROWSER is set, and none of %q is on PATH", names)
+	}
+	t.Skipf("none of %q is on PATH", names)
 	return ""
 }
 
-var sharedBrowser = sync.OnceValues(func() (*rod.Browser, error) {
-	l := launcher.New().Bin(browserPath()).Leakless(false).NoSandbox(os.Geteuid() == 0).
-		Set("disable-gpu").Set("disable-quic").Set("disable-component-update")
-	url, err := l.Launch()
-	if err != nil {
-		return nil, err
-	}
-	browser := rod.New().ControlURL(url).NoDefaultDevice()
-	stopBrowser = func() {
-		if browser.Close() != nil {
-			l.Kill()
-		}
-		l.Cleanup()
-	}
-	return browser, browser.Connect()
-})
-
 // tab is the inspector's page in a real browser, used with mouse and keys.
 type tab struct {
-	*rod.Page
-	t testing.TB
+	window window
+	t      testing.TB
 }
 
-// open fails the test if the page throws, breaks its content policy, or asks for
-// anything outside the inspector.
-func open(t testing.TB, url string) tab {
+// blank opens a window, whose faults fail the test.
+func blank(t testing.TB, url string) tab {
 	t.Helper()
-	if browserPath() == "" && os.Getenv("PROPBAG_REQUIRE_BROWSER") == "1" {
-		t.Fatal("PROPBAG_REQUIRE_BROWSER is set, and neither Chromium nor Chrome is on PATH")
-	} else if browserPath() == "" {
-		t.Skip("neither Chromium nor Chrome is on PATH")
+	p := tab{t: t}
+	if inFirefox {
+		p.window = openFirefox(t)
+	} else {
+		p.window = openChromium(t, url)
 	}
-	browser, err := sharedBrowser()
-	check(t, err)
-	page, err := browser.Page(proto.TargetCreateTarget{})
-	check(t, err)
-	page = page.WithPanic(func(cause any) { t.Fatal(cause) })
-
-	var (
-		faults    []string
-		listening sync.WaitGroup
-	)
-	listening.Go(page.Context(t.Context()).EachEvent(
-		func(e *proto.RuntimeExceptionThrown) {
-			faults = append(faults, e.ExceptionDetails.Exception.Description)
-		},
-		func(e *proto.LogEntryAdded) {
-			if e.Entry.Source == proto.LogLogEntrySourceSecurity {
-				faults = append(faults, e.Entry.Text)
-			}
-		},
-		func(e *proto.NetworkRequestWillBeSent) {
-			if !strings.HasPrefix(e.Request.URL, url) && !strings.HasPrefix(e.Request.URL, "data:") {
-				faults = append(faults, "it asked for "+e.Request.URL)
-			}
-		},
-	))
 	t.Cleanup(func() {
-		listening.Wait()
+		if t.Failed() {
+			p.shoot(t.Name())
+		}
+		faults, err := p.window.close()
 		for _, fault := range faults {
 			t.Errorf("in the page: %s", fault)
 		}
-		check(t, page.Close())
+		check(t, err)
 	})
-	p := tab{page, t}
-	p.MustSetViewport(1280, 760, 1, false).MustNavigate(url)
-	p.find("#properties h2")
+	check(t, p.window.resize(1280, 760))
 	return p
+}
+
+func open(t testing.TB, url string) tab {
+	t.Helper()
+	p := blank(t, url)
+	p.load(url)
+	return p
+}
+
+// shoot leaves a picture in the folder that PROPBAG_SCREENSHOTS names, if any.
+func (p tab) shoot(name string) {
+	p.t.Helper()
+	if folder := os.Getenv("PROPBAG_SCREENSHOTS"); folder != "" {
+		picture, err := p.window.screenshot()
+		check(p.t, err)
+		check(p.t, os.WriteFile(filepath.Join(folder, filepath.Base(name)+".png"), picture, 0o644))
+	}
+}
+
+func (p tab) load(url string) {
+	p.t.Helper()
+	check(p.t, p.window.navigate(url))
+	p.find("#properties h2")
 }
 
 // eval returns the value of a JavaScript expression as text.
 func (p tab) eval(expression string) string {
 	p.t.Helper()
-	return p.Timeout(patience).MustEval("async () => String(" + expression + ")").Str()
+	text, err := p.window.evaluate("(async () => String(" + expression + "))()")
+	check(p.t, err)
+	return text
 }
 
 func (p tab) await(expression, want string) {
@@ -114,74 +123,187 @@ func (p tab) await(expression, want string) {
 	await(p.t, expression, func() string { return p.eval(expression) }, want)
 }
 
+func query(selector string) string { return fmt.Sprintf("document.querySelector(%q)", selector) }
+
 // awaitOf waits until a member of the element that a selector finds has a value.
 func (p tab) awaitOf(selector, member, want string) {
 	p.t.Helper()
-	p.await(fmt.Sprintf("document.querySelector(%q)?.%s", selector, member), want)
+	p.await(query(selector)+"?."+member, want)
 }
 
-func (p tab) find(selector string) *rod.Element {
+// awaitText waits until an element is shown with a text that holds part.
+func (p tab) awaitText(selector, part string) {
+	p.t.Helper()
+	await(p.t, selector, func() string {
+		text := p.eval(fmt.Sprintf("%[1]s?.checkVisibility() ? %[1]s.textContent : 'nothing'", query(selector)))
+		if strings.Contains(text, part) {
+			return part
+		}
+		return text
+	}, part)
+}
+
+// settle waits until the game has answered every change.
+func (p tab) settle() {
+	p.t.Helper()
+	p.await("(await import('./api.js')).writes.open", "0")
+}
+
+// find waits until an element is shown, and returns an expression for it.
+func (p tab) find(selector string) string {
 	p.t.Helper()
 	p.awaitOf(selector, "checkVisibility()", "true")
-	return p.Timeout(patience).MustElement(selector)
-}
-
-func (p tab) click(selector string) {
-	p.t.Helper()
-	p.find(selector).MustClick()
+	return query(selector)
 }
 
 // row is the selector of something in a property's row.
 func row(property, inner string) string { return fmt.Sprintf("[data-property=%q] %s", property, inner) }
 
-func (p tab) node(label string) *rod.Element {
-	return p.Timeout(patience).MustElementR(".node .label", "^"+label+"$")
+// node waits for a row of the tree, and returns the selector of its label.
+func (p tab) node(label string) string {
+	p.t.Helper()
+	found := fmt.Sprintf("[...document.querySelectorAll('.node .label')].find(e => e.textContent === %q)", label)
+	p.await("Boolean("+found+")", "true")
+	return "#" + p.eval(found+".parentElement.id") + " .label"
 }
 
-// choose selects an object in the tree.
-func (p tab) choose(label string) {
+func (p tab) decode(expression string, into any) {
 	p.t.Helper()
-	p.node(label).MustClick()
-	p.awaitOf("#properties h2", "textContent", label)
+	check(p.t, json.Unmarshal([]byte(p.eval("JSON.stringify("+expression+")")), into))
+}
+
+func (p tab) box(selector string) (box proto.DOMRect) {
+	p.t.Helper()
+	element := p.find(selector)
+	p.decode(fmt.Sprintf("(%[1]s.scrollIntoView({block: 'nearest'}), %[1]s.getBoundingClientRect())", element), &box)
+	return box
+}
+
+// along returns the point at a fraction of an element's width.
+func (p tab) along(selector string, fraction float64) proto.Point {
+	p.t.Helper()
+	box := p.box(selector)
+	return proto.Point{X: box.X + box.Width*fraction, Y: box.Y + box.Height/2}
+}
+
+// inView returns where on the page the view shows a point of its plane.
+func (p tab) inView(u, v float64) (at proto.Point) {
+	p.t.Helper()
+	p.decode(fmt.Sprintf(`await (async (u, v) => {
+		await new Promise(requestAnimationFrame);
+		const {camera} = await import('./stage.js'), box = document.getElementById('view').getBoundingClientRect();
+		return {x: box.left + box.width / 2 + (u - camera.u) * camera.zoom, y: box.top + box.height / 2 + (v - camera.v) * camera.zoom};
+	})(%v, %v)`, u, v), &at)
+	return at
+}
+
+func (p tab) clickAt(at proto.Point) {
+	p.t.Helper()
+	check(p.t, p.window.moveMouse(at))
+	check(p.t, p.window.holdMouse(true))
+	check(p.t, p.window.holdMouse(false))
+}
+
+// click waits until the element is under the mouse, since a banner may come or go meanwhile.
+func (p tab) click(selector string) {
+	p.t.Helper()
+	await(p.t, "the mouse is over "+selector, func() string {
+		check(p.t, p.window.moveMouse(p.along(selector, 0.5)))
+		return p.eval(query(selector) + "?.matches(':hover')")
+	}, "true")
+	check(p.t, p.window.holdMouse(true))
+	check(p.t, p.window.holdMouse(false))
+}
+
+// drag moves the mouse with its button down, calling each after every step.
+func (p tab) drag(from, to proto.Point, each func()) {
+	p.t.Helper()
+	p.carry(from, to, each)
+	check(p.t, p.window.holdMouse(false))
+}
+
+// carry is drag, less letting go.
+func (p tab) carry(from, to proto.Point, each func()) {
+	p.t.Helper()
+	const steps = 6
+	check(p.t, p.window.moveMouse(from))
+	check(p.t, p.window.holdMouse(true))
+	for i := 1.0; i <= steps; i++ {
+		check(p.t, p.window.moveMouse(from.Add(to.Minus(from).Scale(i/steps))))
+		if each != nil {
+			each()
+		}
+	}
+}
+
+// holding runs an action with a key down.
+func (p tab) holding(key input.Key, action func()) {
+	p.t.Helper()
+	check(p.t, p.window.holdKey(key, true))
+	action()
+	check(p.t, p.window.holdKey(key, false))
+}
+
+// press holds all keys but the last, and types that.
+func (p tab) press(keys ...input.Key) {
+	p.t.Helper()
+	if len(keys) > 0 {
+		p.holding(keys[0], func() { p.press(keys[1:]...) })
+	}
+}
+
+func (p tab) focus(selector string) {
+	p.t.Helper()
+	p.eval(p.find(selector) + ".focus()")
+}
+
+func (p tab) write(text string) {
+	p.t.Helper()
+	check(p.t, p.window.insert(text))
+}
+
+// fill replaces a field's text.
+func (p tab) fill(selector, text string) {
+	p.t.Helper()
+	p.focus(selector)
+	p.eval(query(selector) + ".select()")
+	p.write(text)
 }
 
 // enter replaces a field's text, and presses Enter.
 func (p tab) enter(selector, text string) {
 	p.t.Helper()
-	p.find(selector).MustSelectAllText().MustInput(text)
+	p.fill(selector, text)
 	p.press(input.Enter)
 }
 
-// press holds all keys but the last, and types that.
-func (p tab) press(keys ...input.Key) {
-	p.KeyActions().Press(keys[:len(keys)-1]...).Type(keys[len(keys)-1]).MustDo()
+// pick does what a menu or a colour dialog does, which are outside the page.
+func (p tab) pick(selector, value string) {
+	p.t.Helper()
+	p.eval(fmt.Sprintf("['input', 'change'].map(type => Object.assign(%s, {value: %q}).dispatchEvent(new Event(type)))", p.find(selector), value))
 }
 
-// drag moves the mouse with its button down, calling each after every step.
-func (p tab) drag(from, to proto.Point, each func()) {
-	const steps = 6
-	p.Mouse.MustMoveTo(from.X, from.Y).MustDown(proto.InputMouseButtonLeft)
-	for i := 1.0; i <= steps; i++ {
-		p.Mouse.MustMoveTo(from.X+(to.X-from.X)*i/steps, from.Y+(to.Y-from.Y)*i/steps)
-		if each != nil {
-			each()
-		}
+// choose selects some objects in the tree.
+func (p tab) choose(label string, more ...string) {
+	p.t.Helper()
+	p.click(p.node(label))
+	for _, other := range more {
+		p.holding(input.ControlLeft, func() { p.click(p.node(other)) })
 	}
-	p.Mouse.MustUp(proto.InputMouseButtonLeft)
+	if len(more) > 0 {
+		label = fmt.Sprint(len(more)+1, " objects")
+	}
+	p.awaitOf("#properties h2", "textContent", label)
 }
 
-// along returns the point at a fraction of an element's width.
-func (p tab) along(selector string, fraction float64) proto.Point {
-	box := p.find(selector).MustShape().Box()
-	return proto.Point{X: box.X + box.Width*fraction, Y: box.Y + box.Height/2}
+func (p tab) awaitSelection(labels string) {
+	p.t.Helper()
+	p.await("(await import('./model.js')).selected().map(node => node.name || node.class).join(' ')", labels)
 }
 
-// inView returns where on the page the view shows a point of its plane.
-func (p tab) inView(u, v float64) proto.Point {
-	at := p.Timeout(patience).MustEval(`async (u, v) => {
-		await new Promise(requestAnimationFrame);
-		const {camera} = await import('./stage.js'), box = document.getElementById('view').getBoundingClientRect();
-		return [box.left + box.width / 2 + (u - camera.u) * camera.zoom, box.top + box.height / 2 + (v - camera.v) * camera.zoom];
-	}`, u, v).Arr()
-	return proto.Point{X: at[0].Num(), Y: at[1].Num()}
+func (p tab) save() {
+	p.t.Helper()
+	p.awaitOf("#saved", "textContent", "unsaved edits")
+	p.press(input.ControlLeft, input.KeyS)
+	p.awaitOf("#saved", "textContent", "")
 }

@@ -33,8 +33,8 @@ func conflictOf(c level.Conflict) conflict {
 
 // openConflicts tries to reload, and returns the conflicts that stand in the way.
 func (s *session) openConflicts() []level.Conflict {
-	s.reload()
-	if refusal, ok := errors.AsType[*level.ConflictError](s.ownReloadErr); ok {
+	s.reloads.try()
+	if refusal, ok := errors.AsType[*level.ConflictError](s.reloads.own); ok {
 		return refusal.Conflicts
 	}
 	return nil
@@ -54,7 +54,7 @@ func (s *session) settle(r settleRequest) (status, error) {
 	for _, c := range s.openConflicts() {
 		if conflictOf(c).ID == r.Conflict {
 			s.level.Blueprint().Settle(c, side)
-			s.reload()
+			s.reloads.try()
 			return s.after(nil)
 		}
 	}

@@ -46,7 +46,7 @@ func (s *session) editEach(r propertyRequest, gesture string, change func(*retou
 	if err != nil || !strings.EqualFold(r.Property, prefab.FileAttr) || !slices.ContainsFunc(objects, isInstance) {
 		return st, err
 	}
-	s.reload() // which brings in the other prefab's objects
+	s.reloads.try() // which brings in the other prefab's objects
 	return s.after(nil)
 }
 

@@ -3,6 +3,7 @@ package inspector_test
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -18,7 +19,7 @@ import (
 )
 
 // patience is generous, since it is spent only by a test that fails.
-const patience = 2 * time.Minute
+const patience = 25 * time.Second
 
 // game runs a level in a loop of its own, under an inspector.
 type game struct {
@@ -39,12 +40,17 @@ type setup struct {
 	level    string
 	registry *level.Registry
 	options  inspector.Options
+	// dir is the folder of an earlier run, in place of a fresh copy.
+	dir string
 }
 
 func start(t testing.TB, s setup) *game {
 	t.Helper()
-	g := &game{t: t, dir: t.TempDir()}
-	check(t, os.CopyFS(g.dir, os.DirFS("../../testdata")))
+	g := &game{t: t, dir: s.dir}
+	if g.dir == "" {
+		g.dir = t.TempDir()
+		check(t, os.CopyFS(g.dir, os.DirFS("../../testdata")))
+	}
 	for name, text := range s.files {
 		g.write(name, text)
 	}
@@ -103,6 +109,8 @@ func (g *game) between(f func()) {
 
 func (g *game) reload() { g.between(func() { _, g.reloadErr = g.level.Reload() }) }
 
+func (g *game) end() { g.between(func() { check(g.t, g.inspector.Close()) }) }
+
 // get returns the text at an address, or the error's.
 func (g *game) get(address string) (text string) {
 	g.between(func() {
@@ -124,6 +132,27 @@ func (g *game) read(name string) string {
 func (g *game) write(name, text string) {
 	g.t.Helper()
 	check(g.t, os.WriteFile(filepath.Join(g.dir, name), []byte(text), 0o644))
+}
+
+// change replaces a piece of a file, as someone with a text editor would.
+func (g *game) change(name, old, with string) {
+	g.t.Helper()
+	text := g.read(name)
+	if !strings.Contains(text, old) {
+		g.t.Fatalf("%s has no %q", name, old)
+	}
+	g.write(name, strings.Replace(text, old, with, 1))
+}
+
+func (g *game) set(object, property, value string) {
+	g.t.Helper()
+	g.call("set", fmt.Sprintf(`{"object":%q,"property":%q,"value":%q}`, object, property, value))
+}
+
+// yard starts a game whose level has a text.
+func yard(t testing.TB, text string) *game {
+	t.Helper()
+	return start(t, setup{files: map[string]string{"yard.xml": text}})
 }
 
 // await waits until got returns want.

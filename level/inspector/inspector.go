@@ -122,6 +122,7 @@ func (in *Inspector) Poll() {
 		return
 	}
 	in.session.begin()
+	in.session.reloads.follow()
 	in.queue.drain()
 	in.session.keeper.tick()
 }

@@ -62,18 +62,6 @@ func (g *game) undoSteps() (steps int) {
 	return steps
 }
 
-func (p tab) settle() {
-	p.t.Helper()
-	p.await("(await import('./api.js')).writes.open", "0")
-}
-
-func (p tab) save() {
-	p.t.Helper()
-	p.awaitOf("#saved", "textContent", "unsaved edits")
-	p.press(input.ControlLeft, input.KeyS)
-	p.awaitOf("#saved", "textContent", "")
-}
-
 // The slider also shows two rules: one drag is one undo step, and a float32
 // dragged to 0.1 is stored as "0.1".
 func TestOneDragIsOneUndoStepAndSavesOneValueDuringPlay(t *testing.T) {
@@ -81,7 +69,7 @@ func TestOneDragIsOneUndoStepAndSavesOneValueDuringPlay(t *testing.T) {
 	p := open(t, g.url)
 	p.choose("runner")
 	slider, seen := row("speed", "[type=range]"), map[string]bool{}
-	width := p.find(slider).MustShape().Box().Width
+	width := p.box(slider).Width
 	at := func(value float64) proto.Point { return p.along(slider, (6+value*(width-12))/width) } // the thumb is 12 wide
 	p.drag(at(0.75), at(0.1), func() {
 		p.settle()
@@ -113,7 +101,7 @@ func TestLiveValuesReachTheSheetTheTreeAndTheView(t *testing.T) {
 	p.await(drawnAt+" > "+p.eval(drawnAt), "true")
 	p.choose("runner")
 	x := row("pos", "input")
-	p.awaitOf(x, "value > "+p.find(x).MustText(), "true")
+	p.awaitOf(x, "value > "+p.eval(p.find(x)+".value"), "true")
 	p.awaitOf(row("serial", "input"), "matches(':disabled')", "true")
 	p.awaitOf(row("secret", ""), "id", "undefined")
 
@@ -187,28 +175,28 @@ func TestEachKindHasAControl(t *testing.T) {
 	g.await("gate.size", "4 2 .25")
 	p.drag(p.along(row("pos", ".axis.y"), 0.5), p.along(row("pos", ".axis.y"), 0.5).Add(proto.Point{X: 41}), nil)
 	g.await("gate.pos", "0 2 -7")
-	p.find(row("delay", "input")).MustFocus()
+	p.focus(row("delay", "input"))
 	p.press(input.ArrowUp)
 	g.await("gate.delay", "0.6")
-	p.find(row("color", "[type=color]")).MustInputColor("#ff8000")
+	p.pick(row("color", "[type=color]"), "#ff8000")
 	g.await("gate.color", "1 0.502 0")
-	p.find(row("template", "select")).MustSelect("rubber")
+	p.pick(row("template", "select"), "rubber")
 	g.await("gate.bounce", "0.8")
 
 	p.choose("sign")
-	p.find(row("words", "textarea")).MustSelectAllText().MustInput("one")
+	p.fill(row("words", "textarea"), "one")
 	p.press(input.ShiftLeft, input.Enter)
-	p.MustInsertText("two")
+	p.write("two")
 	p.choose("switch") // leaving a field applies it, to the object that it was of
 	g.await("/level/sign[1].words", "one\ntwo")
 
 	p.click("[aria-label='Pick an object for target']")
-	p.find(".picker input").MustInput("lamp")
+	p.fill(".picker input", "lamp")
 	p.press(input.Enter)
 	g.await("/level/switch[1].target", "left/lamp")
 	p.awaitOf(row("target", "input"), "value", "left/lamp")
 	p.click("[aria-label='Go to the object of target']")
-	p.find(row("shape", "select")).MustSelect("area")
+	p.pick(row("shape", "select"), "area")
 	g.await("left/lamp.shape", "area")
 	equal(t, "controls without a label", p.eval(`[...document.querySelectorAll('input, select, textarea, button, canvas')]
 		.filter(e => !e.ariaLabel && !e.labels?.length && !(e.matches('button') && e.textContent.trim())).map(e => e.outerHTML)`), "")
@@ -218,13 +206,13 @@ func TestUntypedValuesKeepTheirNotation(t *testing.T) {
 	g := start(t, setup{files: map[string]string{"yard.xml": `<level name="l" lit="Yes" tint="#10203040" at="(1.0, 2.0)"/>`}})
 	p := open(t, g.url)
 	p.click(row("lit", "[type=checkbox]"))
-	p.find(row("tint", "[type=color]")).MustInputColor("#ff8000")
-	p.find("[aria-label='at y']").MustFocus()
+	p.pick(row("tint", "[type=color]"), "#ff8000")
+	p.focus("[aria-label='at y']")
 	p.press(input.ShiftLeft, input.ArrowUp)
-	p.find(".new input").MustInput("wind")
+	p.fill(".new input", "wind")
 	p.enter(".new input + input", "3")
 	p.click(row("wind", ".layer"))
-	p.find(row("wind", ".raw")).MustSelectAllText().MustInput("calm") // and Ctrl+S applies it
+	p.fill(row("wind", ".raw"), "calm") // and Ctrl+S applies it
 	p.save()
 	equal(t, "the file", g.read("yard.xml"), `<level name="l" lit="No" tint="#ff800040" at="(1.0, 3.0)" wind="calm"/>`)
 	p.awaitOf(row("wind", ".control textarea"), "value", "calm")
@@ -277,18 +265,18 @@ func TestTheKeyboardAddsRenamesDuplicatesReordersAndRemoves(t *testing.T) {
 	title := func(want string) {
 		t.Helper()
 		p.awaitOf("#properties h2", "textContent", want)
-		p.find("#tree").MustFocus()
+		p.focus("#tree")
 	}
 	p.press(input.Slash)
-	p.MustInsertText("hall")
+	p.write("hall")
 	p.press(input.Enter)
 	title("hall")
 	p.press(input.Insert)
-	p.find(".picker input").MustInput("lam")
+	p.fill(".picker input", "lam")
 	p.press(input.Enter)
 	title("lamp")
 	p.press(input.F2)
-	p.MustInsertText("bulb")
+	p.write("bulb")
 	p.press(input.Enter)
 	title("bulb")
 	p.press(input.ControlLeft, input.KeyD)
@@ -299,7 +287,7 @@ func TestTheKeyboardAddsRenamesDuplicatesReordersAndRemoves(t *testing.T) {
 	p.press(input.End)
 	title("door")
 	p.press(input.Delete)
-	title("hall")
+	p.awaitSelection("")
 	p.save()
 	equal(t, "the file", g.read("yard.xml"),
 		"<level>\n\t<group name=\"hall\">\n\t\t<lamp name=\"bulb2\"/>\n\t\t<lamp name=\"bulb\"/>\n\t</group>\n</level>\n")
@@ -308,7 +296,7 @@ func TestTheKeyboardAddsRenamesDuplicatesReordersAndRemoves(t *testing.T) {
 func TestARowIsDraggedToAnotherParent(t *testing.T) {
 	g := start(t, setup{})
 	p := open(t, g.url)
-	p.drag(*p.node("crate1").MustShape().OnePointInside(), *p.node("stack").MustShape().OnePointInside(), nil)
+	p.drag(p.along(p.node("crate1"), 0.5), p.along(p.node("stack"), 0.5), nil)
 	g.await("stack/crate1.name", "crate1")
 }
 
@@ -318,7 +306,7 @@ func TestTheViewSelectsDragsPansAndZooms(t *testing.T) {
 	p := open(t, g.url)
 	p.enter("#snap", "1")
 	at := p.inView(5, -2) // the group's x points along -z
-	p.Mouse.MustMoveTo(at.X, at.Y).MustClick(proto.InputMouseButtonLeft)
+	p.clickAt(at)
 	p.awaitOf("#properties h2", "textContent", "turned")
 	p.drag(at, p.inView(8, -6), nil)
 	g.await("turned.pos", "6 .50 3")
@@ -335,28 +323,8 @@ func TestTheViewSelectsDragsPansAndZooms(t *testing.T) {
 	equal(t, "the floor", g.get("ground.pos"), "0 0 0")
 	width := func() float64 { return p.inView(1, 0).X - p.inView(0, 0).X }
 	before := width()
-	p.Mouse.MustScroll(0, -300)
+	check(t, p.window.scroll(-300))
 	await(t, "zoomed in", func() bool { return width() > 1.2*before }, true)
-}
-
-func TestAFileChangedOnDiskIsNeverOverwrittenUnseen(t *testing.T) {
-	g := start(t, setup{})
-	original := g.read("yard.xml")
-	p := open(t, g.url)
-	p.choose("crate1")
-	p.enter(row("friction", "input"), ".4")
-	g.await("crate1.friction", ".4")
-	theirs := strings.Replace(original, "ring twice", "ring thrice", 1)
-	g.write("yard.xml", theirs)
-	p.click("#save")
-	p.find("#overwrite")
-	p.awaitOf(".diff", "textContent.includes('thrice')", "true")
-	equal(t, "the file", g.read("yard.xml"), theirs)
-	g.reload()
-	p.find("#stale")
-	p.click("#overwrite")
-	p.awaitOf("#stale", "hidden", "true")
-	equal(t, "the file", g.read("yard.xml"), strings.Replace(original, `".2"`, `".4"`, 1))
 }
 
 func TestChangedFilesAndTheirProblemsAreShown(t *testing.T) {
@@ -386,11 +354,14 @@ func TestThePageSaysWhenTheGameIsNotPolling(t *testing.T) {
 }
 
 func TestTheThemeFollowsTheSystemAndTheButton(t *testing.T) {
+	if inFirefox {
+		t.Skip("Firefox can't be told the system's theme")
+	}
 	p := open(t, start(t, setup{}).url)
 	const dark = "parseInt(getComputedStyle(document.body).backgroundColor.slice(4)) < 128"
 	for _, scheme := range []string{"light", "dark"} {
 		features := []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
-		check(t, proto.EmulationSetEmulatedMedia{Features: features}.Call(p))
+		check(t, proto.EmulationSetEmulatedMedia{Features: features}.Call(p.window.(*chromiumWindow).page))
 		p.await(dark, strconv.FormatBool(scheme == "dark"))
 	}
 	p.click("#theme")
@@ -407,11 +378,11 @@ func TestATreeOfAHundredThousandHasElementsOnlyForWhatIsInSight(t *testing.T) {
 	}})
 	p := open(t, g.url)
 	p.awaitOf("#count", "textContent", "100,000 objects")
-	p.find("#tree").MustFocus()
+	p.focus("#tree")
 	p.press(input.End)
 	p.awaitOf(".cursor .label", "textContent", "s99999")
 	equal(t, "few elements", p.eval("document.querySelectorAll('.node').length < 60"), "true")
-	p.find("#search").MustInput("s5432")
+	p.fill("#search", "s5432")
 	p.awaitOf("#count", "textContent", "11 of 100,000 objects")
 	p.choose("s54321")
 }

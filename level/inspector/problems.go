@@ -28,7 +28,7 @@ type problemList struct {
 // problems lists why the last reload failed, the game's own problems, what a check
 // finds, and what the game's reads have warned of.
 func (s *session) problems(none) (problemList, error) {
-	err := s.trouble()
+	err := s.reloads.trouble()
 	all, listed := errors.AsType[diag.List](err)
 	if err != nil && !listed {
 		all = diag.List{{Severity: diag.Error, Message: err.Error()}}

@@ -41,7 +41,7 @@ func (s *session) begin() {
 		return
 	}
 	s.keeper.journal, s.keeper.behind = left, true
-	s.reload()
+	s.reloads.try()
 	if s.level.Blueprint().Unsaved() {
 		s.announce(edits + " are back, and still unsaved.")
 	}

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -33,7 +34,7 @@ func (s *session) diff(none) (pending, error) {
 			p.conflicts = append(p.conflicts, conflictOf(c))
 		}
 		if p.conflicts == nil {
-			p.obstacle = messageOf(s.ownReloadErr)
+			p.obstacle = messageOf(s.reloads.own)
 		}
 	}
 	return p, err
@@ -137,11 +138,20 @@ func (s *session) save(r saveRequest) (saveAnswer, error) {
 	default:
 		err = blueprint.Overwrite(changes)
 	}
+	if errors.Is(err, level.ErrChanged) || s.reloads.trouble() != nil {
+		s.reloads.try() // so that the status says how things stand now
+	}
 	st, err := s.after(err)
 	return saveAnswer{st, len(changes) > 0}, err
 }
 
-func (s *session) revert(none) (status, error) { return s.after(s.level.Revert()) }
+func (s *session) revert(none) (status, error) {
+	err := s.level.Revert()
+	if err == nil {
+		s.reloads.note(nil)
+	}
+	return s.after(err)
+}
 
 type downloads struct {
 	Files []download `json:"files"`

@@ -16,12 +16,12 @@ type session struct {
 	level        *level.Level
 	view         viewSettings
 	patience     time.Duration
-	reloadError  func() error
 	gameProblems func() diag.List
 	notify       func(message string)
 
 	mirror  *mirror
 	keeper  *keeper
+	reloads reloads
 	probes  probes
 	gesture gesture
 	labels  *stepLabels
@@ -29,8 +29,6 @@ type session struct {
 	begun, wasUnsaved bool
 	// recovered says what became of an earlier run's edits.
 	recovered string
-	// ownReloadErr is from the last reload that the inspector itself has tried.
-	ownReloadErr error
 }
 
 type viewSettings struct {
@@ -54,7 +52,7 @@ func newSession(lvl *level.Level, options Options, wake func()) *session {
 	}
 	return &session{
 		level: lvl, view: view, patience: options.Patience,
-		reloadError: options.ReloadError, gameProblems: options.Problems, notify: options.Notify,
+		reloads: reloads{level: lvl, ofGame: options.ReloadError}, gameProblems: options.Problems, notify: options.Notify,
 		mirror: newMirror(lvl), keeper: newKeeper(lvl, options.Journal, wake), probes: probes{},
 	}
 }
@@ -87,6 +85,7 @@ type syncAnswer struct {
 
 // sync keeps the page's copy of the tree up to date.
 func (s *session) sync(r syncRequest) (syncAnswer, error) {
+	s.reloads.retry()
 	s.mirror.refresh(r.Watch)
 	st, err := s.status(none{})
 	notices := fmt.Sprint(s.mirror.changes, len(s.level.Diagnostics()), st.Stale)

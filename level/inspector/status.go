@@ -42,7 +42,7 @@ func (s *session) status(none) (status, error) {
 		s.recovered = "" // they are saved or dropped
 	}
 	st.Recovered, s.wasUnsaved = s.recovered, st.Unsaved
-	err := s.trouble()
+	err := s.reloads.trouble()
 	switch {
 	case errors.Is(err, level.ErrUnsaved):
 		st.Stale = "conflict"
@@ -58,24 +58,6 @@ func messageOf(err error) string {
 		return ""
 	}
 	return err.Error()
-}
-
-// reload takes in the level's files, and notes why if it can't.
-func (s *session) reload() { _, s.ownReloadErr = s.level.Reload() }
-
-// trouble is why the last reload failed, less a conflict that has since been settled.
-func (s *session) trouble() error {
-	err := s.reloadError()
-	if s.ownReloadErr != nil && (err != nil || !s.level.Blueprint().Unsaved()) {
-		s.ownReloadErr = nil // the game has tried since
-	}
-	if err == nil {
-		return s.ownReloadErr
-	}
-	if errors.Is(err, level.ErrUnsaved) && !s.level.Blueprint().Unsaved() {
-		return nil
-	}
-	return err
 }
 
 // unsavable returns why the edits can't be encoded, or a file can't be written.
