@@ -99,23 +99,48 @@ func TestEditSavesAndReloads(t *testing.T) {
 	}
 }
 
-func TestEditDropsUnsavedEditsOnlyOnASecondInterrupt(t *testing.T) {
+func interruptSelf(t *testing.T) {
+	t.Helper()
 	if runtime.GOOS == "windows" {
 		t.Skip("a process can't interrupt itself on Windows")
 	}
-	sampleGame(t)
 	self, err := os.FindProcess(os.Getpid())
+	if err == nil {
+		err = self.Signal(os.Interrupt)
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+func TestEditKeepsUnsavedEditsThroughAnInterrupt(t *testing.T) {
+	sampleGame(t)
+	original := readFile(t, "yard.xml")
+	ctx, stop := context.WithTimeout(t.Context(), 3*time.Minute)
+	defer stop()
+	s := editStart(ctx, t, "yard.xml")
+	s.await("set", editFriction, `"unsaved":true`)
+	interruptSelf(t)
+	s.awaitLine("edits are kept")
+	if code := <-s.code; code != 0 || readFile(t, "yard.xml") != original {
+		t.Errorf("exit %d, and the file is:\n%s", code, readFile(t, "yard.xml"))
+	}
+	s = editStart(ctx, t, "yard.xml")
+	s.awaitLine("are back, and still unsaved")
+	s.await("get", `{"object":"crate1","property":"friction"}`, `"value":".4"`)
+	stop()
+	<-s.code
+}
+
+func TestEditDropsEditsThatItCannotKeepOnlyOnASecondInterrupt(t *testing.T) {
+	sampleGame(t)
+	t.Setenv("PROPBAG_JOURNAL", "off")
 	ctx, stop := context.WithTimeout(t.Context(), 3*time.Minute)
 	defer stop()
 	s := editStart(ctx, t, "yard.xml")
 	s.await("set", editFriction, `"unsaved":true`)
 	for _, want := range []string{"press Ctrl-C again", "edits are dropped"} {
-		if err := self.Signal(os.Interrupt); err != nil {
-			t.Fatal(err)
-		}
+		interruptSelf(t)
 		s.awaitLine(want)
 	}
 	if code := <-s.code; code != exitFailure {

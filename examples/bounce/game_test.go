@@ -163,6 +163,48 @@ func TestAReloadKeepsIdentityAndLiveState(t *testing.T) {
 	}
 }
 
+func TestAScriptsErrorIsAProblemAndTheRulesReturnWithTheMend(t *testing.T) {
+	g, _ := start(t)
+	cannon := find[*Cannon](t, g, "thrower")
+	rulesRun := func() bool {
+		before := cannon.Wait
+		frames(t, g, 2)
+		return cannon.Wait != before
+	}
+	edit := func(ammo string) func() {
+		return func() {
+			must(t, g.level.Blueprint().Edit("", func(e *level.Edit) error { return e.Set(cannon, "ammo", ammo) }))
+			cannon.Wait = 0
+		}
+	}
+	rewrite := func(old, with string) func() {
+		return func() {
+			replace(t, "rules.lua", old, with)
+			later := g.rulesTime.Add(time.Second) // a file system's clock may be coarse
+			must(t, os.Chtimes("rules.lua", later, later))
+		}
+	}
+	frames(t, g, 1)
+	for _, c := range []struct {
+		name        string
+		fault, mend func()
+	}{
+		{"syntax", rewrite("= 12", "= = 12"), rewrite("= = 12", "= 12")},
+		{"a typo", rewrite("cannon.wait - ", "cannon.wiat - "), rewrite("wiat", "wait")},
+		{"the level", edit("rubbr"), edit("rubber")},
+	} {
+		c.fault()
+		frames(t, g, 1)
+		if list := g.problems(); rulesRun() || len(list) == 0 || list[0].Pos.File != "rules.lua" {
+			t.Errorf("%s: the rules still run, or the problems are %v", c.name, list)
+		}
+		c.mend()
+		if !rulesRun() || len(g.problems()) > 0 {
+			t.Errorf("%s: the rules stay dead, or the problems are %v", c.name, g.problems())
+		}
+	}
+}
+
 // Run this with -race: the game, the watcher and the inspector's clients all work at once.
 func TestPlayUnderTheInspector(t *testing.T) {
 	g, out := start(t)

@@ -55,7 +55,7 @@ func (f *field) paint(rgb []byte) error {
 		}
 		return nil
 	}
-	scale, numbers := f.colorScale(), field{text: f.text}
+	scale, numbers := f.colorScale(), field{text: f.text, declaration: f.declaration}
 	if len(numbers.numbers()) < 3 {
 		numbers = field{text: "0 0 0"}
 		if color, ok := f.color(); ok && color[3] != 1 {

@@ -32,7 +32,7 @@ func TestASelectedInstanceOrGroupIsDraggedWholeByAnyPart(t *testing.T) {
 }
 
 func TestNewObjectsHavePositionsAndStandSideBySide(t *testing.T) {
-	g := yard(t, "<level>\n\t<group name=\"hall\" pos=\"4 0 4\"/>\n\t<lamp pos=\"-4 0 -4\"/>\n</level>\n")
+	g := yard(t, "<level>\n\t<group name=\"hall\" pos=\"4 0 4\"/>\n\t<well pos=\"-4 0 -4\"/>\n</level>\n")
 	p := open(t, g.url)
 	p.choose("hall")
 	for _, class := range []string{"group", "instance", "well"} {
@@ -53,7 +53,7 @@ func TestNewObjectsHavePositionsAndStandSideBySide(t *testing.T) {
 		<instance file="prefabs/tower.xml" pos="0 0 0"/>
 		<well pos="-2 0 -1"/>
 	</group>
-	<lamp pos="-4 0 -4"/>
+	<well pos="-4 0 -4"/>
 </level>
 `)
 }
@@ -83,7 +83,7 @@ func TestSeveralObjectsAreDraggedByOneOffset(t *testing.T) {
 
 	p.enter("#snap", "1")
 	p.drag(p.inView(a[0], a[2]), p.inView(8.1, -2.9), nil)
-	g.await("a.pos", "8.0 0 -3.0")
+	g.await("a.pos", "8 0 -3")
 	equal(t, "the other, with snap", g.get("b.pos"), "1.088 0 1.444")
 }
 

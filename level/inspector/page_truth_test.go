@@ -13,7 +13,6 @@ import (
 	"github.com/go-rod/rod/lib/input"
 
 	"github.com/propbag/propbag/diag"
-	_ "github.com/propbag/propbag/level/csvgrid"
 	"github.com/propbag/propbag/level/inspector"
 )
 
@@ -200,12 +199,11 @@ func TestWhatPlayHasSetIsMarkedAndShowsTheLevelsValue(t *testing.T) {
 }
 
 func TestAnEditThatTheFormatCannotHoldSaysSoAtOnce(t *testing.T) {
-	g := start(t, setup{level: "room.csv", files: map[string]string{
-		"room.csv": "d,\n", "room.legend.xml": `<templates><template name="d" class="door"/></templates>`,
-	}})
+	g := start(t, setup{level: "room.csv", files: map[string]string{"room.csv": "door,\n"}})
 	p := open(t, g.url)
 	p.awaitOf("#unsavable", "hidden", "true")
-	p.enter(".new input", "wind")
+	p.choose("door")
+	p.click(row("open", "[type=checkbox]"))
 	p.awaitText("#unsavable", "Save will fail")
 	p.click("#undo:enabled")
 	p.awaitOf("#unsavable", "hidden", "true")

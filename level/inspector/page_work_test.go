@@ -150,7 +150,7 @@ func TestAFileThatIsGoneIsDownloadedOrWrittenAgain(t *testing.T) {
 	p.tune(g, "friction", ".4")
 	check(t, os.Remove(filepath.Join(g.dir, "yard.xml")))
 	p.click("#save")
-	p.awaitText("#toast", "moved or deleted")
+	p.awaitText("#changes", "yard.xml was moved or deleted")
 	p.awaitText("#stale", "moved or deleted")
 	p.eval("URL.createObjectURL = (make => blob => make(window.downloaded = blob))(URL.createObjectURL)")
 	p.click("#download")

@@ -15,8 +15,9 @@ async function save() {
   try {
     toast((await write('save')).wrote ? 'Saved' : 'There was nothing to save.');
   } catch (error) {
-    if (error.code === 'conflict') openDrawer('changes');
-    throw error;
+    if (error.code !== 'conflict') throw error;
+    openDrawer('changes');
+    toast('Nothing was saved. “Changes” says why, and what you can do.', true);
   }
 }
 

@@ -2,7 +2,7 @@
 
 import {call, sparing, write} from './api.js';
 import {diffLines} from './diff.js';
-import {$, complain, h, toast} from './dom.js';
+import {$, baseName, complain, h, toast} from './dom.js';
 import {on} from './model.js';
 import {ask} from './picker.js';
 
@@ -34,7 +34,7 @@ function conflictOf({id, file, object, property, cause, base, mine, theirs}) {
   const choice = (label, side, value) => h('div', {class: side},
     action({label, verb: 'settle', request: {conflict: id, side}}), (property || mine || theirs) && spelled(value));
   return h('div', {class: 'clash'},
-    h('p', {}, h('b', {title: file}, [object || file, property].filter(Boolean).join(' · ')), ' ',
+    h('p', {}, h('b', {title: file}, [object || baseName(file), property].filter(Boolean).join(' · ')), ' ',
       h('span', {class: 'hint'}, property && base !== undefined ? `was ${base}` : cause)),
     choice('Keep mine', 'mine', mine), choice('Take the file’s', 'theirs', theirs));
 }
@@ -44,7 +44,7 @@ function adviceOn({files, seen, unsaved, conflicts, obstacle}) {
   const question = 'Drop all unsaved edits, and the undo history?';
   const discard = unsaved && action({id: 'discard', label: 'Discard my edits', question, verb: 'revert', done: 'Reloaded'});
   const copy = h('button', {id: 'download', class: 'outlined', onclick: () => download().catch(complain)}, 'Download');
-  const names = files.filter(file => file.conflict).map(file => file.name).join(', ');
+  const names = files.filter(file => file.conflict).map(file => baseName(file.name)).join(', ');
   const force = {verb: 'save', request: {seen}, done: 'Saved'};
   if (!names) return ['Save will write this.', discard];
   if (files.every(file => file.missing || !file.conflict)) {
@@ -59,7 +59,7 @@ function changesOf(answer) {
   if (!answer.files.length) return [h('p', {class: 'empty'}, 'Save has nothing to write.')];
   const [advice, ...buttons] = adviceOn(answer), {conflicts = []} = answer;
   const troubled = answer.files.some(file => file.conflict);
-  const heading = file => h('h3', {}, file.conflict && !file.missing ? `What Overwrite would do to ${file.name}` : file.name);
+  const heading = file => h('h3', {title: file.name}, file.conflict && !file.missing && 'What Overwrite would do to ', baseName(file.name));
   return [
     h('div', {class: 'actions'}, h('span', {class: troubled ? 'conflict' : 'hint'}, advice), buttons),
     ...conflicts.slice(0, mostConflicts).map(conflictOf),

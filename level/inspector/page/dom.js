@@ -93,4 +93,6 @@ export function toast(message, failed = false) {
 
 export const complain = error => toast(error.message, true);
 
+export const baseName = path => path?.split(/[\\/]/).at(-1);
+
 export const plural = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

@@ -2,7 +2,7 @@
 
 import {call, sparing} from './api.js';
 import {refreshChanges} from './changes.js';
-import {$, complain, h, toast} from './dom.js';
+import {$, baseName, complain, h, toast} from './dom.js';
 import {emit, model, select} from './model.js';
 
 const mostProblems = 500;
@@ -29,7 +29,7 @@ const refreshProblems = sparing(async () => {
   $('problems').replaceChildren(...problems.slice(0, mostProblems).map(p =>
     h('button', {class: 'problem', title: p.file, disabled: !p.line, onclick: () => locate(p).catch(complain)},
       h('b', {'data-severity': p.severity}, p.severity), h('span', {}, p.message),
-      h('small', {}, [p.file?.split(/[\\/]/).at(-1), p.line, p.column].filter(Boolean).join(':')))));
+      h('small', {}, [baseName(p.file), p.line, p.column].filter(Boolean).join(':')))));
   if (problems.length > mostProblems) $('problems').append(h('p', {class: 'empty'}, '“levelio check” lists the others.'));
   if (!problems.length) $('problems').append(h('p', {class: 'empty'}, 'No problems.'));
 });

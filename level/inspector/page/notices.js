@@ -2,7 +2,7 @@
 
 import {link, write} from './api.js';
 import {download} from './changes.js';
-import {$, complain, setText} from './dom.js';
+import {$, baseName, complain, setText} from './dom.js';
 import {openDrawer} from './drawer.js';
 import {model, on} from './model.js';
 
@@ -33,7 +33,7 @@ function linkText() {
 }
 
 function show() {
-  const {level = '', stale, missing, unsavable, journalError, recovered} = model.status, name = level.split(/[\\/]/).at(-1);
+  const {level = '', stale, missing, unsavable, journalError, recovered} = model.status, name = baseName(level);
   const ended = hasEnded(), unsaved = Boolean(model.status.unsaved) && !ended;
   if (name) {
     document.title = `${unsaved ? '● ' : ''}${name} – Inspector`;

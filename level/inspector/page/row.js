@@ -2,7 +2,7 @@
 
 import {call, write} from './api.js';
 import {controlFor} from './controls.js';
-import {complain, h, iconButton, setText} from './dom.js';
+import {baseName, complain, h, iconButton, setText} from './dom.js';
 import {applyTyped, textField} from './fields.js';
 import {model} from './model.js';
 
@@ -128,7 +128,7 @@ export class Row {
     this.raw.show(p.value, p.mixed);
     this.raw.disabled = Boolean(p.readOnly);
     this.toTemplate.hidden = fixed;
-    const template = node?.template || p.formatTemplate?.split(/[\\/]/).at(-1);
+    const template = node?.template || baseName(p.formatTemplate);
     this.toTemplate.disabled = !template || p.mixed || p.layer === 'template';
     this.toTemplate.title = template ? `Give this value to everything with the template ${template}` : 'The object has no template';
     this.toPrefab.hidden = fixed || !node?.inPrefab || p.mixed || p.layer !== 'override';
@@ -146,6 +146,6 @@ export class Row {
     this.layers.replaceChildren(...layers.reverse().map(layer => h('li', {class: layer.wins ? 'wins' : '', 'data-layer': layer.layer},
       h('span', {class: 'layer'}, layer.layer),
       layer.unset ? h('em', {}, 'unset') : h('code', {}, layer.value),
-      h('small', {title: layer.position}, [layer.layer !== 'prefab' && layer.source, layer.position?.split(/[\\/]/).at(-1)].filter(Boolean).join(' · ')))));
+      h('small', {title: layer.position}, [layer.layer !== 'prefab' && layer.source, baseName(layer.position)].filter(Boolean).join(' · ')))));
   }
 }

@@ -1,7 +1,7 @@
 // The properties of the selection.
 
 import {call, write, writes} from './api.js';
-import {$, complain, h, plural, setText} from './dom.js';
+import {$, baseName, complain, h, plural, setText} from './dom.js';
 import {applyTyped} from './fields.js';
 import {model, select} from './model.js';
 import {Row} from './row.js';
@@ -47,7 +47,7 @@ function show(answer) {
   setText(sheet.title, several ? plural(objects.length, 'object') : answer.name || answer.class);
   setText(sheet.path, several ? '' : answer.path);
   const shared = `What ${objects.length > mostCompared ? `the first ${mostCompared}` : 'they'} have in common. A change goes to all.`;
-  const place = model.byId.get(answer.id)?.spawned ? 'Spawned by play, and never saved' : answer.position?.split(/[\\/]/).at(-1) ?? '';
+  const place = model.byId.get(answer.id)?.spawned ? 'Spawned by play, and never saved' : baseName(answer.position) ?? '';
   setText(sheet.place, several ? shared : place);
   sheet.place.title = answer.position ?? '';
   setText(sheet.text, several ? '' : answer.text?.trim().slice(0, 5000) ?? '');
@@ -89,15 +89,16 @@ async function leave() {
   } catch (error) {
     const present = sheet.objects.every(id => model.byId.has(id));
     complain(present ? error : new Error('What you typed was not taken, since its object is gone.'));
-    if (!present) return true;
-    select(sheet.objects);
-    sheet.selection = model.selection;
-    return false;
+    if (present) select(sheet.objects);
+    else for (const field of pane.querySelectorAll('.typed')) field.abandon();
+    return !present;
   }
 }
 
 // refreshSheet reads the selection's values, and resolves to whether they have changed.
 export async function refreshSheet() {
+  const isShown = ids => sheet?.objects.length === ids.size && [...ids].every((id, i) => id === sheet.objects[i]);
+  if (sheet?.selection !== model.selection && isShown(model.selection)) sheet.selection = model.selection;
   if (sheet && sheet.selection !== model.selection && !await leave()) return true;
   const {selection} = model, done = writes.done;
   if (!selection.size) {
@@ -117,8 +118,12 @@ export async function refreshSheet() {
     throw error;
   }
   if (selection !== model.selection) return true;
-  if (sheet?.selection !== selection) sheet = newSheet(selection);
-  else if (writes.open || writes.done !== done) return true; // it may be from before the user's last change
+  if (sheet?.selection !== selection) {
+    if (pane.querySelector('.typed')) return true; // typed while the answer was on its way
+    sheet = newSheet(selection);
+  } else if (writes.open || writes.done !== done) {
+    return true; // it may be from before the user's last change
+  }
   sheet.around = JSON.stringify([model.schema.templates, model.status, done]); // what else a row depends on
   const state = JSON.stringify(answer) + sheet.around, changed = state !== sheet.state;
   if (changed) show(answer);

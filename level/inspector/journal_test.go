@@ -1,0 +1,136 @@
+package inspector_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	_ "github.com/propbag/propbag/level/allformats"
+	"github.com/propbag/propbag/level/inspector"
+)
+
+// again ends a game, and starts the next on its files and its journal.
+func (g *game) again(s setup, journal string) *game {
+	g.t.Helper()
+	g.end()
+	return start(g.t, setup{dir: g.dir, level: s.level, options: journalled(journal)})
+}
+
+func TestEditsComeBackAsASaveWouldHaveWrittenThem(t *testing.T) {
+	const health = `{"object":"a","property":"health","value":5}`
+	for name, c := range map[string]struct {
+		setup
+		requests [][2]string
+		written  []string
+	}{
+		"XML": {setup{}, [][2]string{
+			{"push", `{"object":"crate1","property":"friction","to":"template"}`},
+			{"push", `{"object":"left/lamp","property":"color","to":"prefab"}`},
+			{"set", `{"object":"gate","property":"name","value":"portal"}`},
+			{"duplicate", `{"object":"left"}`}, {"remove", `{"object":"right/flag"}`}, {"move", `{"object":"crate1","parent":"stack"}`},
+		}, []string{"yard.xml", "templates.xml", "prefabs/tower.xml"}},
+		"YAML": {setup{level: "a.yaml", files: map[string]string{"a.yaml": "class: level\nchildren:\n  # Mind it.\n  - class: crate\n    name: a\n"}},
+			[][2]string{{"set", health}}, []string{"a.yaml"}},
+		"Tiled": {setup{level: "cave.tmx", files: map[string]string{"cave.tmx": tiledMap, "bat.tx": tiledTemplate}},
+			[][2]string{{"push", `{"object":"bat","property":"hp","to":"template"}`}, {"duplicate", `{"object":"bat"}`}}, []string{"cave.tmx", "bat.tx"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			journal := t.TempDir()
+			direct := start(t, c.setup)
+			c.options = journalled(journal)
+			g := start(t, c.setup)
+			for _, r := range c.requests {
+				direct.call(r[0], r[1])
+				g.call(r[0], r[1])
+			}
+			g = g.again(c.setup, journal)
+			equal(t, "unsaved", g.call("status", "").at("unsaved"), "true")
+			g = g.again(c.setup, journal)
+			direct.call("save", "")
+			g.call("save", "")
+			for _, file := range c.written {
+				equal(t, file, g.read(file), direct.read(file))
+			}
+			equal(t, "the notice after a save", g.again(c.setup, journal).call("status", "").at("recovered"), "null")
+		})
+	}
+}
+
+func startWithAnEdit(t *testing.T) (g *game, journal string) {
+	journal = t.TempDir()
+	g = start(t, setup{options: journalled(journal)})
+	g.set("crate1", "friction", ".4")
+	return g, journal
+}
+
+func TestEditsThatWereTakenBackStayAway(t *testing.T) {
+	for _, verb := range []string{"undo", "revert"} {
+		g, journal := startWithAnEdit(t)
+		g.between(func() { check(t, g.inspector.KeepEdits()) })
+		g.call(verb, "")
+		next := start(t, setup{dir: g.dir, options: journalled(g.killed(journal))})
+		equal(t, "unsaved after "+verb, next.call("status", "").at("unsaved"), "false")
+	}
+}
+
+func TestPlayIsNotJournalled(t *testing.T) {
+	g, journal := startWithAnEdit(t)
+	g.between(func() { check(t, g.level.Set("crate1.health", 1)) })
+	g = g.again(setup{}, journal)
+	g.await("crate1.friction", ".4")
+	equal(t, "health", g.get("crate1.health"), "100")
+}
+
+func TestEditsThatComeBackCanConflictWithTheFile(t *testing.T) {
+	g, journal := startWithAnEdit(t)
+	g.end()
+	g.change("yard.xml", `".2"`, `".3"`)
+	theirs := g.read("yard.xml")
+	for range 2 {
+		g = g.again(setup{}, journal)
+		equal(t, "stale", g.call("status", "").at("stale"), "conflict")
+		equal(t, "save", g.post("save", "").at("code"), "conflict")
+	}
+	g.call("settle", `{"side":"mine","conflict":"`+g.call("diff", "").at("conflicts", 0, "id")+`"}`)
+	g.call("save", "")
+	equal(t, "the file", g.read("yard.xml"), strings.Replace(theirs, `".3"`, `".4"`, 1))
+}
+
+func TestARunningGameKeepsItsJournalToItself(t *testing.T) {
+	g, journal := startWithAnEdit(t)
+	g.between(func() { check(t, g.inspector.KeepEdits()) })
+	other := start(t, setup{dir: g.dir, options: journalled(journal)})
+	equal(t, "unsaved in the other", other.call("status", "").at("unsaved"), "false")
+	other.end()
+	g.again(setup{}, journal).await("crate1.friction", ".4")
+}
+
+func TestASecondInspectorOfALevelDoesNotRepeatItsEdits(t *testing.T) {
+	g, journal := startWithAnEdit(t)
+	g.end()
+	g.between(func() {
+		g.level.Blueprint().Undo()
+		second := inspector.New(g.level, journalled(journal))
+		second.Poll()
+		check(t, second.Close())
+	})
+	equal(t, "friction", g.get("crate1.friction"), ".2")
+	equal(t, "unsaved in the next run", g.again(setup{}, journal).call("status", "").at("unsaved"), "false")
+}
+
+func TestADamagedJournalIsSetAsideAndNamed(t *testing.T) {
+	g, journal := startWithAnEdit(t)
+	g.end()
+	archives, err := filepath.Glob(filepath.Join(journal, "*.zip"))
+	check(t, err)
+	check(t, os.Truncate(archives[0], 100))
+	g = g.again(setup{}, journal)
+	aside := filepath.Join(journal, "unused-"+filepath.Base(archives[0]))
+	if notice := g.call("status", "").at("recovered"); !strings.Contains(notice, "can't be brought back, and are in "+aside) {
+		t.Errorf("the notice is %q", notice)
+	}
+	_, err = os.Stat(aside)
+	check(t, err)
+	equal(t, "friction", g.get("crate1.friction"), ".2")
+}
