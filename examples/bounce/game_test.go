@@ -165,16 +165,16 @@ func TestAReloadKeepsIdentityAndLiveState(t *testing.T) {
 
 func TestAScriptsErrorIsAProblemAndTheRulesReturnWithTheMend(t *testing.T) {
 	g, _ := start(t)
-	cannon := find[*Cannon](t, g, "thrower")
+	cannon := find[*bag.Bag](t, g, "thrower")
 	rulesRun := func() bool {
-		before := cannon.Wait
+		before := cannon.String("wait")
 		frames(t, g, 2)
-		return cannon.Wait != before
+		return cannon.String("wait") != before
 	}
 	edit := func(ammo string) func() {
 		return func() {
 			must(t, g.level.Blueprint().Edit("", func(e *level.Edit) error { return e.Set(cannon, "ammo", ammo) }))
-			cannon.Wait = 0
+			must(t, cannon.Set("wait", 0))
 		}
 	}
 	rewrite := func(old, with string) func() {

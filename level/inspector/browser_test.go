@@ -236,6 +236,21 @@ func (p tab) carry(from, to proto.Point, each func()) {
 	}
 }
 
+// dropInto drags one row of the tree onto another. Firefox starts no such drag for a program's
+// mouse, so there the page is sent the events.
+func (p tab) dropInto(label, parent string) {
+	p.t.Helper()
+	from, to := p.node(label), p.node(parent)
+	if !inFirefox {
+		p.drag(p.along(from, 0.5), p.along(to, 0.5), nil)
+		return
+	}
+	for _, step := range [][2]string{{from, "dragstart"}, {to, "dragover"}, {to, "drop"}, {from, "dragend"}} {
+		p.eval(fmt.Sprintf("%s.dispatchEvent(new DragEvent(%q, {bubbles: true, clientY: %v, dataTransfer: new DataTransfer()}))",
+			query(step[0]), step[1], p.along(step[0], 0.5).Y))
+	}
+}
+
 // holding runs an action with a key down.
 func (p tab) holding(key input.Key, action func()) {
 	p.t.Helper()

@@ -30,7 +30,7 @@ func TestEditsComeBackAsASaveWouldHaveWrittenThem(t *testing.T) {
 			{"set", `{"object":"gate","property":"name","value":"portal"}`},
 			{"duplicate", `{"object":"left"}`}, {"remove", `{"object":"right/flag"}`}, {"move", `{"object":"crate1","parent":"stack"}`},
 		}, []string{"yard.xml", "templates.xml", "prefabs/tower.xml"}},
-		"YAML": {setup{level: "a.yaml", files: map[string]string{"a.yaml": "class: level\nchildren:\n  # Mind it.\n  - class: crate\n    name: a\n"}},
+		"YAML": {setup{level: "a.yaml", files: map[string]string{"a.yaml": "class: level\nchildren:\n  # Mind it.\n  - class: crate\n    properties: {name: a}\n"}},
 			[][2]string{{"set", health}}, []string{"a.yaml"}},
 		"Tiled": {setup{level: "cave.tmx", files: map[string]string{"cave.tmx": tiledMap, "bat.tx": tiledTemplate}},
 			[][2]string{{"push", `{"object":"bat","property":"hp","to":"template"}`}, {"duplicate", `{"object":"bat"}`}}, []string{"cave.tmx", "bat.tx"}},

@@ -115,7 +115,7 @@ func TestUnderARotatedParentNumbersStayShortAndObjectsInPlace(t *testing.T) {
 	p.press(input.ArrowRight)
 	g.await("c.pos", "1.84 0 1.54")
 
-	p.drag(p.along(p.node("a"), 0.5), p.along(p.node("turned"), 0.5), nil)
+	p.dropInto("a", "turned")
 	g.await("turned/a.name", "a")
 	p.await(`(await import('./model.js')).model.nodes.filter(node => node.name === 'a' && node.depth === 2)
 		.map(node => node.origin.map(x => x.toFixed(4)))`, "1.2340,0.0000,2.3450")

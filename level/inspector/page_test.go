@@ -296,7 +296,7 @@ func TestTheKeyboardAddsRenamesDuplicatesReordersAndRemoves(t *testing.T) {
 func TestARowIsDraggedToAnotherParent(t *testing.T) {
 	g := start(t, setup{})
 	p := open(t, g.url)
-	p.drag(p.along(p.node("crate1"), 0.5), p.along(p.node("stack"), 0.5), nil)
+	p.dropInto("crate1", "stack")
 	g.await("stack/crate1.name", "crate1")
 }
 
@@ -317,9 +317,9 @@ func TestTheViewSelectsDragsPansAndZooms(t *testing.T) {
 	g.await("turned.pos", "6 1.5 3")
 
 	p.press(input.Digit1)
-	from := p.inView(-10, 10)
+	from := p.inView(0, 2)
 	p.drag(from, from.Add(proto.Point{X: 60}), nil)
-	equal(t, "the pan", int(p.inView(-10, 10).X-from.X+0.5), 60)
+	equal(t, "the pan", int(p.inView(0, 2).X-from.X+0.5), 60)
 	equal(t, "the floor", g.get("ground.pos"), "0 0 0")
 	width := func() float64 { return p.inView(1, 0).X - p.inView(0, 0).X }
 	before := width()

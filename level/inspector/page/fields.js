@@ -148,7 +148,8 @@ export function slider(label, apply) {
     }, listening.signal);
     for (const type of ['pointerup', 'pointercancel']) {
       addEventListener(type, () => {
-        [held, frozen] = [false, null];
+        held = false;
+        setTimeout(() => frozen = null); // Firefox moves the thumb once more
         listening.abort();
       }, {signal: listening.signal});
     }

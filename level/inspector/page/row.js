@@ -42,8 +42,8 @@ export class Row {
     this.#change(this.property.played ? 'unplay' : 'unset');
   }
 
-  #push(to) {
-    applyTyped().then(() => this.#change('push', {to}), complain);
+  #afterTyped(verb, request) {
+    applyTyped().then(() => this.#change(verb, request), complain);
   }
 
   async #change(verb, request) {
@@ -108,13 +108,15 @@ export class Row {
       this.details = this.#explained = null;
       return;
     }
-    const {name, doc} = this.property, action = (label, onclick) => h('button', {class: 'outlined', onclick}, label);
+    const {name, doc} = this.property;
+    // A field keeps the focus, or its refusal would move the button from under the click.
+    const action = (label, onclick) => h('button', {class: 'outlined', onclick, onmousedown: e => e.preventDefault()}, label);
     this.raw = textField({'aria-label': `${name} as raw text`, class: 'raw'}, value => this.set({value}), 'textarea');
     this.layers = h('ol');
-    this.toTemplate = action('Push to template', () => this.#push('template'));
-    this.toPrefab = action('Push to prefab', () => this.#push('prefab'));
-    this.hidePrefab = action('Unset the prefab’s value', this.unset);
-    this.inherit = action('Use the prefab’s value', () => this.#change('inherit'));
+    this.toTemplate = action('Push to template', () => this.#afterTyped('push', {to: 'template'}));
+    this.toPrefab = action('Push to prefab', () => this.#afterTyped('push', {to: 'prefab'}));
+    this.hidePrefab = action('Unset the prefab’s value', () => this.#afterTyped('unset'));
+    this.inherit = action('Use the prefab’s value', () => this.#afterTyped('inherit'));
     this.inherit.hidden = true;
     this.details = h('div', {class: 'details'}, h('p', {class: 'hint'}, doc ? `${doc} (${this.#about()})` : this.#about()),
       this.raw, this.layers, h('div', {class: 'actions'}, this.toTemplate, this.toPrefab, this.hidePrefab, this.inherit));
