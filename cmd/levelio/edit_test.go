@@ -99,28 +99,31 @@ func TestEditSavesAndReloads(t *testing.T) {
 	}
 }
 
-func interruptSelf(t *testing.T) {
-	t.Helper()
+// interrupter returns what Ctrl-C does.
+func interrupter(t *testing.T) func() {
 	if runtime.GOOS == "windows" {
 		t.Skip("a process can't interrupt itself on Windows")
 	}
-	self, err := os.FindProcess(os.Getpid())
-	if err == nil {
-		err = self.Signal(os.Interrupt)
-	}
-	if err != nil {
-		t.Fatal(err)
+	return func() {
+		self, err := os.FindProcess(os.Getpid())
+		if err == nil {
+			err = self.Signal(os.Interrupt)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
 	}
 }
 
 func TestEditKeepsUnsavedEditsThroughAnInterrupt(t *testing.T) {
+	interrupt := interrupter(t)
 	sampleGame(t)
 	original := readFile(t, "yard.xml")
 	ctx, stop := context.WithTimeout(t.Context(), 3*time.Minute)
 	defer stop()
 	s := editStart(ctx, t, "yard.xml")
 	s.await("set", editFriction, `"unsaved":true`)
-	interruptSelf(t)
+	interrupt()
 	s.awaitLine("edits are kept")
 	if code := <-s.code; code != 0 || readFile(t, "yard.xml") != original {
 		t.Errorf("exit %d, and the file is:\n%s", code, readFile(t, "yard.xml"))
@@ -133,6 +136,7 @@ func TestEditKeepsUnsavedEditsThroughAnInterrupt(t *testing.T) {
 }
 
 func TestEditDropsEditsThatItCannotKeepOnlyOnASecondInterrupt(t *testing.T) {
+	interrupt := interrupter(t)
 	sampleGame(t)
 	t.Setenv("PROPBAG_JOURNAL", "off")
 	ctx, stop := context.WithTimeout(t.Context(), 3*time.Minute)
@@ -140,7 +144,7 @@ func TestEditDropsEditsThatItCannotKeepOnlyOnASecondInterrupt(t *testing.T) {
 	s := editStart(ctx, t, "yard.xml")
 	s.await("set", editFriction, `"unsaved":true`)
 	for _, want := range []string{"press Ctrl-C again", "edits are dropped"} {
-		interruptSelf(t)
+		interrupt()
 		s.awaitLine(want)
 	}
 	if code := <-s.code; code != exitFailure {

@@ -125,6 +125,20 @@ func TestAProblemLeadsToItsObjectOrItsFile(t *testing.T) {
 	p.awaitOf("#problems", "textContent.includes('cannon')", "false")
 }
 
+func TestTheNoticeOfABrokenFileEndsWithTheMend(t *testing.T) {
+	g := start(t, setup{}) // which reloads only when it is told to
+	p := open(t, g.url)
+	p.tune(g, "friction", ".4")
+	g.change("yard.xml", "<door", "<<door")
+	p.click("#save")
+	p.awaitText("#stale", "can’t be loaded")
+	p.click("#show-changes") // which closes it
+	g.change("yard.xml", "<<door", `<door open="true"`)
+	p.awaitOf("#stale", "hidden", "true")
+	g.await("gate.open", "true")
+	equal(t, "friction", g.get("crate1.friction"), ".4")
+}
+
 func TestWhatASuspendedGameWasSentNeverRuns(t *testing.T) {
 	g := start(t, setup{options: inspector.Options{Patience: time.Second}})
 	original := g.read("yard.xml")
@@ -148,7 +162,7 @@ func TestWhatASuspendedGameWasSentNeverRuns(t *testing.T) {
 		p.await("performance.now() > 1500 + "+p.eval("performance.now()"), "true")
 	}()
 	p.settle()
-	p.awaitText("#toast.failed", "isn't polling")
+	p.awaitText("#toast.failed", "did not take this")
 	p.awaitOf("#offline", "hidden", "true")
 	p.awaitOf(row("fixed", "[type=checkbox]"), "checked", "false")
 	equal(t, "fixed", g.get("crate1.fixed"), "false")
@@ -205,6 +219,7 @@ func TestAnEditThatTheFormatCannotHoldSaysSoAtOnce(t *testing.T) {
 	p.choose("door")
 	p.click(row("open", "[type=checkbox]"))
 	p.awaitText("#unsavable", "Save will fail")
+	p.awaitOf("#unsavable button", "hidden", "true")
 	p.click("#undo:enabled")
 	p.awaitOf("#unsavable", "hidden", "true")
 }

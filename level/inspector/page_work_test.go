@@ -120,6 +120,23 @@ func TestAConflictShowsBothValuesWithAChoiceForEach(t *testing.T) {
 	equal(t, "the file", g.read("yard.xml"), strings.NewReplacer(`".3"`, `".4"`, "24 1 16", "30 1 16").Replace(theirs))
 }
 
+func TestARemovalThatConflictsCanBeGivenUp(t *testing.T) {
+	g := start(t, setup{})
+	p := open(t, g.url)
+	p.choose("sign")
+	p.press(input.Delete)
+	p.tune(g, "friction", ".4")
+	g.change("yard.xml", "twice", "thrice")
+	theirs := g.read("yard.xml")
+	p.click("#save")
+	p.awaitText(".clash", "sign")
+	p.shoot("removal")
+	p.click(".clash .theirs button")
+	p.node("sign")
+	p.save()
+	equal(t, "the file", g.read("yard.xml"), strings.Replace(theirs, `".2"`, `".4"`, 1))
+}
+
 func TestOverwriteAsksFirstAndNeedsEdits(t *testing.T) {
 	g := start(t, setup{})
 	original := g.read("yard.xml")

@@ -24,7 +24,9 @@ type status struct {
 	// Missing is true if that is because a file is gone.
 	Missing bool `json:"missing,omitempty"`
 	// Unsavable is why a save would fail, apart from someone else's changes.
-	Unsavable    string `json:"unsavable,omitempty"`
+	Unsavable string `json:"unsavable,omitempty"`
+	// Unencodable is true if that is because of the format, so that no copy can be made either.
+	Unencodable  bool   `json:"unencodable,omitempty"`
 	Journal      string `json:"journal,omitempty"`
 	JournalError string `json:"journalError,omitempty"`
 	Recovered    string `json:"recovered,omitempty"`
@@ -34,6 +36,7 @@ func (s *session) status(none) (status, error) {
 	blueprint := s.level.Blueprint()
 	st := status{Level: s.level.Name(), Unsaved: blueprint.Unsaved(), Journal: s.keeper.state(), Unsavable: messageOf(s.unsavable())}
 	st.Undo, st.Redo = blueprint.History()
+	st.Unencodable = s.keeper.encodeErr != nil
 	st.Undoes, st.Redoes = s.nextSteps()
 	if st.Unsaved {
 		st.JournalError = messageOf(s.keeper.fault())

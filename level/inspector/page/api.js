@@ -63,7 +63,10 @@ export function write(verb, request = {}) {
   job.answer = last.then(async failure => {
     if (waiting === job) waiting = null;
     if (queued && failure?.code === 'not-polling') throw failure;
-    const answer = await call(verb, job.request);
+    const answer = await call(verb, job.request).catch(error => {
+      if (error.code === 'not-polling') error.message = 'The game was paused or busy, and did not take this. Try again.';
+      throw error;
+    });
     writes.dispatchEvent(new CustomEvent('answer', {detail: answer}));
     return answer;
   }).finally(() => {

@@ -11,7 +11,7 @@ export async function applyTyped() {
   for (const field of document.querySelectorAll('.typed')) {
     if (await field.apply() || !field.isConnected) continue;
     field.focus();
-    throw new Error(`“${field.value.slice(0, 40)}” was not taken. Mend it first, or press Escape.`);
+    throw new Error(`“${field.value.slice(0, 40)}” was not taken; its field says why. Escape drops it.`);
   }
 }
 

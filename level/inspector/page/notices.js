@@ -44,6 +44,7 @@ function show() {
   banner('offline', linkText());
   banner('stale', !ended && staleTexts[missing ? 'missing' : stale]);
   banner('unsavable', !ended && unsavable && `Save will fail: ${unsavable}`);
+  $('unsavable').lastElementChild.hidden = Boolean(model.status.unencodable);
   banner('unjournalled', !ended && journalError && `Unsaved edits will not outlast the game: ${journalError}`);
   banner('recovered', !ended && recovered);
 }

@@ -93,6 +93,7 @@ export class Row {
     this.revert.title = played ? `Take back what play has done to ${name}` : `Revert ${name}`;
     setText(this.layer, readOnly ? 'read-only' : badge);
     setText(this.designed, badge === 'play' && designed !== undefined ? `in the level: ${designed.slice(0, 200) || 'empty'}` : '');
+    if (this.designed.textContent) this.designed.classList.add('used'); // for good, so that the rows below hold still
     this.layer.ariaLabel = this.layer.title = `${name} ${played ? 'was set by play' : `is from the layer "${layer}"`}. Show its layers and raw text`;
   }
 
