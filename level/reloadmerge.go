@@ -1,10 +1,12 @@
 package level
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/propbag/propbag/internal/fileset"
@@ -141,8 +143,7 @@ func (l *Level) mergeSettled(f *fileset.File, v versions) (settledMerge, error) 
 	}
 	ownPlay := l.conflictsWithSavedPlay(f, v, merged)
 	for i, c := range merged.Conflicts {
-		shown := c
-		shown.Ours, shown.Theirs, shown.Choice = c.Theirs, c.Ours, Unsettled
+		shown := fromTheOtherSide(c)
 		side := m.sideOf(shown, digest)
 		switch {
 		case side == Ours, ownPlay[keyOf(c)]:
@@ -159,6 +160,17 @@ func (l *Level) mergeSettled(f *fileset.File, v versions) (settledMerge, error) 
 	raw, err := merged.Bytes()
 	outcome.raw = string(raw)
 	return outcome, err
+}
+
+// sideOrQuotation finds the sides in a conflict's cause, and the users' text to pass over.
+var sideOrQuotation = regexp.MustCompile(`"(\\.|[^"\\])*"|\b(ours|theirs)\b`)
+
+// fromTheOtherSide returns a conflict, unsettled, with ours and theirs swapped.
+func fromTheOtherSide(c Conflict) Conflict {
+	other := map[string]string{"ours": "theirs", "theirs": "ours"}
+	c.Cause = sideOrQuotation.ReplaceAllStringFunc(c.Cause, func(word string) string { return cmp.Or(other[word], word) })
+	c.Ours, c.Theirs, c.Choice = c.Theirs, c.Ours, Unsettled
+	return c
 }
 
 // conflictsWithSavedPlay returns those of a merge's conflicts in which the file's side is only

@@ -72,6 +72,15 @@ func TestConflictsAreSettledOneByOne(t *testing.T) {
 	equal(t, get(t, d.Level, "b.density"), "6")
 }
 
+func TestAConflictsCauseCallsTheEditsOurs(t *testing.T) {
+	d := game(farm).atDesk(t)
+	a, err := d.Find("a")
+	must(t, err)
+	must(t, d.Blueprint().Edit("", func(e *level.Edit) error { return e.Remove(a) }))
+	d.theyChange("a.xml", `density="1"`, `density="4"`)
+	equal(t, d.conflicts(1)[0].Cause, "the object is deleted in ours and changed in theirs")
+}
+
 func TestAChoiceLapsesWhenEitherSideChangesWhatItWasAbout(t *testing.T) {
 	d := game(farm).atDesk(t)
 	d.set("a", "density", 3)
