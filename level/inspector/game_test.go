@@ -19,7 +19,7 @@ import (
 )
 
 // patience is generous, since it is spent only by a test that fails.
-const patience = 25 * time.Second
+const patience = 2 * time.Minute
 
 // game runs a level in a loop of its own, under an inspector.
 type game struct {

@@ -129,7 +129,7 @@ func TestARemovalThatConflictsCanBeGivenUp(t *testing.T) {
 	g.change("yard.xml", "twice", "thrice")
 	theirs := g.read("yard.xml")
 	p.click("#save")
-	p.awaitText(".clash", "sign")
+	p.awaitText(".clash", "deleted in ours and changed in theirs")
 	p.shoot("removal")
 	p.click(".clash .theirs button")
 	p.node("sign")

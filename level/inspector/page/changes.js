@@ -30,12 +30,12 @@ function action({id, label, question, verb, request, done}) {
 }
 
 function conflictOf({id, file, object, property, cause, base, mine, theirs}) {
-  const spelled = value => value === undefined ? h('em', {}, property ? 'not set' : 'nothing') : h('code', {}, value);
+  const spelled = value => value === undefined ? h('em', {}, 'nothing') : h('code', {}, value);
   const choice = (label, side, value) => h('div', {class: side},
     action({label, verb: 'settle', request: {conflict: id, side}}), (property || mine || theirs) && spelled(value));
   return h('div', {class: 'clash'},
     h('p', {}, h('b', {title: file}, [object || baseName(file), property].filter(Boolean).join(' · ')), ' ',
-      h('span', {class: 'hint'}, property && base !== undefined ? `was ${base}` : cause)),
+      h('span', {class: 'hint'}, cause, property && base !== undefined && `; it was ${base}`)),
     choice('Keep mine', 'mine', mine), choice('Take the file’s', 'theirs', theirs));
 }
 
