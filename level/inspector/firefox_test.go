@@ -41,7 +41,7 @@ var sharedFirefox *firefox
 func startFirefox(t testing.TB) *firefox {
 	t.Helper()
 	path := program(t, "firefox-esr", "firefox")
-	profile, err := os.MkdirTemp("", "propbag-firefox")
+	profile, err := os.MkdirTemp("", "propbag-firefox") //nolint:usetesting // the browser outlasts the test
 	check(t, err)
 	check(t, os.WriteFile(filepath.Join(profile, "user.js"), fmt.Appendf(nil, firefoxPreferences, profile), 0o644))
 	cmd := exec.Command(path, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0")

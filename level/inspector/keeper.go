@@ -73,7 +73,7 @@ func (k *keeper) start() string {
 // tick is cheap unless there is something to write.
 func (k *keeper) tick() {
 	k.noticeOthers()
-	if k.writing != nil && len(k.writing) > 0 {
+	if len(k.writing) > 0 {
 		k.await()
 	}
 	if !k.behind || k.writing != nil {

@@ -354,14 +354,15 @@ func TestThePageSaysWhenTheGameIsNotPolling(t *testing.T) {
 }
 
 func TestTheThemeFollowsTheSystemAndTheButton(t *testing.T) {
-	if inFirefox {
-		t.Skip("Firefox can't be told the system's theme")
-	}
 	p := open(t, start(t, setup{}).url)
+	window, isChromium := p.window.(*chromiumWindow)
+	if !isChromium {
+		t.Skip("only Chromium is told the system's theme")
+	}
 	const dark = "parseInt(getComputedStyle(document.body).backgroundColor.slice(4)) < 128"
 	for _, scheme := range []string{"light", "dark"} {
 		features := []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
-		check(t, proto.EmulationSetEmulatedMedia{Features: features}.Call(p.window.(*chromiumWindow).page))
+		check(t, proto.EmulationSetEmulatedMedia{Features: features}.Call(window.page))
 		p.await(dark, strconv.FormatBool(scheme == "dark"))
 	}
 	p.click("#theme")
