@@ -5,6 +5,8 @@ import (
 	"hash/maphash"
 	"strings"
 	"sync"
+
+	"github.com/propbag/propbag/internal/merge"
 )
 
 // ConflictError refuses a reload or a save, because a file and the unsaved edits have changed
@@ -108,7 +110,8 @@ func (m *merger) sideOf(c Conflict, versions uint64) Side {
 	}
 	key := keyOf(c)
 	chosen := m.choices[key]
-	if isOfValue := c.Property != ""; !isOfValue && chosen.versions != versions {
+	isOfValue := c.Property != "" && c.Cause == merge.ChangedTwoWays // a deletion names only one of the changes that it would lose
+	if !isOfValue && chosen.versions != versions {
 		chosen.side = Unsettled
 	}
 	if chosen.side == Unsettled {
