@@ -5,8 +5,6 @@ import (
 	"hash/maphash"
 	"strings"
 	"sync"
-
-	"github.com/propbag/propbag/internal/merge"
 )
 
 // ConflictError refuses a reload or a save, because a file and the unsaved edits have changed
@@ -110,8 +108,7 @@ func (m *merger) sideOf(c Conflict, versions uint64) Side {
 	}
 	key := keyOf(c)
 	chosen := m.choices[key]
-	isOfValue := c.Property != "" && c.Cause == merge.ChangedTwoWays // a deletion names only one of the changes that it would lose
-	if !isOfValue && chosen.versions != versions {
+	if !c.isOfValue && chosen.versions != versions {
 		chosen.side = Unsettled
 	}
 	if chosen.side == Unsettled {

@@ -1,12 +1,10 @@
 package level
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/propbag/propbag/internal/fileset"
@@ -143,7 +141,7 @@ func (l *Level) mergeSettled(f *fileset.File, v versions) (settledMerge, error) 
 	}
 	ownPlay := l.conflictsWithSavedPlay(f, v, merged)
 	for i, c := range merged.Conflicts {
-		shown := fromTheOtherSide(c)
+		shown := c.swapped()
 		side := m.sideOf(shown, digest)
 		switch {
 		case side == Ours, ownPlay[keyOf(c)]:
@@ -162,17 +160,6 @@ func (l *Level) mergeSettled(f *fileset.File, v versions) (settledMerge, error) 
 	return outcome, err
 }
 
-// sideOrQuotation finds the sides in a conflict's cause, and the users' text to pass over.
-var sideOrQuotation = regexp.MustCompile(`"(\\.|[^"\\])*"|\b(ours|theirs)\b`)
-
-// fromTheOtherSide returns a conflict, unsettled, with ours and theirs swapped.
-func fromTheOtherSide(c Conflict) Conflict {
-	other := map[string]string{"ours": "theirs", "theirs": "ours"}
-	c.Cause = sideOrQuotation.ReplaceAllStringFunc(c.Cause, func(word string) string { return cmp.Or(other[word], word) })
-	c.Ours, c.Theirs, c.Choice = c.Theirs, c.Ours, Unsettled
-	return c
-}
-
 // conflictsWithSavedPlay returns those of a merge's conflicts in which the file's side is only
 // the play that this level has saved. An edit that was made since wins them.
 func (l *Level) conflictsWithSavedPlay(f *fileset.File, v versions, merged *Merged) map[conflictKey]bool {
@@ -185,7 +172,7 @@ func (l *Level) conflictsWithSavedPlay(f *fileset.File, v versions, merged *Merg
 	}
 	keys := map[conflictKey]bool{}
 	for _, c := range own.Conflicts {
-		keys[keyOf(c)] = c.Property != ""
+		keys[keyOf(c)] = c.isOfValue
 	}
 	return keys
 }
