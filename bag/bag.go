@@ -24,7 +24,7 @@ type Object interface{ Properties() *Bag }
 //
 // LoadProperties runs on the outermost object: after a load or a spawn, when
 // every object exists; after each change of an effective value; once after a
-// batch; and on reset. It must not change its own object's properties.
+// batch; and on reset. [Why] says which. It must not set its own object's properties.
 type Hook interface{ LoadProperties() }
 
 // Errors that errors.Is finds. A value that doesn't fit is a [*classdef.ValueError].
@@ -76,13 +76,14 @@ func (b *Bag) Color(name string) classdef.RGBA { return store.Get[classdef.RGBA]
 func (b *Bag) Duration(name string) time.Duration { return store.Get[time.Duration](b.record(), name) }
 
 // Set overrides a property, even with the value that it has anyway. A string is
-// stored as it is, an [Object] of the same level as a reference to it, and
+// stored as it is, an [Object] of the same level or of the property's catalogue as a reference to it, and
 // anything else as [classdef.Format] writes it.
 //
 // Set refuses an undeclared name, a value that the declaration forbids, and text
 // that no file can hold. Setting "template" changes the template: by name in a
 // level, and elsewhere with a *templates.Template.
 //
+// A slice, array or map of structs sets every part of a list or a map of records.
 // A []Object becomes the list of their names, so each needs one that no other object has.
 func (b *Bag) Set(name string, value any) error {
 	if o, ok := value.(Object); ok {
@@ -126,7 +127,7 @@ func (b *Bag) Changed(name string) bool { return b.record().Changed(name) }
 func Attach(o Object) {
 	r := recordOf(o)
 	r.Attach(o)
-	r.Load()
+	r.Load(store.ByLoad)
 }
 
 // Clone gives dst the template and overrides of src, in place of its own. It

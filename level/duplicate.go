@@ -1,6 +1,7 @@
 package level
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -62,6 +63,9 @@ func (e *Edit) separateBranches(objects []Object) ([]*node, error) {
 		if err != nil {
 			return nil, err
 		}
+		if e.level.tree.HasPatches(n) {
+			return nil, errors.New("an overlay changes this object, and a copy would take that into the level's file")
+		}
 		nodes[i] = n
 		times[n]++
 	}
@@ -87,7 +91,7 @@ func (l *Level) takenFrom(n *node) save.Copied {
 	if n.Is(store.InFile) {
 		taken.Text, taken.Original = l.text(n), place.Tags[0]
 	}
-	for t, slot := n.Rec.Table(), store.Slot(0); t.Declares(slot); slot++ {
+	for t, slot := n.Rec.Table(), store.Slot(0); int(slot) < t.Len(); slot++ {
 		if t.Saved(slot) {
 			continue
 		}

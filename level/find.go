@@ -68,11 +68,15 @@ func parseProperty(at string) (address.Address, error) {
 	return a, err
 }
 
-// Get returns the effective text at an address such as "crate1.density".
+// Get returns the effective text at an address such as "crate1.density". A list or a map of
+// records has none, and is an error.
 func (l *Level) Get(at string) (string, error) {
 	n, property, err := l.findProperty(at)
 	if err != nil {
 		return "", err
+	}
+	if n.Rec.HoldsItems(property) {
+		return "", n.Rec.Blame(property, errors.New("it holds records, and has no text of its own; read its parts"))
 	}
 	return n.Rec.TextOf(property)
 }
@@ -107,6 +111,8 @@ func writable(n *node, property string) error {
 	p := n.Rec.Temporary(property)
 	if slot, ok := n.Rec.Table().Alias(property); ok {
 		p = n.Rec.Table().Property(slot)
+	} else if p == nil {
+		p = n.Rec.Table().Class.Property(property) // a member of a new item
 	}
 	if p != nil && p.Flags()&classdef.ReadOnly != 0 {
 		return n.Rec.Blame(property, ErrReadOnly)

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/reload"
 	"github.com/propbag/propbag/internal/store"
@@ -68,10 +69,13 @@ func (l *Level) blame(stale []*fileset.File, r reloading, ofMerge error) error {
 
 // mergeEdits gives a reload a changed file with its unsaved edits, or returns the open conflicts.
 func (l *Level) mergeEdits(f *fileset.File, r reloading) ([]Conflict, error) {
+	if l.loader.Files().HasMoved(f) {
+		return nil, fmt.Errorf("an overlay has come to replace %s, or no longer does", diag.Printable(l.fs.Display(f.Path)))
+	}
 	var v versions
 	var errs [3]error
 	v.base, errs[0] = f.Saved()
-	v.disk, errs[1] = l.loader.Files().Peek(f.Path)
+	v.disk, errs[1] = l.loader.Files().Peek(f.Stored)
 	v.edited, errs[2] = f.Bytes(l.blueprintOf(f))
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err

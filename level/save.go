@@ -106,6 +106,7 @@ func sameFile(a, b string) bool {
 func (l *Level) revise(state tree.State, standIns map[*node]*store.Record) source.Revision {
 	revision := save.Revise(save.Level{
 		Tree: l.tree, State: state, Document: l.loader.Main().Document(), Aimed: l.loader.Aimed(), Copies: l.copies, StandIns: standIns,
+		Parameters:     l.loader.Parameters(),
 		PrefabsChanged: slices.ContainsFunc(l.loader.Files().All(), (*fileset.File).HasPushes),
 	})
 	if revised, ok := revision.(*revisedElements); ok && revised.from.rewriter != nil {
@@ -120,6 +121,7 @@ func (l *Level) reviseCurrent() (source.Revision, error) {
 	if err := l.tree.SyncFields(); err != nil {
 		return nil, err
 	}
+	defer l.tree.ShowAsSaved()()
 	return l.revise(tree.Current, l.respelled()), nil
 }
 
@@ -127,7 +129,7 @@ func (l *Level) reviseCurrent() (source.Revision, error) {
 // file of the current state, with texts that give the right ones.
 func (l *Level) respelled() map[*node]*store.Record {
 	respelled, resolver := map[*node]*store.Record{}, l.loader.Refs()
-	for _, outdated := range slices.Concat(resolver.PlayedTrails(l.loader.Tables()), l.pins.Outdated(resolver)) {
+	for _, outdated := range slices.Concat(resolver.PlayedTrails(l.loader.Tables()), l.pins.Outdated(resolver), l.pins.ToTransient(l.tree)) {
 		n := outdated.From
 		if respelled[n] == nil {
 			respelled[n] = n.Rec.Copy()
@@ -170,8 +172,10 @@ func (l *Level) save(state tree.State, seen map[string]FileChange) error {
 	}
 	var settled map[string]string
 	for try := 1; ; try++ {
+		undo := l.tree.ShowAsSaved() // not around a reload, which runs the game's code
 		writes := l.writesOf(state, seen, settled)
 		err := fileset.Save(writes)
+		undo()
 		if err == nil {
 			break
 		}
@@ -191,6 +195,7 @@ func (l *Level) save(state tree.State, seen map[string]FileChange) error {
 	l.warnings.FollowSave()
 	l.savedPlay = nil
 	if state == tree.Current {
+		defer l.tree.ShowAsSaved()()
 		l.savedPlay = reload.PlaySoFar(l.tree)
 	}
 	return nil

@@ -23,7 +23,7 @@ func (l *Level) inTheWay(writes []fileset.Write, seen map[string]FileChange) []*
 		if raw, err := f.Bytes(w.Revision); err == nil && raw == f.OnDisk() && f != l.loader.Main() {
 			continue // a save leaves it alone, whoever has changed it
 		}
-		if _, err := l.loader.Files().Peek(f.Path); !errors.Is(err, fs.ErrNotExist) {
+		if _, err := l.loader.Files().Peek(f.Stored); !errors.Is(err, fs.ErrNotExist) {
 			stale = append(stale, f)
 		}
 	}
@@ -57,7 +57,7 @@ func (l *Level) takeInForSave(state tree.State, writes []fileset.Write, stale []
 		for _, c := range ofEdits.Conflicts {
 			listed[keyOf(c)] = true
 		}
-		open = append(ofEdits.Conflicts, slices.DeleteFunc(open, func(c Conflict) bool { return listed[keyOf(c)] })...)
+		open = slices.Concat(ofEdits.Conflicts, slices.DeleteFunc(open, func(c Conflict) bool { return listed[keyOf(c)] }))
 	}
 	return nil, &ConflictError{Conflicts: open, refusal: ErrChanged}
 }
@@ -65,7 +65,7 @@ func (l *Level) takeInForSave(state tree.State, writes []fileset.Write, stale []
 // mergePlay merges a changed file with the current state. A reload alone would let play win
 // over the file's values, and the save would then lose those.
 func (l *Level) mergePlay(w fileset.Write) (settledMerge, error) {
-	disk, err := l.loader.Files().Peek(w.File.Path)
+	disk, err := l.loader.Files().Peek(w.File.Stored)
 	if err != nil {
 		return settledMerge{}, err
 	}

@@ -3,6 +3,7 @@ package level
 import (
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/replica"
+	"github.com/propbag/propbag/internal/store"
 )
 
 // Role is the part that one copy of a level plays in replication.
@@ -34,9 +35,7 @@ type Version uint64
 // version zero, it sends all that differs from the blueprint. A client sends the
 // properties that it has authority over and has changed itself.
 func (l *Level) Update(as Role, since Version) ([]byte, Version, error) {
-	if err := l.sync(); err != nil {
-		return nil, since, err
-	}
+	_ = l.sync() // a value that has no text is left out, and has been warned of
 	update, next, err := l.replication.Update(l.forDeltas(), replica.Role(as.String()), replica.Version(since))
 	return update, Version(next), err
 }
@@ -70,6 +69,10 @@ func (l *Level) Apply(update []byte, from Role) (diag.List, error) {
 	_ = l.sync() // so that what the game has assigned counts as this copy's own change
 	b := l.tree.Batch()
 	skipped := apply(b)
-	l.publish(b)
+	if from == Server {
+		l.publish(b, store.ByRestore) // the server's hooks have done their work on these values
+	} else {
+		l.publish(b, store.ByChange)
+	}
 	return skipped, nil
 }

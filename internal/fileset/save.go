@@ -51,7 +51,7 @@ func Save(writes []Write) error {
 		if w.Creates || !encoded.isNeeded() && i < len(writes)-1 {
 			continue
 		}
-		if err := atomicfile.Verify(w.File.Path, w.Replaces); err != nil {
+		if err := atomicfile.Verify(w.File.Stored, w.Replaces); err != nil {
 			return fmt.Errorf("save %s: %w", diag.Printable(w.File.Name), err)
 		}
 	}
@@ -73,16 +73,16 @@ func writeAll(writes []encodedWrite) error {
 		if i == 0 || w.Creates { // the first fails before anything is written
 			continue
 		}
-		if err := atomicfile.Probe(w.File.Path); err != nil {
+		if err := atomicfile.Probe(w.File.Stored); err != nil {
 			return err
 		}
 	}
 	for i, w := range writes {
 		var err error
 		if w.Creates {
-			err = atomicfile.Create(w.File.Path, w.raw)
+			err = atomicfile.Create(w.File.Stored, w.raw)
 		} else {
-			err = atomicfile.Replace(w.File.Path, w.Replaces, w.raw)
+			err = atomicfile.Replace(w.File.Stored, w.Replaces, w.raw)
 		}
 		if err != nil {
 			return errors.Join(err, takeBack(writes[:i]))
@@ -98,7 +98,7 @@ func takeBack(written []encodedWrite) error {
 		if w.Creates {
 			continue
 		}
-		if err := atomicfile.Replace(w.File.Path, w.raw, w.Replaces); err != nil {
+		if err := atomicfile.Replace(w.File.Stored, w.raw, w.Replaces); err != nil {
 			errs = append(errs, fmt.Errorf("%s was written, and can't be put back: %w", diag.Printable(w.File.Name), err))
 		}
 	}

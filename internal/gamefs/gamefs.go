@@ -9,6 +9,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/propbag/propbag/internal/atomicfile"
@@ -23,6 +25,9 @@ type FS struct {
 	root string
 	// workDir is the folder on disk that names are shown relative to, or "".
 	workDir string
+	// overlays are folders that mirror the folder mirrored.
+	overlays []string
+	mirrored string
 }
 
 // New returns the files of an fs.FS. With nil there are none.
@@ -50,6 +55,23 @@ func Disk(level, root string) (*FS, error) {
 		}
 	}
 	return g, nil
+}
+
+// Equal reports whether two have the same files under the same names.
+func (g *FS) Equal(other *FS) bool {
+	sameFolders := g.onDisk == other.onDisk && g.root == other.root && g.workDir == other.workDir && g.mirrored == other.mirrored
+	return sameFolders && slices.Equal(g.overlays, other.overlays) && sameValue(reflect.ValueOf(g.fsys), reflect.ValueOf(other.fsys))
+}
+
+// sameValue is ==, which doesn't panic on a file system that is or has a map, a slice or a function.
+func sameValue(a, b reflect.Value) bool {
+	if !a.IsValid() || !b.IsValid() || a.Type() != b.Type() {
+		return !a.IsValid() && !b.IsValid()
+	}
+	if a.Kind() == reflect.Map {
+		return a.Pointer() == b.Pointer()
+	}
+	return a.Comparable() && b.Comparable() && a.Equal(b)
 }
 
 // OnDisk reports whether the files are the operating system's.
@@ -127,18 +149,41 @@ func (g *FS) open(name string) (fs.File, error) {
 	return g.fsys.Open(name)
 }
 
-// isFile is false of a device or a pipe too, on which a read might never end.
-func (g *FS) isFile(name string) bool {
+// isFile reports whether the game or an overlay has a file.
+func (g *FS) isFile(name string) bool { return g.Has(name) || len(g.Mirrors(name)) > 0 }
+
+// Has reports whether a file lies at that very path. It is false of a device or a pipe too,
+// on which a read might never end.
+func (g *FS) Has(name string) bool {
+	info := g.stat(name)
+	return info != nil && info.Mode().IsRegular()
+}
+
+func (g *FS) stat(name string) fs.FileInfo {
 	var info fs.FileInfo
 	if g.onDisk {
 		info, _ = os.Stat(name)
 	} else if g.fsys != nil {
 		info, _ = fs.Stat(g.fsys, name)
 	}
-	return info != nil && info.Mode().IsRegular()
+	return info
 }
 
+// list returns the sorted names in a folder, with those that overlays add.
 func (g *FS) list(folder string) []string {
+	list := g.listOwn(folder)
+	for _, mirror := range g.Places(folder) {
+		for _, name := range g.listOwn(mirror) {
+			if !slices.ContainsFunc(list, func(own string) bool { return strings.EqualFold(own, name) }) {
+				list = append(list, name)
+			}
+		}
+		slices.Sort(list)
+	}
+	return list
+}
+
+func (g *FS) listOwn(folder string) []string {
 	var entries []fs.DirEntry
 	if g.onDisk {
 		entries, _ = os.ReadDir(folder)

@@ -14,7 +14,7 @@ import (
 
 const mostInherited = 8 << 20
 
-// builder makes the nodes of one file, the level or a prefab, in a single pass over its tags.
+// builder makes the nodes of one file, the level, a prefab or a patch, in a single pass over its tags.
 type builder struct {
 	loader  *Loader
 	classes *classes
@@ -22,13 +22,16 @@ type builder struct {
 	// isLevel is false for a prefab, whose nodes are only a model for its instances.
 	isLevel bool
 	aimed   prefab.Aimed
+	// patch is nil unless the file is an overlay's patch.
+	patch *patching
 
 	// tag is the current one, and open has the elements around it.
 	tag  *source.Tag
 	open []frame
 
-	count int
-	named []*tree.Node
+	count    int
+	named    []*tree.Node
+	declared []prefab.Declaration
 
 	arena store.Arena
 	spans []store.Span
@@ -74,16 +77,21 @@ func (b *builder) run() (*tree.Node, error) {
 }
 
 func (b *builder) element(parent frame) (frame, error) {
+	if b.patch != nil && b.tag.Depth == 0 {
+		return b.patchRoot(), nil
+	}
 	role := prefab.RoleOf(parent.role, b.tag.Class)
 	if !role.IsObject() {
 		return b.directive(parent, role), nil
 	}
-	n, err := b.object(parent.node)
-	if err != nil || role != prefab.Instance {
-		return frame{node: n}, err
+	if role == prefab.Instance {
+		return b.instance(parent.node)
 	}
-	targets, err := b.instance(n)
-	return frame{n, role, targets}, err
+	if b.declaresParameter() {
+		return frame{role: prefab.Ignored}, nil
+	}
+	n, err := b.object(parent.node)
+	return frame{node: n}, err
 }
 
 func (b *builder) object(parent *tree.Node) (*tree.Node, error) {
@@ -92,11 +100,14 @@ func (b *builder) object(parent *tree.Node) (*tree.Node, error) {
 		return nil, b.refuse("%v", err)
 	}
 	b.count++
-	if limit := b.loader.config.Limits.Objects; b.count > limit && b.isLevel {
+	if limit := b.loader.config.Limits.Objects; b.count > limit && (b.isLevel || b.patch != nil) {
 		return nil, b.refuse("the level has more than the limit of %d objects", limit)
 	}
 	n := b.newNode(k)
 	n.Place(int(b.tag.At))
+	if b.patch != nil {
+		b.patch.added[n] = true
+	}
 	if parent != nil {
 		parent.Insert(n, nil)
 	}
@@ -107,6 +118,9 @@ func (b *builder) object(parent *tree.Node) (*tree.Node, error) {
 		n.Rec.Reshape(b.inheritedShape(k))
 		b.assign(n, k)
 	}
+	if b.tag.Depth == 0 && !b.isLevel {
+		b.checkPrefabRoot(n, k)
+	}
 	if b.classes.inherited > mostInherited {
 		return nil, b.refuse("the level's classes take more than the limit of %d values from templates", mostInherited)
 	}
@@ -115,7 +129,7 @@ func (b *builder) object(parent *tree.Node) (*tree.Node, error) {
 
 // newNode returns a node whose record has no shape yet.
 func (b *builder) newNode(k *kind) *tree.Node {
-	if b.isLevel && !b.loader.config.DataOnly {
+	if (b.isLevel || b.patch != nil && b.patch.ofLevel) && !b.loader.config.DataOnly {
 		return b.arena.Node(b.classes.construct(k))
 	}
 	return b.arena.Node(nil)

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -15,27 +16,36 @@ import (
 	"github.com/propbag/propbag/internal/xmlsrc"
 )
 
-// instance brings in the prefab of the current tag. If it can't, there are no targets.
-func (b *builder) instance(n *tree.Node) (*prefab.Targets, error) {
+// instance makes the current tag's object, and brings in its prefab. If it can't, there are no targets.
+func (b *builder) instance(parent *tree.Node) (frame, error) {
+	a, hasFile := source.FindAttr(b.tag.Attrs, prefab.FileAttr)
+	p := &nothing
+	if hasFile { // the prefab comes first, since its parameters are names that the instance may have
+		// A level is measured when its first instance shows that it needs to be.
+		if _, err := b.loader.measure(b.file); err != nil {
+			return frame{}, err
+		}
+		p = b.loader.findPrefab(b.file, a.Text)
+		if err := b.loader.build(p); err != nil {
+			return frame{}, err
+		}
+	}
+	n, err := b.object(parent)
+	if err != nil {
+		return frame{}, err
+	}
 	n.Mark(store.Instance, true)
-	a, ok := source.FindAttr(b.tag.Attrs, prefab.FileAttr)
-	if !ok {
-		return nil, nil
-	}
-	// A level is measured when its first instance shows that it needs to be.
-	if _, err := b.loader.measure(b.file); err != nil {
-		return nil, err
-	}
-	p := b.loader.findPrefab(b.file, a.Text)
-	if err := b.loader.build(p); err != nil || p.broken {
-		return nil, err
-	}
 	if p.absent != "" {
 		d := diag.Diagnostic{Severity: diag.Warning, Code: diag.MissingFile, Class: n.Class(), Property: prefab.FileAttr}
 		b.warn(a.TextAt, theText(n, n.Rec.Table().Intern(a.Name), a.Text), d, func() string { return p.absent })
-		return nil, nil
+	}
+	if !hasFile || !p.usable() {
+		return frame{node: n, role: prefab.Instance}, nil
 	}
 	b.count += p.size
+	if limit := b.loader.config.Limits.Objects; b.count > limit { // which measuring misses if prefabs are patched
+		return frame{}, b.refuse("with its prefabs the level has more than the limit of %d objects", limit)
+	}
 	instantiate(n, p.parts, func(part *part) *tree.Node {
 		inner := b.newNode(part.kind)
 		inner.Rec.Reshape(part.shape)
@@ -44,7 +54,24 @@ func (b *builder) instance(n *tree.Node) (*prefab.Targets, error) {
 		}
 		return inner
 	})
-	return b.models.TargetsOf(n), nil
+	b.checkArguments(n)
+	return frame{n, prefab.Instance, b.models.TargetsOf(n)}, nil
+}
+
+// checkPrefabRoot tells the author who expects a prefab's root to appear, as it does in other engines.
+func (b *builder) checkPrefabRoot(root *tree.Node, k *kind) {
+	var has string
+	if name, _ := root.Rec.Stored(store.TemplateSlot); name != "" && !prefab.IsInstance(root.Class()) {
+		has = "a template"
+	} else if k.factory.New != nil && !b.classes.builtinClasses[root.Class()] {
+		has = "a Go type"
+	} else {
+		return
+	}
+	b.warn(b.tag.ClassAt, subject{}, diag.Diagnostic{Severity: diag.Note, Code: diag.Unused, Class: root.Class()}, func() string {
+		return fmt.Sprintf("this %s has %s, but a prefab's root is no object: an instance brings in only its children; put it inside <level>",
+			diag.Printable(root.Class()), has)
+	})
 }
 
 // directive reads the current tag, which is no object.
@@ -54,9 +81,11 @@ func (b *builder) directive(parent frame, role prefab.Role) frame {
 	case prefab.Ignored:
 		return ignored
 	case prefab.Properties:
+		b.beforePatch(parent.node, role)
 		d := b.aimed.At(parent.node)
 		d.Properties = append(d.Properties, b.tag.At)
 		b.assign(parent.node, b.classes.kindOf(parent.node.Rec))
+		b.checkArguments(parent.node)
 		return ignored
 	default:
 	}
@@ -66,6 +95,7 @@ func (b *builder) directive(parent frame, role prefab.Role) frame {
 		d.Dangling = append(d.Dangling, b.tag.At)
 		return ignored
 	}
+	b.beforePatch(target, role)
 	d := b.aimed.At(target)
 	if _, described := source.FindAttr(b.tag.Attrs, prefab.LikeAttr); described {
 		d.Described = append(d.Described, b.tag.At)
@@ -100,7 +130,7 @@ func (b *builder) target(instance frame) *tree.Node {
 		return nil
 	}
 	found := instance.targets.Find(a.Text)
-	if trail, described := b.like(about); described {
+	if trail, described := b.like(instance); described {
 		return b.follow(instance, trail, a, found)
 	}
 	if renamed := instance.targets.Renamed(a.Text); len(found) == 0 && renamed != nil {
@@ -117,14 +147,17 @@ func (b *builder) target(instance frame) *tree.Node {
 }
 
 // like reads the current directive's like attribute. One that can't be read is ignored.
-func (b *builder) like(about subject) (match.Trail, bool) {
+func (b *builder) like(instance frame) (match.Trail, bool) {
 	a, described := source.FindAttr(b.tag.Attrs, prefab.LikeAttr)
 	if !described {
 		return nil, false
 	}
 	trail, err := match.ParseTrail(a.Text)
+	if b.patch != nil && instance.node == b.patch.root {
+		err = errors.New("a patch doesn't read it")
+	}
 	if err != nil {
-		b.warn(a.TextAt, about, diag.Diagnostic{Severity: diag.Warning, Code: diag.BadValue}, func() string {
+		b.warn(a.TextAt, theObject(instance.node), diag.Diagnostic{Severity: diag.Warning, Code: diag.BadValue}, func() string {
 			return fmt.Sprintf("attribute %q is ignored, since %v; the target alone decides", prefab.LikeAttr, err)
 		})
 	}

@@ -26,7 +26,7 @@ func (p *Plan) IsStandIn(fresh *tree.Node) bool { return p.standIns[fresh] }
 
 // outlasts reports whether an object that play spawned is there, or can come back.
 func (p *Plan) outlasts(n *tree.Node) bool {
-	return !n.Is(store.Removed) && (!n.Is(store.Deleted) || p.hidden.Wanted[n])
+	return (!n.Is(store.Removed) || p.old.tree.IsStreamedOut(n)) && (!n.Is(store.Deleted) || p.hidden.Wanted[n])
 }
 
 // findHiddenPartners pairs the hidden nodes that the fresh tree has too: the objects of

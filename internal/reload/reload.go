@@ -14,11 +14,12 @@ import (
 // Plan says which old object goes where. Making it changes only the fresh tree, and
 // can fail. Carrying it out can't.
 type Plan struct {
-	old     baseline
-	oldFile *fileset.File
-	fresh   *tree.Tree
-	loader  *load.Loader
-	hidden  Hidden
+	old       baseline
+	oldLoader *load.Loader
+	oldFile   *fileset.File
+	fresh     *tree.Tree
+	loader    *load.Loader
+	hidden    Hidden
 	// renumbered is that of the [Config].
 	renumbered func(*tree.Node) bool
 	// standIns has the fresh nodes that stand for hidden objects, and are in no file.
@@ -37,6 +38,9 @@ type pair struct {
 	// baseline is nil for a spawned object, all of whose overrides are play.
 	baseline             *store.Record
 	wasCurrent, hasMoved bool
+	// values is set if the object's class has come to have another Go type. It is what the old
+	// object had, which a new one takes over.
+	values *store.Record
 	// changed names the properties whose effective values the reload has changed.
 	changed []string
 }
@@ -54,7 +58,7 @@ type Config struct {
 func NewPlan(old, fresh *load.Loader, config Config) (*Plan, error) {
 	hidden := config.Hidden
 	p := &Plan{
-		old: baseline{tree: old.Tree(), saved: config.Saved}, oldFile: old.Main(), fresh: fresh.Tree(), loader: fresh,
+		old: baseline{tree: old.Tree(), saved: config.Saved}, oldLoader: old, oldFile: old.Main(), fresh: fresh.Tree(), loader: fresh,
 		hidden: hidden, renumbered: config.Renumbered, partners: map[*tree.Node]*tree.Node{}, standIns: map[*tree.Node]bool{},
 	}
 	root := old.Tree().Root()
@@ -80,6 +84,9 @@ func (p *Plan) LosesObjects() bool { return len(p.left) > 0 }
 // add plans an old node and those below it. FreshParent is where what play has spawned
 // there goes, or nil if that place is gone.
 func (p *Plan) add(n, freshParent *tree.Node, inSpawned bool) error {
+	if freshParent == nil && n.Is(store.Spawned) && p.old.tree.Traveller(n) != nil && p.old.tree.Keeps(n) {
+		freshParent = p.nearestPartner(n)
+	}
 	if n.Is(store.Spawned) && !p.old.has(n) && p.outlasts(n) && freshParent != nil {
 		again, err := p.loader.Respawn(n)
 		if err != nil {
@@ -109,6 +116,7 @@ func (p *Plan) add(n, freshParent *tree.Node, inSpawned bool) error {
 }
 
 func (p *Plan) keep(n, partner *tree.Node, inSpawned bool) {
+	p.fresh.Inherit(partner, p.old.tree, n)
 	if n.Is(store.Deleted) {
 		p.keepHidden(n, partner, inSpawned)
 	} else if n.Is(store.Removed) {
@@ -122,15 +130,33 @@ func (p *Plan) keep(n, partner *tree.Node, inSpawned bool) {
 	if !inSpawned {
 		paired.baseline = p.old.record(n)
 	}
+	if p.oldLoader.RegisteredClass(n.Rec) != p.loader.RegisteredClass(partner.Rec) {
+		p.replace(&paired)
+	}
 	p.pairs = append(p.pairs, paired)
+}
+
+// replace plans for an object to leave, and one of another Go type to come with its values.
+func (p *Plan) replace(paired *pair) {
+	paired.values = paired.old.Rec.Snapshot()
+	if paired.baseline == paired.old.Rec {
+		paired.baseline = paired.values
+	}
+	p.gone = append(p.gone, paired.old)
+	if paired.wasCurrent {
+		p.left = append(p.left, paired.old)
+	}
+	paired.wasCurrent = false
 }
 
 func (p *Plan) drop(n *tree.Node) {
 	p.gone = append(p.gone, n)
-	if !tree.Current.Has(n) {
+	if !p.old.tree.Keeps(n) {
 		return
 	}
-	p.left = append(p.left, n)
+	if tree.Current.Has(n) {
+		p.left = append(p.left, n)
+	}
 	for range n.Rec.Since(p.old.record(n)) {
 		p.lostPlay = append(p.lostPlay, n)
 		break
@@ -194,7 +220,7 @@ func (p *Plan) CarryOut(compare bool) Outcome {
 // add notes an object that has stayed. It may have moved into or out of a removed group.
 func (o *Outcome) add(paired *pair) {
 	n := paired.fresh
-	if len(paired.changed) > 0 {
+	if len(paired.changed) > 0 && paired.values == nil {
 		o.Changed = append(o.Changed, tree.Change{Node: n, Properties: paired.changed})
 	}
 	switch isCurrent := tree.Current.Has(n); {
@@ -215,6 +241,9 @@ func (p *Plan) embody(n *tree.Node, outcome *Outcome) {
 	n.Hold(r)
 	if tree.Current.Has(n) {
 		outcome.Came = append(outcome.Came, n)
+	} else {
+		r.Await() // until it is streamed in, or returns
+		r.PushAll()
 	}
 }
 
@@ -222,7 +251,9 @@ func (p *Plan) embody(n *tree.Node, outcome *Outcome) {
 func (p *Plan) move(paired pair) *store.Record {
 	r := paired.old.Rec
 	before, baseline := r.Snapshot(), paired.baseline
-	if baseline == r {
+	if paired.values != nil {
+		r, before = p.loader.NewRecord(paired.fresh.Rec.Table()), paired.values
+	} else if baseline == r {
 		baseline = before
 	}
 	r.Adopt(paired.fresh.Rec)
@@ -231,5 +262,6 @@ func (p *Plan) move(paired pair) *store.Record {
 		p.fresh.Storing(paired.fresh)
 		r.Put(r.Table().Intern(before.Table().Name(slot)), o)
 	}
+	p.fresh.Derive(paired.fresh)
 	return before
 }

@@ -92,6 +92,14 @@ func (in *incoming) vet(n *tree.Node, d *delta.Delta) error {
 
 func (in *incoming) vetChange(t *store.Table, c store.Named) error {
 	slot, known := t.Lookup(c.Name)
+	if p := t.Class.Property(c.Name); !known && p != nil { // a member of a new item
+		if in.from == Client && !t.HasRoomForItems() {
+			return fmt.Errorf("%w: the class has too many items for a client to add more", ErrAuthority)
+		}
+		if in.from == Server || p.Flags()&classdef.ClientAuthority != 0 {
+			slot, known = t.Intern(c.Name), true
+		}
+	}
 	if owner := authority(t, slot); !known || owner == 0 || in.from == Client && owner != classdef.ClientAuthority {
 		return fmt.Errorf("%w: a %v may not change it", ErrAuthority, in.from)
 	}
@@ -142,11 +150,18 @@ func (in *incoming) revertAll() {
 
 func (in *incoming) revertValues(n *tree.Node, d *delta.Delta) {
 	before := in.level.Tree.BeforePlay(n)
+	var parts []store.Change
 	for _, slot := range slices.Sorted(maps.Keys(maps.Collect(n.Rec.Since(before)))) {
-		if in.Takes(n, d, slot, false) {
+		switch {
+		case !in.Takes(n, d, slot, false):
+		case n.Rec.Table().IsPart(slot):
+			parts = append(parts, store.Change{Slot: slot, Override: before.Own(slot)})
+		default:
 			in.batch.Put(n, slot, before.Own(slot))
 		}
 	}
+	slices.Reverse(parts) // a length that goes last spares working it out after each member
+	in.batch.PutParts(n, parts)
 }
 
 // removeUnmentioned removes the server's spawned objects that the update hasn't named.

@@ -25,6 +25,7 @@ const (
 
 // Host is the level that a table's objects live in.
 type Host interface {
+	Linker
 	Templates() *templates.Set
 	// Warn reports a mistake that a read or a write has met.
 	Warn(w Warning)
@@ -40,6 +41,8 @@ type Host interface {
 	Changed(r *Record, properties []string)
 	// NoteHooks says that an object now has bound fields or temporary properties.
 	NoteHooks()
+	// RunningHooks returns the level's, which outlast a reload.
+	RunningHooks() *RunningHooks
 	// Refer returns the text by which one object's property is about to refer to another.
 	Refer(from *Record, property string, to *Record) (string, error)
 	// ListOf returns the text of a list of objects.
@@ -68,17 +71,29 @@ type Table struct {
 	Host Host
 
 	declared Slot
-	aliases  func() *names.Index[Slot]
-	mu       sync.Mutex // guards shapes where there is no host
-	shapes   map[shapeKey]*Shape
-	plain    *Shape
+	// collections are the class's lists and maps of records; see part.go.
+	collections []*collection
+	references  []Slot
+	// isShared is true of the table that all objects of a class outside any level have.
+	isShared bool
+	// settledFrom is the record that the table's only one stands in for; see [Record.Settled].
+	settledFrom *Record
+
+	aliases func() *names.Index[Slot]
+	mu      sync.Mutex // guards shapes where there is no host
+	shapes  map[shapeKey]*Shape
+	plain   *Shape
 }
 
 type key struct {
 	fallback *cell // the class default, or noValue
 	property *classdef.Property
+	// part is nil unless the slot is a list or a map of records, or in one.
+	part *part
 	// verbatim is true if any text is valid, so that reading it needs no check.
 	verbatim bool
+	// admitted is true of an undeclared name that objects may be given all the same.
+	admitted bool
 }
 
 // noValue is always empty.
@@ -90,16 +105,24 @@ func NewTable(class *classdef.Class, open bool, host Host, source string) *Table
 	t.Add("name")
 	t.Add("template")
 	for p := range class.Properties() {
-		k := &t.keys[t.Add(p.Name())]
-		k.property, k.verbatim = p, p.Kind() == classdef.Untyped || p.Kind() == classdef.Ref
-		k.fallback = new(cell)
-		k.fallback.Store(&value{text: p.Default()})
+		t.declare(p)
 	}
 	t.declared = Slot(len(t.keys))
+	t.declareCollections()
 	t.aliases = sync.OnceValue(t.indexAliases)
 	t.plain = &Shape{Table: t}
 	t.plain.indexCells()
 	return t
+}
+
+func (t *Table) declare(p *classdef.Property) Slot {
+	k := key{fallback: new(cell), property: p, verbatim: p.Kind() == classdef.Untyped || p.Kind() == classdef.Ref}
+	k.fallback.Store(&value{text: p.Default()})
+	if p.Kind() == classdef.Ref {
+		t.references = append(t.references, Slot(len(t.keys)))
+	}
+	t.keys = append(t.keys, k)
+	return t.index.Add(p.Name())
 }
 
 func (t *Table) indexAliases() *names.Index[Slot] {
@@ -115,8 +138,11 @@ func (t *Table) indexAliases() *names.Index[Slot] {
 	return aliases
 }
 
-// Add gives a new name a slot.
+// Add gives a new name a slot. A part of a list or a map of records gets its declaration.
 func (t *Table) Add(name string) Slot {
+	if p := t.partNamed(name); p != nil {
+		return t.addPart(p)
+	}
 	t.keys = append(t.keys, key{fallback: &noValue, verbatim: true})
 	return t.index.Add(strings.Clone(name))
 }
@@ -126,7 +152,15 @@ func (t *Table) Find(name string) (Slot, bool) { return t.index.Find(name) }
 
 // Alias returns the declared slot that a name stands for: as itself, as a
 // former name, or in another letter case.
-func (t *Table) Alias(name string) (Slot, bool) { return t.aliases().Get(name) }
+func (t *Table) Alias(name string) (Slot, bool) {
+	if slot, ok := t.aliases().Get(name); ok {
+		return slot, true
+	}
+	if p := t.partNamed(name); p != nil {
+		return t.Find(p.Name())
+	}
+	return 0, false
+}
 
 // Intern returns the slot for a name in a file, and adds one if need be.
 func (t *Table) Intern(name string) Slot {
@@ -142,6 +176,12 @@ func (t *Table) Lookup(name string) (Slot, bool) {
 		return slot, ok
 	}
 	return t.Alias(name)
+}
+
+// References returns the slots of kind [classdef.Ref]. It also reports whether more may
+// follow, as members of new items.
+func (t *Table) References() (slots []Slot, mayGrow bool) {
+	return t.references, len(t.collections) > 0
 }
 
 // Len returns the number of slots.
@@ -162,7 +202,9 @@ func (t *Table) Flags(slot Slot) classdef.Flags {
 }
 
 // Declares reports whether every object of the class may have the slot.
-func (t *Table) Declares(slot Slot) bool { return slot < t.declared }
+func (t *Table) Declares(slot Slot) bool {
+	return slot < t.declared || int(slot) < len(t.keys) && t.IsPart(slot)
+}
 
 // Names yields the names that a typo may have meant.
 func (t *Table) Names() iter.Seq[string] {
@@ -179,7 +221,9 @@ var unhosted sync.Map // *classdef.Class to *Table
 func tableOf(class *classdef.Class) *Table {
 	stored, ok := unhosted.Load(class)
 	if !ok {
-		stored, _ = unhosted.LoadOrStore(class, NewTable(class, false, nil, ""))
+		fresh := NewTable(class, false, nil, "")
+		fresh.isShared = true
+		stored, _ = unhosted.LoadOrStore(class, fresh)
 	}
 	t, _ := stored.(*Table)
 	return t
@@ -203,7 +247,9 @@ const (
 func IsIdentity(name string) bool { return name == UID || name == FormerNames }
 
 // Takes reports whether any object of the class may be given the slot.
-func (t *Table) Takes(slot Slot) bool { return t.Open || t.Declares(slot) || IsIdentity(t.Name(slot)) }
+func (t *Table) Takes(slot Slot) bool {
+	return t.Open || t.Declares(slot) || t.keys[slot].admitted || IsIdentity(t.Name(slot))
+}
 
 // LookupOn is [Table.Lookup] for an attribute of a tag. Even where names are taken letter for
 // letter, "Name" is the name of an object that has no "name", unless its class declares it.

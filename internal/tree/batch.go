@@ -59,6 +59,22 @@ func (b *Batch) Touch(n *Node) {
 func (b *Batch) Put(n *Node, slot store.Slot, o store.Override) {
 	b.Touch(n)
 	n.Rec.Push(n.Rec.Store(slot, o))
+	b.Derive(n)
+}
+
+// PutParts is [Batch.Put] for many parts of lists and maps of records. It writes their bound
+// fields only once, since that takes time in proportion to their size.
+func (b *Batch) PutParts(n *Node, parts []store.Change) {
+	if len(parts) == 0 {
+		return
+	}
+	b.Touch(n)
+	var changed []string
+	for _, c := range parts {
+		changed = append(changed, n.Rec.Store(c.Slot, c.Override)...)
+	}
+	n.Rec.Push(changed)
+	b.Derive(n)
 }
 
 // Mark is [Tree.Mark] for Removed and Deleted.
@@ -95,7 +111,8 @@ func (b *Batch) Rewind(compare bool) {
 	t := b.tree
 	t.resets++
 	for _, n := range t.Spawned() {
-		if !n.Is(store.Removed) {
+		if !n.Is(store.Removed) || t.streamedOut[n] {
+			delete(t.streamedOut, n)
 			b.Mark(n, store.Removed, true)
 		}
 	}

@@ -31,12 +31,18 @@ type Tree struct {
 	count    int // of nodes, in either state
 	classes  Classes
 	observer func(Event)
+	deriver  Deriver
+	patches  patches
 
 	// journal has the blueprint of each object whose overrides were changed.
 	journal map[*Node]*store.Record
 	// spawned and removed have the nodes with those marks, each with the revision
 	// at which it got the mark.
 	spawned, removed map[*Node]int
+	// transient has the tops of the spawned subtrees that are never saved, and streamedOut
+	// those of the removed ones that keep their state.
+	transient, streamedOut map[*Node]bool
+	travellers             map[*Node]*Traveller
 	// trash has subtrees that can never return, and are yet to be unlinked.
 	trash []*Node
 	// walkers counts running iterators, under which nothing may be unlinked.
@@ -67,11 +73,17 @@ func New(classes Classes) *Tree {
 	Track(t, &t.journal)
 	Track(t, &t.spawned)
 	Track(t, &t.removed)
+	Track(t, &t.transient)
+	Track(t, &t.streamedOut)
+	Track(t, &t.travellers)
 	Track(t, &t.edited)
 	Track(t, &t.rearranged)
 	Track(t, &t.moved)
 	Track(t, &t.renamed)
 	Track(t, &t.ranks.parents)
+	Track(t, &t.patches.hidden)
+	Track(t, &t.patches.added)
+	Track(t, &t.patches.removed)
 	return t
 }
 

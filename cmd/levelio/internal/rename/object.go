@@ -47,6 +47,7 @@ func PrepareObject(p *game.Project, file string, paths []string, r Request) rewr
 	n.editor = objectEditor{n.Old}
 	n.keepAims(levels, earlier)
 	n.warnOfScripts(game.Having(game.Script, files))
+	n.warnOfOverlays(append([]string{file}, paths...))
 	return n.plan
 }
 
@@ -66,6 +67,7 @@ func (n *planner) renameObject(file string) (earlier map[string]string, err erro
 		return nil, report.Errorf(diag.Position{File: file}, diag.UnknownObject, "%v", err)
 	}
 	n.Old = old
+	n.entry = renamedEntry{n.ids.Of(file), o.loader.Tree().Path(o.node)}
 	if tree.Name(o.node) == n.New {
 		if old == "" {
 			return nil, nil
