@@ -1,13 +1,16 @@
 package level
 
 import (
+	"fmt"
+
+	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/textfile"
 )
 
 // Draft is the bytes of one of a level's files, without and with its unsaved edits.
 type Draft struct {
-	// Path is as in [Level.Files].
+	// Path is as in [Level.Files]. If an overlay replaces the file, it is the overlay's.
 	Path         string
 	Base, Edited string
 }
@@ -26,7 +29,7 @@ func (b *Blueprint) Drafts() ([]Draft, error) {
 		if err != nil {
 			return nil, err
 		}
-		if d := (Draft{f.Path, base, edited.String()}); d.Edited != d.Base || f == l.loader.Main() {
+		if d := (Draft{f.Stored, base, edited.String()}); d.Edited != d.Base || f == l.loader.Main() {
 			drafts = append(drafts, d)
 		}
 	}
@@ -57,12 +60,21 @@ func (b *Blueprint) Resume(drafts []Draft) error {
 }
 
 func (l *Level) giveDraft(r reloading, d Draft) error {
-	if f := l.loader.Files().Get(d.Path); f != nil && l.unsaved(f) {
-		merged, err := l.mergePreferring(f, d.Base, d.Edited, r.given[d.Path])
-		r.given[d.Path] = merged
+	path, f := d.Path, l.loader.Files().Get(d.Path)
+	if f != nil && f.Stored != d.Path {
+		return fmt.Errorf("an overlay now replaces %s", diag.Printable(l.fs.Display(d.Path)))
+	}
+	for _, other := range l.loader.Files().All() {
+		if other.Stored == d.Path {
+			path, f = other.Path, other
+		}
+	}
+	if f != nil && l.unsaved(f) {
+		merged, err := l.mergePreferring(f, d.Base, d.Edited, r.given[path])
+		r.given[path] = merged
 		return err
 	}
 	base, err := textfile.Decode(l.fs.Display(d.Path), d.Base, l.options.Limits.Bytes)
-	r.given[d.Path], r.origins[d.Path] = d.Edited, fileset.Origin{OnDisk: d.Base, Saved: base}
+	r.given[path], r.origins[path] = d.Edited, fileset.Origin{OnDisk: d.Base, Saved: base}
 	return err
 }
