@@ -200,6 +200,23 @@ func TestRevertingSeveralKeepsAPrefabsValue(t *testing.T) {
 	equal(t, "sizes", g.get("left/base.size")+", "+g.get("right/base.size"), "3 6 3, 3 6 3")
 }
 
+func TestOnlyThePartOfARecordThatPlayHasSetIsMarked(t *testing.T) {
+	g := start(t, setup{files: map[string]string{
+		"classes.xml": `<classes><record name="drop"><property name="item"/><property name="chance" type="float" default="1"/></record>
+			<class name="enemy"><property name="loot" type="list" of="drop"/></class></classes>`,
+		"yard.xml": `<level><enemy name="rat" loot.length="2" loot.0.item="tail" loot.1.chance="0.5"/></level>`,
+	}})
+	g.between(func() { check(t, g.level.Set("rat.loot.1.chance", 0.25)) })
+	sheet := g.call("properties", `{"object":"rat"}`)
+	var played []string
+	for i := 0; sheet.at("properties", i) != "null"; i++ {
+		if sheet.at("properties", i, "played") == "true" {
+			played = append(played, sheet.at("properties", i, "name")+" was "+sheet.at("properties", i, "designed"))
+		}
+	}
+	equal(t, "played", strings.Join(played, ", "), "loot.1.chance was 0.5")
+}
+
 // Run it with -race.
 func TestManyClientsShareAGameThatSpawnsAndResets(t *testing.T) {
 	g := startBall(t)

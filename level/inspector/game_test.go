@@ -42,6 +42,8 @@ type setup struct {
 	options  inspector.Options
 	// dir is the folder of an earlier run, in place of a fresh copy.
 	dir string
+	// overlay names a folder among the files.
+	overlay string
 }
 
 func start(t testing.TB, s setup) *game {
@@ -60,8 +62,12 @@ func start(t testing.TB, s setup) *game {
 	if s.options.Patience == 0 {
 		s.options.Patience = patience
 	}
+	options := level.Options{Logger: zap.NewNop(), Registry: s.registry}
+	if s.overlay != "" {
+		options.Root, options.Overlays = g.dir, []string{filepath.Join(g.dir, s.overlay)}
+	}
 	var err error
-	g.level, err = level.Open(filepath.Join(g.dir, cmp.Or(s.level, "yard.xml")), level.Options{Logger: zap.NewNop(), Registry: s.registry})
+	g.level, err = level.Open(filepath.Join(g.dir, cmp.Or(s.level, "yard.xml")), options)
 	check(t, err)
 	s.options.ReloadError = func() error { return g.reloadErr }
 	g.inspector = inspector.New(g.level, s.options)
@@ -131,6 +137,7 @@ func (g *game) read(name string) string {
 
 func (g *game) write(name, text string) {
 	g.t.Helper()
+	check(g.t, os.MkdirAll(filepath.Dir(filepath.Join(g.dir, name)), 0o755))
 	check(g.t, os.WriteFile(filepath.Join(g.dir, name), []byte(text), 0o644))
 }
 

@@ -14,7 +14,7 @@ import (
 func (g *game) again(s setup, journal string) *game {
 	g.t.Helper()
 	g.end()
-	return start(g.t, setup{dir: g.dir, level: s.level, options: journalled(journal)})
+	return start(g.t, setup{dir: g.dir, level: s.level, overlay: s.overlay, options: journalled(journal)})
 }
 
 func TestEditsComeBackAsASaveWouldHaveWrittenThem(t *testing.T) {
@@ -104,6 +104,21 @@ func TestARunningGameKeepsItsJournalToItself(t *testing.T) {
 	equal(t, "unsaved in the other", other.call("status", "").at("unsaved"), "false")
 	other.end()
 	g.again(setup{}, journal).await("crate1.friction", ".4")
+}
+
+func TestEditsOfAnOverlaysFileComeBackOnlyWithThatOverlay(t *testing.T) {
+	const modded = `<level><crate name="crate1" health="1"/></level>`
+	journal := t.TempDir()
+	mod := setup{overlay: "mod", files: map[string]string{"mod/yard.xml": modded}, options: journalled(journal)}
+	g := start(t, mod)
+	original := g.read("yard.xml")
+	g.set("crate1", "health", "2")
+	g = g.again(setup{}, journal)
+	equal(t, "unsaved without the overlay", g.call("status", "").at("unsaved"), "false")
+	g = g.again(mod, journal)
+	g.call("save", "")
+	equal(t, "the overlay's file", g.read("mod/yard.xml"), strings.Replace(modded, `"1"`, `"2"`, 1))
+	equal(t, "the game's file", g.read("yard.xml"), original)
 }
 
 func TestASecondInspectorOfALevelDoesNotRepeatItsEdits(t *testing.T) {
