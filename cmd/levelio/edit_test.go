@@ -23,6 +23,9 @@ type editSession struct {
 
 func editStart(ctx context.Context, t *testing.T, args ...string) editSession {
 	t.Helper()
+	if os.Getenv("PROPBAG_JOURNAL") == "" {
+		t.Setenv("PROPBAG_JOURNAL", t.TempDir())
+	}
 	s := editSession{t: t, lines: make(chan string, 1000), code: make(chan int, 1)}
 	out, outWriter := io.Pipe()
 	errOut, errWriter := io.Pipe()
@@ -96,23 +99,52 @@ func TestEditSavesAndReloads(t *testing.T) {
 	}
 }
 
-func TestEditDropsUnsavedEditsOnlyOnASecondInterrupt(t *testing.T) {
+// interrupter returns what Ctrl-C does.
+func interrupter(t *testing.T) func() {
 	if runtime.GOOS == "windows" {
 		t.Skip("a process can't interrupt itself on Windows")
 	}
-	sampleGame(t)
-	self, err := os.FindProcess(os.Getpid())
-	if err != nil {
-		t.Fatal(err)
+	return func() {
+		self, err := os.FindProcess(os.Getpid())
+		if err == nil {
+			err = self.Signal(os.Interrupt)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
 	}
+}
+
+func TestEditKeepsUnsavedEditsThroughAnInterrupt(t *testing.T) {
+	interrupt := interrupter(t)
+	sampleGame(t)
+	original := readFile(t, "yard.xml")
+	ctx, stop := context.WithTimeout(t.Context(), 3*time.Minute)
+	defer stop()
+	s := editStart(ctx, t, "yard.xml")
+	s.await("set", editFriction, `"unsaved":true`)
+	interrupt()
+	s.awaitLine("edits are kept")
+	if code := <-s.code; code != 0 || readFile(t, "yard.xml") != original {
+		t.Errorf("exit %d, and the file is:\n%s", code, readFile(t, "yard.xml"))
+	}
+	s = editStart(ctx, t, "yard.xml")
+	s.awaitLine("are back, and still unsaved")
+	s.await("get", `{"object":"crate1","property":"friction"}`, `"value":".4"`)
+	stop()
+	<-s.code
+}
+
+func TestEditDropsEditsThatItCannotKeepOnlyOnASecondInterrupt(t *testing.T) {
+	interrupt := interrupter(t)
+	sampleGame(t)
+	t.Setenv("PROPBAG_JOURNAL", "off")
 	ctx, stop := context.WithTimeout(t.Context(), 3*time.Minute)
 	defer stop()
 	s := editStart(ctx, t, "yard.xml")
 	s.await("set", editFriction, `"unsaved":true`)
 	for _, want := range []string{"press Ctrl-C again", "edits are dropped"} {
-		if err := self.Signal(os.Interrupt); err != nil {
-			t.Fatal(err)
-		}
+		interrupt()
 		s.awaitLine(want)
 	}
 	if code := <-s.code; code != exitFailure {

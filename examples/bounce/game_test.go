@@ -34,6 +34,7 @@ func start(t *testing.T) (*game, *strings.Builder) {
 	folder := t.TempDir()
 	must(t, os.CopyFS(folder, os.DirFS("data")))
 	t.Chdir(folder)
+	t.Setenv("PROPBAG_JOURNAL", t.TempDir())
 	out := new(strings.Builder)
 	g, err := newGame(".", "bounce.save", out)
 	must(t, err)
@@ -159,6 +160,48 @@ func TestAReloadKeepsIdentityAndLiveState(t *testing.T) {
 	frames(t, g, 3)
 	if strings.Count(out.String(), "rules.lua:2:") != 1 {
 		t.Errorf("a broken script gives %q", out)
+	}
+}
+
+func TestAScriptsErrorIsAProblemAndTheRulesReturnWithTheMend(t *testing.T) {
+	g, _ := start(t)
+	cannon := find[*bag.Bag](t, g, "thrower")
+	rulesRun := func() bool {
+		before := cannon.String("wait")
+		frames(t, g, 2)
+		return cannon.String("wait") != before
+	}
+	edit := func(ammo string) func() {
+		return func() {
+			must(t, g.level.Blueprint().Edit("", func(e *level.Edit) error { return e.Set(cannon, "ammo", ammo) }))
+			must(t, cannon.Set("wait", 0))
+		}
+	}
+	rewrite := func(old, with string) func() {
+		return func() {
+			replace(t, "rules.lua", old, with)
+			later := g.rulesTime.Add(time.Second) // a file system's clock may be coarse
+			must(t, os.Chtimes("rules.lua", later, later))
+		}
+	}
+	frames(t, g, 1)
+	for _, c := range []struct {
+		name        string
+		fault, mend func()
+	}{
+		{"syntax", rewrite("= 12", "= = 12"), rewrite("= = 12", "= 12")},
+		{"a typo", rewrite("cannon.wait - ", "cannon.wiat - "), rewrite("wiat", "wait")},
+		{"the level", edit("rubbr"), edit("rubber")},
+	} {
+		c.fault()
+		frames(t, g, 1)
+		if list := g.problems(); rulesRun() || len(list) == 0 || list[0].Pos.File != "rules.lua" {
+			t.Errorf("%s: the rules still run, or the problems are %v", c.name, list)
+		}
+		c.mend()
+		if !rulesRun() || len(g.problems()) > 0 {
+			t.Errorf("%s: the rules stay dead, or the problems are %v", c.name, g.problems())
+		}
 	}
 }
 

@@ -161,14 +161,15 @@ func TestOverwritingNeedsTheDiffAsItIsNow(t *testing.T) {
 	g := start(t, setup{})
 	original := g.read("yard.xml")
 	g.call("set", `{"object":"crate1","property":"friction","value":".4"}`)
-	g.write("yard.xml", original+"<!-- one -->")
+	theirs := strings.Replace(original, `".2"`, `".3"`, 1)
+	g.write("yard.xml", theirs+"<!-- one -->")
 	equal(t, "save", g.post("save", "").at("code"), "conflict")
 	seen := `{"seen":"` + g.call("diff", "").at("seen") + `"}`
-	g.write("yard.xml", original+"<!-- two -->")
+	g.write("yard.xml", theirs+"<!-- two -->")
 	equal(t, "overwrite", g.post("save", seen).at("code"), "conflict")
-	equal(t, "the file", g.read("yard.xml"), original+"<!-- two -->")
+	equal(t, "the file", g.read("yard.xml"), theirs+"<!-- two -->")
 	equal(t, "unsaved after revert", g.call("revert", "").at("unsaved"), "false")
-	equal(t, "friction", g.get("crate1.friction"), ".2")
+	equal(t, "friction", g.get("crate1.friction"), ".3")
 }
 
 func TestTheDiffOfManyEditsHasOnlyTheirLines(t *testing.T) {
@@ -197,6 +198,23 @@ func TestRevertingSeveralKeepsAPrefabsValue(t *testing.T) {
 	g.call("set", `{"object":"left/base","property":"size","value":"9"}`)
 	g.call("unset", `{"object":["left/base","right/base"],"property":"size"}`)
 	equal(t, "sizes", g.get("left/base.size")+", "+g.get("right/base.size"), "3 6 3, 3 6 3")
+}
+
+func TestOnlyThePartOfARecordThatPlayHasSetIsMarked(t *testing.T) {
+	g := start(t, setup{files: map[string]string{
+		"classes.xml": `<classes><record name="drop"><property name="item"/><property name="chance" type="float" default="1"/></record>
+			<class name="enemy"><property name="loot" type="list" of="drop"/></class></classes>`,
+		"yard.xml": `<level><enemy name="rat" loot.length="2" loot.0.item="tail" loot.1.chance="0.5"/></level>`,
+	}})
+	g.between(func() { check(t, g.level.Set("rat.loot.1.chance", 0.25)) })
+	sheet := g.call("properties", `{"object":"rat"}`)
+	var played []string
+	for i := 0; sheet.at("properties", i) != "null"; i++ {
+		if sheet.at("properties", i, "played") == "true" {
+			played = append(played, sheet.at("properties", i, "name")+" was "+sheet.at("properties", i, "designed"))
+		}
+	}
+	equal(t, "played", strings.Join(played, ", "), "loot.1.chance was 0.5")
 }
 
 // Run it with -race.

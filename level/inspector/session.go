@@ -1,21 +1,34 @@
 package inspector
 
 import (
-	"errors"
 	"fmt"
 	"math"
+	"os"
 	"time"
 
+	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/level"
 )
 
 // session is what the inspector knows of the level. Only the game's goroutine
 // uses it. Its methods are the API's verbs.
 type session struct {
-	level       *level.Level
-	mirror      *mirror
-	view        viewSettings
-	reloadError func() error
+	level        *level.Level
+	view         viewSettings
+	patience     time.Duration
+	gameProblems func() diag.List
+	notify       func(message string)
+
+	mirror  *mirror
+	keeper  *keeper
+	reloads reloads
+	probes  probes
+	gesture gesture
+	labels  *stepLabels
+
+	begun, wasUnsaved bool
+	// recovered says what became of an earlier run's edits.
+	recovered string
 }
 
 type viewSettings struct {
@@ -23,7 +36,7 @@ type viewSettings struct {
 	Corner   bool    `json:"corner"`
 }
 
-func newSession(lvl *level.Level, options Options) *session {
+func newSession(lvl *level.Level, options Options, wake func()) *session {
 	view := viewSettings{1, options.Corner}
 	if options.SizeUnit > 0 && !math.IsInf(options.SizeUnit, 0) {
 		view.SizeUnit = options.SizeUnit
@@ -31,7 +44,17 @@ func newSession(lvl *level.Level, options Options) *session {
 	if options.ReloadError == nil {
 		options.ReloadError = func() error { return nil }
 	}
-	return &session{lvl, newMirror(lvl), view, options.ReloadError}
+	if options.Problems == nil {
+		options.Problems = func() diag.List { return nil }
+	}
+	if options.Notify == nil {
+		options.Notify = func(message string) { _, _ = fmt.Fprintln(os.Stderr, message) }
+	}
+	return &session{
+		level: lvl, view: view, patience: options.Patience,
+		reloads: reloads{level: lvl, ofGame: options.ReloadError}, gameProblems: options.Problems, notify: options.Notify,
+		mirror: newMirror(lvl), keeper: newKeeper(lvl, options.Journal, wake), probes: probes{},
+	}
 }
 
 // run answers a call. What that changes in the tree is shown without a rest.
@@ -42,39 +65,6 @@ func (s *session) run(c call) (any, error) {
 		s.mirror.rested = time.Time{}
 	}
 	return answer, err
-}
-
-func (s *session) detach() { s.mirror.detach() }
-
-type status struct {
-	Level   string `json:"level"`
-	Undo    int    `json:"undo"`
-	Redo    int    `json:"redo"`
-	Unsaved bool   `json:"unsaved"`
-	// Stale is why changed files have not been taken in: "conflict" or "error".
-	Stale string `json:"stale,omitempty"`
-}
-
-func (s *session) status(none) (status, error) {
-	blueprint := s.level.Blueprint()
-	st := status{Level: s.level.Name(), Unsaved: blueprint.Unsaved()}
-	st.Undo, st.Redo = blueprint.History()
-	switch err := s.trouble(); {
-	case errors.Is(err, level.ErrUnsaved):
-		st.Stale = "conflict"
-	case err != nil:
-		st.Stale = "error"
-	}
-	return st, nil
-}
-
-// trouble is the game's reload error, less a conflict that has since been settled.
-func (s *session) trouble() error {
-	err := s.reloadError()
-	if errors.Is(err, level.ErrUnsaved) && !s.level.Blueprint().Unsaved() {
-		return nil
-	}
-	return err
 }
 
 type syncRequest struct {
@@ -89,12 +79,15 @@ type syncAnswer struct {
 	// Notices changes when there may be other problems than before.
 	Notices string       `json:"notices"`
 	View    viewSettings `json:"view"`
+	// Patience is in seconds.
+	Patience float64 `json:"patience"`
 }
 
 // sync keeps the page's copy of the tree up to date.
 func (s *session) sync(r syncRequest) (syncAnswer, error) {
+	s.reloads.retry()
 	s.mirror.refresh(r.Watch)
 	st, err := s.status(none{})
 	notices := fmt.Sprint(s.mirror.changes, len(s.level.Diagnostics()), st.Stale)
-	return syncAnswer{s.mirror.since(r.Since), st, notices, s.view}, err
+	return syncAnswer{s.mirror.since(r.Since), st, notices, s.view, s.patience.Seconds()}, err
 }
