@@ -60,62 +60,8 @@ func (e *entry) bundleDoubt() {
 	})
 }
 
-// bundleLists finds the lists that are spelled as dotted names, such as loot.0.item and
-// loot.length, and whose places may mean other items on the two sides.
-func (e *entry) bundleLists() {
-	var lengths []*entry
-	e.eachKeyed(func(child *entry) {
-		if !strings.HasSuffix(child.any().Key, lengthSuffix) {
-			return
-		}
-		if !sameValue(child.nodes[Base], child.nodes[Ours]) || !sameValue(child.nodes[Base], child.nodes[Theirs]) {
-			lengths = append(lengths, child)
-		}
-	})
-	for _, length := range lengths {
-		if length.bundle == nil {
-			e.bundleList(length)
-		}
-	}
-}
-
-const lengthSuffix = ".length"
-
-func (e *entry) bundleList(length *entry) {
-	prefix := strings.TrimSuffix(length.any().Key, "length")
-	var (
-		members                     []*entry
-		resized, rewritten, touched [3]bool
-		differ                      bool
-	)
-	e.eachKeyed(func(child *entry) {
-		rest, isInList := strings.CutPrefix(child.any().Key, prefix)
-		if isItem := isInList && rest != "" && rest[0] >= '0' && rest[0] <= '9'; !isItem && child != length {
-			return
-		}
-		members = append(members, child)
-		differ = differ || !sameValue(child.nodes[Ours], child.nodes[Theirs])
-		for _, side := range bothSides {
-			old, now := child.nodes[Base], child.nodes[side]
-			if !sameValue(old, now) {
-				touched[side] = true
-				resized[side] = resized[side] || child == length
-				rewritten[side] = rewritten[side] || child != length && old != nil && now != nil
-			}
-		}
-	})
-	mayHaveShifted := func(side Side) bool { return resized[side] && rewritten[side] && touched[side.other()] }
-	isUnsure := resized[Ours] && resized[Theirs] || mayHaveShifted(Ours) || mayHaveShifted(Theirs)
-	if len(members) == 1 || !differ || !isUnsure {
-		return
-	}
-	b := &bundle{
-		question: question{about: length, kind: ofBundle}, subject: e,
-		property: strings.TrimSuffix(propertyOf(length.any()), lengthSuffix), cause: "both sides have changed this list, and its items may have other places",
-	}
-	for _, member := range members {
-		b.add(member)
-	}
+func isWithin(address, other string) bool {
+	return address == other || strings.HasPrefix(address, other+"/")
 }
 
 // bundleRemoval sets a new object that [Removes] something against the other side's
@@ -126,7 +72,7 @@ func bundleRemoval(removal *Node, side Side) {
 		return
 	}
 	for _, n := range parent.Children {
-		if n.Role != Object || !n.Has(Unites) || n.Has(Removes) || n.Name != removal.Name || n.entry.changeIn(side.other()) == nil {
+		if n.Role != Object || !n.Has(Unites) || n.Has(Removes) || !isWithin(n.Name, removal.Name) || n.entry.changeIn(side.other()) == nil {
 			continue
 		}
 		b := &bundle{question: question{about: n.entry, kind: ofBundle}, subject: n.entry, cause: "removed in " + side.String() + " and changed in " + side.other().String()}

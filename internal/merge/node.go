@@ -48,7 +48,8 @@ const (
 	// Unites is an object that is one with any sibling of its class and Name that the
 	// other side has added.
 	Unites
-	// Aimed is an object that is known by its Name and its parent alone, whatever its values.
+	// Aimed is an object that is known by its parent, its Name and its Value alone. The Value
+	// tells more of what the Name means, and a side may have added it.
 	Aimed
 	// Flat is an object or a root in which values with one dotted name are one property.
 	Flat

@@ -151,10 +151,11 @@ func (p *pairing) joinLeftovers(old, fresh *Node) {
 
 // joinAimed pairs the children of two partners that are [Aimed] at the same thing.
 func (p *pairing) joinAimed(old, fresh *Node) {
-	type aim struct{ class, name string }
+	type aim struct{ class, name, more string }
 	waiting := map[aim][]*entry{}
 	old.eachOwnObject(func(n *Node) {
-		if key := (aim{n.Key, n.Name}); n.Has(Aimed) && !p.isPaired(n) {
+		if n.Has(Aimed) && !p.isPaired(n) {
+			key := aim{n.Key, n.Name, n.Value}
 			waiting[key] = append(waiting[key], n.entry)
 		}
 	})
@@ -162,9 +163,11 @@ func (p *pairing) joinAimed(old, fresh *Node) {
 		return
 	}
 	fresh.eachOwnObject(func(n *Node) {
-		if key := (aim{n.Key, n.Name}); n.entry == nil && len(waiting[key]) > 0 {
-			waiting[key][0].join(p.side, n)
-			waiting[key] = waiting[key][1:]
+		for _, key := range [...]aim{{n.Key, n.Name, n.Value}, {n.Key, n.Name, ""}} {
+			if n.entry == nil && len(waiting[key]) > 0 {
+				waiting[key][0].join(p.side, n)
+				waiting[key] = waiting[key][1:]
+			}
 		}
 	})
 }

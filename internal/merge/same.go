@@ -45,7 +45,7 @@ func digest(n *Node) uint64 {
 		keyed, ordered uint64
 	}
 	c := content{key: n.Key}
-	if !n.isContainer() {
+	if !n.isContainer() || n.Has(Aimed) {
 		c.value = n.Value
 	}
 	for _, child := range n.Expanded().Children {

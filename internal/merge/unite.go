@@ -2,9 +2,9 @@ package merge
 
 // additionKey is what makes an object that theirs has added the same as one of ours.
 type additionKey struct {
-	parent, after    *entry
-	class, name, uid string
-	digest           uint64
+	parent, after         *entry
+	class, name, uid, aim string
+	digest                uint64
 }
 
 // uniteAdditions gives one entry to an object that both sides have added.
@@ -66,7 +66,7 @@ func (u *uniting) keysOf(n *Node, parent *entry) []additionKey {
 	}
 	switch {
 	case n.Has(Unites):
-		keys = append(keys, additionKey{parent: parent, class: n.Key, name: n.Name})
+		keys = append(keys, additionKey{parent: parent, class: n.Key, name: n.Name, aim: n.Value})
 	case n.Has(Named) && n.Name != "" && !u.takenNames[n.Name]:
 		keys = append(keys, additionKey{parent: parent, name: n.Name})
 	}

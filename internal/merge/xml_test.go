@@ -80,6 +80,12 @@ func TestIndependentChangesToXMLGiveTheBytesOfBoth(t *testing.T) {
 			both: change{override, "    <override target=\"fire\" size=\"1\"/>\n    <override target=\"tent\" n=\"9\"/>\n"},
 		},
 		{
+			name: "overrides of one place that mean two objects", ours: change{override, override + "    <override target=\"c[1]\" like=\"k=1\" a=\"1\"/>\n"},
+			theirs: change{override, override + "    <override target=\"c[1]\" like=\"k=2\" b=\"1\"/>\n"},
+			both:   change{override, override + "    <override target=\"c[1]\" like=\"k=1\" a=\"1\"/>\n    <override target=\"c[1]\" like=\"k=2\" b=\"1\"/>\n"},
+		},
+		{name: "an override that learns what it is like", ours: change{`"tent"`, `"tent" like="k=1"`}, theirs: change{`size="1"`, `size="2"`}},
+		{
 			name: "two properties unset", ours: change{`size="1"`, `size="1" unset="a"`}, theirs: change{`size="1"`, `size="1" unset="b c"`},
 			both: change{`size="1"`, `size="1" unset="a b c"`},
 		},
@@ -133,6 +139,14 @@ func TestConflictsInXMLAreNamedAndEitherSideCanWin(t *testing.T) {
 		{
 			name: "a rename to a name that is added", ours: change{`name="b"`, `name="n"`}, theirs: change{barn, barn + "  <c name=\"n\"/>\n"},
 			conflict: `crate "n": name: both sides have given this name, to different objects (base "name=\"b\"", ours "name=\"n\"", theirs "name=\"b\" <c name=\"n\"/>")`,
+		},
+		{
+			name: "a parameter for what is deleted", ours: change{crateB, ""}, theirs: change{barn, barn + "  <parameter name=\"p\" sets=\"a.hp b.hp\"/>\n"},
+			conflict: `crate "b": deleted in ours and used in theirs by sets of parameter "p"`,
+		},
+		{
+			name: "an override in what is removed", ours: change{override, override + "    <remove target=\"g\"/>\n"}, theirs: change{override, override + "    <override target=\"g/door\" a=\"1\"/>\n"},
+			conflict: `instance "camp"/override "g/door": removed in ours and changed in theirs (base none, ours "<remove target=\"g\"/>", theirs "<override target=\"g/door\" a=\"1\"/>")`,
 		},
 		{
 			name: "set and unset", ours: change{`size="1"`, `size="1" unset="hue"`}, theirs: change{`size="1"`, `size="1" Hue="2"`},
@@ -210,20 +224,5 @@ func TestTemplatesAndClassesAreKnownByName(t *testing.T) {
 		},
 	} {
 		s.run(t, "classes.xml", classes)
-	}
-}
-
-func TestAListOfRecordsIsMergedByMemberUnlessItsItemsMayHaveMoved(t *testing.T) {
-	const chest = "<level>\n  <chest name=\"c\" loot.0.item=\"gem\" loot.1.item=\"key\" loot.length=\"2\"/>\n</level>\n"
-	for _, s := range []scenario{
-		{name: "two members", ours: change{"gem", "ruby"}, theirs: change{`"key"`, `"key" loot.1.count="2"`}},
-		{name: "an item added", ours: change{"gem", "ruby"}, theirs: change{`loot.length="2"`, `loot.2.item="map" loot.length="3"`}},
-		{
-			name: "the first removed", ours: change{`"gem" loot.1.item="key" loot.length="2"`, `"key" loot.length="1"`}, theirs: change{`"gem"`, `"gem" loot.0.count="2"`},
-			conflict: `chest "c": loot: both sides have changed this list, and its items may have other places (base "loot.0.item=\"gem\" loot.1.item=\"key\" loot.length=\"2\"", ` +
-				`ours "loot.0.item=\"key\" loot.length=\"1\"", theirs "loot.0.item=\"gem\" loot.0.count=\"2\" loot.1.item=\"key\" loot.length=\"2\"")`,
-		},
-	} {
-		s.run(t, "a.xml", chest)
 	}
 }

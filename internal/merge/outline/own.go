@@ -52,6 +52,9 @@ func (f *ownFile) element(n *merge.Node, class string, value func(name string) s
 	default:
 		n.Name, n.Marks = value("name"), merge.Named
 	}
+	if n.Has(merge.Aimed) {
+		n.Value = value(prefab.LikeAttr)
+	}
 	if n.Role == merge.Object {
 		n.Marks |= merge.Flat
 	}
@@ -86,7 +89,12 @@ func (f *ownFile) property(n, element *merge.Node, class, name string) {
 		n.Rules = listOfNames
 	case f.defines && isOwn && folded == "of":
 		n.Rules = listOfNames
+	case strings.HasSuffix(folded, merge.KeysSuffix):
+		n.Rules = setOfNames
 	case f.defines:
+	case isOwn && folded == prefab.SetsAttr && names.Alike(class, prefab.ParameterTag):
+		n.Marks |= merge.Essential
+		n.Rules = listOfProperties
 	case isOwn && name == store.UID:
 		n.Marks |= merge.IsUID | merge.Bookkeeping
 	case isOwn && folded != "template" && name != store.FormerNames:
@@ -154,14 +162,28 @@ func namesInAddress(n, before *merge.Node) []merge.Use {
 		return nil
 	}
 	return newUses(n, before, isGuess, func(text string) []string {
-		list := []string{text}
-		if a, err := address.Parse(text); err == nil && !a.Absolute && a.Property == "" {
-			for _, step := range a.Steps {
-				list = append(list, step.Text)
-			}
-		}
-		return slices.Compact(list)
+		return slices.Compact(append([]string{text}, objectNames(text, false)...))
 	})
+}
+
+// listOfProperties is what a prefab's parameter sets.
+var listOfProperties = &merge.Rules{Uses: func(n, before *merge.Node) []merge.Use {
+	return newUses(n, before, false, func(text string) (list []string) {
+		for word := range strings.FieldsSeq(text) {
+			list = append(list, objectNames(word, true)...)
+		}
+		return list
+	})
+}}
+
+// objectNames returns the names in the address of an object, or of a property.
+func objectNames(text string, isOfProperty bool) (list []string) {
+	if a, err := address.Parse(text); err == nil && !a.Absolute && (a.Property != "") == isOfProperty {
+		for _, step := range a.Steps {
+			list = append(list, step.Text)
+		}
+	}
+	return list
 }
 
 func newUses(n, before *merge.Node, isGuess bool, namesIn func(string) []string) []merge.Use {
