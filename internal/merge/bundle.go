@@ -50,7 +50,7 @@ func (e *entry) bundleDoubt() {
 	b := &bundle{question: question{about: e, kind: ofDoubt}, subject: e, cause: "changed so much that it may not be the same object in ours and theirs"}
 	if e.nodes[Base] == nil {
 		b.question.kind, b.cause = ofBundle, "added by both sides under one name, with other values"
-	} else if e.changeIn(Ours) == nil || e.changeIn(Theirs) == nil {
+	} else if !e.isTouchedBy(Ours) || !e.isTouchedBy(Theirs) {
 		return
 	}
 	e.eachKeyed(func(child *entry) {
@@ -72,7 +72,7 @@ func bundleRemoval(removal *Node, side Side) {
 		return
 	}
 	for _, n := range parent.Children {
-		if n.Role != Object || !n.Has(Unites) || n.Has(Removes) || !isWithin(n.Name, removal.Name) || n.entry.changeIn(side.other()) == nil {
+		if n.Role != Object || !n.Has(Unites) || n.Has(Removes) || !isWithin(n.Name, removal.Name) || !n.entry.isTouchedBy(side.other()) {
 			continue
 		}
 		b := &bundle{question: question{about: n.entry, kind: ofBundle}, subject: n.entry, cause: "removed in " + side.String() + " and changed in " + side.other().String()}

@@ -3,6 +3,8 @@ package merge
 import (
 	"errors"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // goesWith returns what holds a deleted entry and was deleted with it, or nil. The two
@@ -47,9 +49,14 @@ func (s *structure) objectionTo(e *entry) *Conflict {
 	deleter := e.deleter()
 	keeper := deleter.other()
 	c := s.conflictAt(e, "deleted in "+deleter.String()+" and ")
-	change := e.changeIn(keeper)
+	var change *entry
+	others := e.changesIn(keeper, nil)
+	isMoved := e.parentIn(keeper) != e.parentIn(Base)
+	if len(others) > 0 && !isMoved {
+		change, others = others[0], others[1:]
+	}
 	switch {
-	case e.parentIn(keeper) != e.parentIn(Base):
+	case isMoved:
 		c.Cause += "moved in " + keeper.String()
 		c.Values[Base], c.Values[keeper] = s.parent(e.nodes[Base]), s.parent(e.nodes[keeper])
 	case change != nil && change.any().Role == Object:
@@ -70,7 +77,28 @@ func (s *structure) objectionTo(e *entry) *Conflict {
 	default:
 		return nil
 	}
+	c.Cause += s.alsoAtStake(others)
 	return &c
+}
+
+// alsoAtStake words the further changes that a deletion would take with it.
+func (s *structure) alsoAtStake(changes []*entry) string {
+	const mostNamed = 3
+	var places []string
+	for _, change := range changes[:min(len(changes), mostNamed)] {
+		if n := change.any(); n.Role == Object {
+			places = append(places, s.object(n))
+		} else {
+			places = append(places, s.place(n))
+		}
+	}
+	if more := len(changes) - mostNamed; more > 0 {
+		places = append(places, strconv.Itoa(more)+" more")
+	}
+	if len(places) == 0 {
+		return ""
+	}
+	return "; also at stake: " + strings.Join(places, ", ")
 }
 
 func (r *rendering) sideOf(b *bundle) Side {

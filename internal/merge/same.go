@@ -60,23 +60,26 @@ func digest(n *Node) uint64 {
 	return maphash.Comparable(seed, c)
 }
 
-// changeIn returns the first thing in an entry that a side has changed or added, or nil.
-// What would be no loss if the other side's deletion stood doesn't count: layout,
-// bookkeeping, deleted objects and comments, and objects that the other side has moved out.
-func (e *entry) changeIn(side Side) *entry {
+// isTouchedBy reports whether an entry has any of [entry.changesIn].
+func (e *entry) isTouchedBy(side Side) bool { return len(e.changesIn(side, nil)) > 0 }
+
+// changesIn appends the things in an entry that a side has changed or added. What would be
+// no loss if the other side's deletion stood doesn't count: layout, bookkeeping, deleted
+// objects and comments, and objects that the other side has moved out.
+func (e *entry) changesIn(side Side, list []*entry) []*entry {
 	old, now := e.nodes[Base], e.nodes[side]
 	switch n := e.any(); {
 	case n.Role == Blank, n.Has(Bookkeeping | Counter), sameText(old, now) && !e.mixed:
-		return nil
+		return list
 	case now == nil && n.Role != Keyed:
-		return nil
+		return list
 	case n.Role == Object && old == nil:
-		return e
+		return append(list, e)
 	case !e.isContainer() && (now != nil || !old.isContainer()):
 		if sameValue(old, now) {
-			return nil
+			return list
 		}
-		return e
+		return append(list, e)
 	}
 	e.link()
 	for _, version := range [...]*Node{now, old} {
@@ -84,23 +87,21 @@ func (e *entry) changeIn(side Side) *entry {
 			continue
 		}
 		for _, child := range version.Children {
-			if change := e.changeInChild(child.entry, side, version == now); change != nil {
-				return change
-			}
+			list = e.changesInChild(child.entry, side, version == now, list)
 		}
 	}
-	return nil
+	return list
 }
 
-func (e *entry) changeInChild(child *entry, side Side, isOnSide bool) *entry {
+func (e *entry) changesInChild(child *entry, side Side, isOnSide bool, list []*entry) []*entry {
 	isObject := child.any().Role == Object
 	switch {
 	case !isOnSide && (isObject || child.nodes[side] != nil):
-		return nil
+		return list
 	case isObject && child.parentIn(Base) != e:
-		return child
+		return append(list, child)
 	case isObject && child.nodes[side.other()] != nil && child.parentIn(side.other()) != e:
-		return nil
+		return list
 	}
-	return child.changeIn(side)
+	return child.changesIn(side, list)
 }

@@ -121,6 +121,11 @@ func TestConflictsInXMLAreNamedAndEitherSideCanWin(t *testing.T) {
 			conflict: `crate "b": hp: the object is deleted in ours and changed in theirs (base "3", ours none, theirs "8")`,
 		},
 		{
+			name: "changed in two places and deleted", ours: change{`x="1"`, `x="8"`, `x="2"`, `x="9"`}, theirs: change{shed, ""},
+			conflict: `group "shed": x: the object is deleted in theirs and changed in ours, at group "shed"/lamp[1]; ` +
+				`also at stake: x of group "shed"/lamp[2] (base "1", ours "8", theirs none)`,
+		},
+		{
 			name: "added to and deleted", ours: change{barn, inBarn("    <cow/>\n")}, theirs: change{barn, ""},
 			conflict: `group "barn": deleted in theirs and given group "barn"/cow[1] in ours`,
 		},
