@@ -75,6 +75,21 @@ func (v *version) respelled(n *merge.Node, old *node, items []*node) string {
 	return splice.Within(v.text, n.Offset, n.Offset+len(n.Text), v.replace(old, newList(items...)))
 }
 
+// valuesIn reads the versions of a key's value that are to be joined.
+func (v *version) valuesIn(j merge.Joining) (values [3]*node, ok bool) {
+	for side, version := range j.Nodes {
+		if version == nil {
+			continue
+		}
+		file, err := parse("{"+version.Text+"\n}", v.context)
+		if err != nil {
+			return values, false
+		}
+		values[side] = get(file.Root, version.Name)
+	}
+	return values, true
+}
+
 func markIntGrid(n *merge.Node, list *node, layer *object) {
 	items := itemsOf(list)
 	cells := make([]uint32, len(items))
@@ -114,16 +129,13 @@ func needsOfCells(layer *object, before *merge.Node) []merge.Use {
 
 func markTiles(n *merge.Node, list *node, layer *object) {
 	n.Rules = &merge.Rules{Join: inLayer(layer, func(j merge.Joining) (string, bool) {
+		lists, ok := layer.in.valuesIn(j)
+		if !ok {
+			return "", false
+		}
 		var stacks [3]map[image.Point][]*node
-		for side, version := range j.Nodes {
-			if version == nil {
-				continue
-			}
-			file, err := parse("{"+version.Text+"\n}", layer.in.context)
-			if err != nil {
-				return "", false
-			}
-			stacks[side] = stacksOf(get(file.Root, "gridTiles"), gridSizeOf(layer))
+		for side, tiles := range lists {
+			stacks[side] = stacksOf(tiles, gridSizeOf(layer))
 		}
 		return layer.in.respelled(n, list, joinStacks(stacks, j.Settle)), true
 	})}

@@ -27,6 +27,9 @@ func (d dialect) describe(n *merge.Node, v *node) (isValue bool) {
 		return false
 	default:
 		markValue(n, v, owner)
+		if slices.Contains(setKeys, n.Name) && v.Kind == datatree.List && owner.kind != kindRule {
+			markSet(n, v, owner)
+		}
 	}
 	return true
 }
@@ -125,17 +128,12 @@ func definitionsAround(o *object) (uses []merge.Use) {
 	return uses
 }
 
-// usesOf returns the rules of an object's value that refers to some ids.
+// usesOf returns the rules of an object's value that refers to some ids. Those that it had
+// before count too, since choosing it undoes the other side's removal of them.
 func usesOf(owner *object, ids func() []string) *merge.Rules {
-	return &merge.Rules{Uses: func(_, before *merge.Node) (uses []merge.Use) {
-		var old []merge.Use
-		if before != nil && before.Rules != nil && before.Rules.Uses != nil {
-			old = before.Rules.Uses(before, nil)
-		}
+	return &merge.Rules{Uses: func(_, _ *merge.Node) (uses []merge.Use) {
 		for _, id := range ids() {
-			if use := (merge.Use{Key: id}); !slices.Contains(old, use) {
-				uses = append(uses, use)
-			}
+			uses = append(uses, merge.Use{Key: id})
 		}
 		return append(uses, definitionsAround(owner)...)
 	}}
@@ -147,7 +145,7 @@ func markField(n *merge.Node, field *object) {
 	value := field.get("__value")
 	var targets, ids []string
 	for _, item := range oneOrMany(value) {
-		if iid := textOf(get(item, "entityIid")); iid != "" {
+		if iid := targetOf(item); iid != "" {
 			targets, ids = append(targets, iid), append(ids, idOf(kindEntity, iid))
 		}
 	}
@@ -166,12 +164,4 @@ func markField(n *merge.Node, field *object) {
 	n.Rules = usesOf(field, func() []string {
 		return slices.Concat(ids, enumValuesIn(value, field), definitionsIn("__value", value, field))
 	})
-}
-
-// isUnset is true of a field that has its definition's default.
-func isUnset(field *object) bool {
-	stored := field.get("realEditorValues")
-	items := itemsOf(stored)
-	isArray := strings.HasPrefix(field.text("__type"), "Array<")
-	return stored != nil && (len(items) == 0 || !isArray && isNull(items[0]))
 }

@@ -43,13 +43,32 @@ func (r *review) settleIdentifiers() (patches []splice.Patch) {
 			continue // a side had both already
 		}
 		free := scopedName{pair[0].parent, pair[0].kind, pair[0].name()}
-		for n := 2; holders[free] != nil; n++ {
-			free.identifier = fmt.Sprintf("%s_%d", pair[0].name(), n)
+		yielding := automaticallyNamed(versions)
+		stem, first := free.identifier+"_", 2
+		if letters := strings.TrimRight(free.identifier, "0123456789"); yielding != nil && letters != free.identifier {
+			stem, first = letters, numberOf(newString(free.identifier[len(letters):]))
+		}
+		for n := first; holders[free] != nil; n++ {
+			free.identifier = fmt.Sprint(stem, n)
 		}
 		holders[free] = pair[0]
-		patches = append(patches, rename(versions[otherThan(r.settle(nameConflict(versions, free.identifier)))], free.identifier)...)
+		if yielding == nil {
+			yielding = versions[otherThan(r.settle(nameConflict(versions, free.identifier)))]
+		}
+		patches = append(patches, rename(yielding, free.identifier)...)
 	}
 	return patches
+}
+
+// automaticallyNamed returns a level whose identifier nobody has chosen, theirs first, or nil.
+// One with a file of its own can't be renamed without that file.
+func automaticallyNamed(versions [3]*object) *object {
+	for _, side := range [...]merge.Side{merge.Theirs, merge.Ours} {
+		if level := versions[side]; level.text("useAutoIdentifier") == "true" && !level.in.isSplit() {
+			return level
+		}
+	}
+	return nil
 }
 
 // hasNamed reports whether a side has an object under the same identifier and parent.

@@ -76,6 +76,8 @@ func meaningOf(values ...*node) (meaning string) {
 
 func isNull(n *node) bool { return n == nil || n.Kind == datatree.Null }
 
+func newNull() *node { return &node{Kind: datatree.Null, Text: "null"} }
+
 func newInt(number int) *node { return &node{Text: strconv.Itoa(number)} }
 
 func newString(text string) *node { return &node{Text: text, Style: datatree.DoubleQuoted} }

@@ -56,6 +56,29 @@ func pairItems(lists [3][]*node, keyOf func(*node) string) (keys []string, items
 	return keys, items
 }
 
+// setKeys has the keys of lists whose order means nothing. A rule's tileIds are not among them.
+var setKeys = []string{"optionalRules", "flags", "tags", "requiredTags", "excludedTags", "uiFilterTags", "allowedRefTags", "tileIds"}
+
+// markSet lets a list merge item by item.
+func markSet(n *merge.Node, list *node, owner *object) {
+	n.Rules = cmp.Or(n.Rules, new(merge.Rules))
+	n.Rules.Join = func(j merge.Joining) (string, bool) {
+		values, ok := owner.in.valuesIn(j)
+		var lists [3][]*node
+		for side, value := range values {
+			lists[side] = itemsOf(value)
+		}
+		var kept []*node
+		keys, items := pairItems(lists, func(item *node) string { return meaningOf(item) })
+		for _, key := range keys {
+			if item := blend(items[key]); item != nil && !j.Lacks(idOf(targetKinds[n.Name], textOf(item))) {
+				kept = append(kept, item)
+			}
+		}
+		return owner.in.respelled(n, list, kept), ok
+	}
+}
+
 func listsOf(versions [3]*node, key string) (lists [3][]*node) {
 	for side, list := range membersOf(versions, key) {
 		lists[side] = itemsOf(list)

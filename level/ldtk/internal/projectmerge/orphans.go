@@ -20,13 +20,42 @@ func (r *review) dropOrphans() (patches []splice.Patch) {
 		o := r.merged.byNode[n]
 		return o != nil && r.isDeleted(o.definitionID()) && (o.kind == kindField && isUnset(o) || o.kind == kindLayer && isEmptyLayer(o))
 	}
-	for _, o := range r.merged.objects {
+	return r.merged.removeObjects(isOrphan)
+}
+
+// forgetInstances takes the fields and layers that neither side has out of the base. Otherwise
+// deleting a definition would count as a change to each entity or level that the other side deletes.
+func (a *alignment) forgetInstances() (patches sidePatches) {
+	base, ours, theirs := a.sides[merge.Base], a.sides[merge.Ours], a.sides[merge.Theirs]
+	isKept := func(o *object) bool { return ours.has(o.id) || theirs.has(o.id) }
+	gone := map[*node]bool{}
+	for _, o := range base.objects {
+		if (o.kind == kindField || o.kind == kindLayer) && isKept(o.parent) && !isKept(o) && !slices.ContainsFunc(o.children, isKept) {
+			gone[o.node] = true
+		}
+	}
+	if len(gone) > 0 {
+		patches[merge.Base] = base.removeObjects(func(n *node) bool { return gone[n] })
+	}
+	return patches
+}
+
+// removeObjects takes objects out of their lists.
+func (v *version) removeObjects(isGone func(*node) bool) (patches []splice.Patch) {
+	var visit func(o *object)
+	visit = func(o *object) {
 		for _, it := range o.node.Items {
 			if kindsIn[o.kind][it.Key.Text] != "" {
-				patches = append(patches, r.merged.remove(it.Value, isOrphan)...)
+				patches = append(patches, v.remove(it.Value, isGone)...)
+			}
+		}
+		for _, child := range o.children {
+			if !isGone(child.node) {
+				visit(child)
 			}
 		}
 	}
+	visit(v.root)
 	return patches
 }
 

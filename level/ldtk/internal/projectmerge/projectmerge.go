@@ -1,12 +1,14 @@
 // Package projectmerge tells the merge what LDtk's projects and level files mean.
 //
 // The three versions are aligned first: what theirs has added under a uid of ours gets a new
-// one, and each level gets one size. Then the merge compares what designers have set, and
-// takes no notice of what LDtk derives. Last, a review of the merged text settles clashes of
-// sizes and names, and brings the derived values into step.
+// one, and what LDtk has done throughout one side, as for a resize, is repeated in the others.
+// Then the merge compares what designers have set, and takes no notice of what LDtk derives.
+// Last, a review of the merged text settles clashes of sizes and names, and brings the derived
+// values into step.
 package projectmerge
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/propbag/propbag/internal/datatree"
@@ -58,16 +60,36 @@ func (f Format) Align(texts [3]string, c merge.Context) (merge.Aligned, error) {
 	if ours := a.sides[merge.Ours].root; ours.kind == kindLevel && ours.id != a.sides[merge.Theirs].root.id {
 		return a.chooseLevel(), nil
 	}
-	for _, step := range []func() error{a.alignUIDs, a.alignSizes} {
-		if err := step(); err != nil {
-			return merge.Aligned{}, err
-		}
+	if err := a.align(); err != nil {
+		return merge.Aligned{}, err
 	}
 	aligned := merge.Aligned{Notes: a.notes, Finish: a.review}
 	for side, v := range a.sides {
 		aligned.Texts[side] = v.text
 	}
 	return aligned, nil
+}
+
+// sidePatches has the changes to each version.
+type sidePatches [3][]splice.Patch
+
+func (a *alignment) align() (err error) {
+	steps := []func() sidePatches{
+		a.alignUIDs, a.alignCellValues, a.alignEnumValues, a.alignTilesets, a.alignSizes, a.alignTargets, a.forgetInstances,
+	}
+	for _, step := range steps {
+		for side, patches := range step() {
+			if a.sides[side], err = a.sides[side].patched(patches); err != nil {
+				return err
+			}
+		}
+	}
+	a.noteExportedValues()
+	return nil
+}
+
+func (a *alignment) note(format string, args ...any) {
+	a.notes = append(a.notes, fmt.Sprintf(format, args...))
 }
 
 // chooseLevel keeps two levels that have the same file from being mixed.
@@ -101,6 +123,7 @@ func (a *alignment) review(text string, settle settler) (string, error) {
 	// Each step sees the work of those before it. Until the last, uids mean what they do in the sides.
 	steps := []func() []splice.Patch{
 		r.dropOrphans, r.blendAutoTiles, r.settleSizes, r.followGridSizes, r.settleIdentifiers, r.followEnums,
+		r.dropDeadTargets, r.followFields, r.orderOf(kindField), r.orderOf(kindLayer),
 		r.refreshDerived, r.blendNeighbours, r.blendToc, r.followMoves, r.raiseCounter, r.settleUIDs,
 	}
 	for _, step := range steps {

@@ -32,8 +32,7 @@ type sizeClash struct {
 }
 
 // alignSizes repeats one side's resize of a level in the versions that lack it.
-func (a *alignment) alignSizes() (err error) {
-	var patches [3][]splice.Patch
+func (a *alignment) alignSizes() (patches sidePatches) {
 	for _, level := range a.sides[merge.Ours].all(kindLevel) {
 		versions := a.versionsOf(level.id)
 		if versions[merge.Ours] == nil || versions[merge.Theirs] == nil {
@@ -45,12 +44,7 @@ func (a *alignment) alignSizes() (err error) {
 			}
 		}
 	}
-	for side := range a.sides {
-		if a.sides[side], err = a.sides[side].patched(patches[side]); err != nil {
-			return err
-		}
-	}
-	return nil
+	return patches
 }
 
 // alignSize returns what must be done to each version of a level, or nil.
@@ -60,23 +54,28 @@ func (a *alignment) alignSize(versions [3]*object) (changes [3]*reshape) {
 		own       [3]reshape
 		isLinedUp = true
 	)
+	contents := base.source("layerInstances")
+	areBothEdited := contents != ours.source("layerInstances") && contents != theirs.source("layerInstances")
 	for _, side := range bothSides {
 		own[side] = reshape{model: versions[side]}
-		if base != nil && sizeOf(base) != sizeOf(versions[side]) {
+		if base != nil && (sizeOf(base) != sizeOf(versions[side]) || areBothEdited) {
 			offset, ok := findOffset(base, versions[side])
 			own[side].offset, isLinedUp = offset, isLinedUp && ok
 		}
 	}
+	isResized := func(side merge.Side) bool {
+		return !haveOneShape(base, versions[side]) || own[side].offset != image.Point{}
+	}
 	cause := "resized in two ways"
 	if haveOneShape(ours, theirs) && own[merge.Ours].offset == own[merge.Theirs].offset {
-		if base != nil && !haveOneShape(base, ours) {
+		if base != nil && isResized(merge.Ours) {
 			changes[merge.Base] = &own[merge.Ours]
 		}
 		return changes
 	}
 	for _, resizer := range bothSides {
 		other, change := otherThan(resizer), &own[resizer]
-		if base == nil || !haveOneShape(base, versions[other]) {
+		if base == nil || isResized(other) {
 			continue
 		}
 		isPainted, isCut := change.meets(base, versions[other])
@@ -90,6 +89,9 @@ func (a *alignment) alignSize(versions [3]*object) (changes [3]*reshape) {
 	for side, level := range versions {
 		if level != nil {
 			c.Values[side] = new(fmt.Sprintf("%d by %d pixels", sizeOf(level).X, sizeOf(level).Y))
+		}
+		if offset := own[side].offset; offset != (image.Point{}) && sizeOf(level) == sizeOf(base) {
+			*c.Values[side] += fmt.Sprintf(", with the contents moved by %v", offset)
 		}
 	}
 	between := own[merge.Theirs].offset.Sub(own[merge.Ours].offset)
@@ -146,78 +148,4 @@ func (r reshape) meets(base, changed *object) (isPainted, isCut bool) {
 		}
 	}
 	return isPainted, isCut
-}
-
-// landmark is a filled cell of a level before a resize, with its layer's cells after it.
-type landmark struct {
-	cell     image.Point
-	paint    string
-	gridSize int
-	after    map[image.Point]string
-}
-
-func landmarksOf(old, fresh *object) (marks []landmark) {
-	const mostPerLayer = 256
-	for _, layer := range old.all(kindLayer) {
-		twin := twinIn(fresh, layer)
-		if twin == nil {
-			continue
-		}
-		before, after := paintOf(layer), paintOf(twin)
-		cells := slices.SortedFunc(maps.Keys(before), byRows)
-		for i := 0; i < len(cells); i += len(cells)/mostPerLayer + 1 {
-			marks = append(marks, landmark{cells[i], before[cells[i]], gridSizeOf(layer), after})
-		}
-	}
-	return marks
-}
-
-// findOffset returns how many pixels a resize has moved a level's contents by, and whether
-// most cells agree with that. LDtk moves the level the opposite way, unless the world is linear.
-func findOffset(old, fresh *object) (best image.Point, isSure bool) {
-	growth, hint := sizeOf(fresh).Sub(sizeOf(old)), placeOf(old).Sub(placeOf(fresh))
-	marks, moves, step := landmarksOf(old, fresh), map[image.Point]int{}, 0
-	for _, layer := range old.all(kindLayer) {
-		if size := gridSizeOf(layer); step == 0 || size < step {
-			step = size
-		}
-		for _, entity := range layer.children {
-			if now := fresh.in.byID[entity.id]; now != nil {
-				moves[pointOf(now.get("px")).Sub(pointOf(entity.get("px")))]++
-			}
-		}
-	}
-	var bestScore []int
-	for _, y := range offsetsUpTo(growth.Y, step, hint.Y) {
-		for _, x := range offsetsUpTo(growth.X, step, hint.X) {
-			offset, agreeing, kept := image.Pt(x, y), 0, 0
-			for _, m := range marks {
-				if cell := m.cell.Add(offset.Div(m.gridSize)); cell.Mul(m.gridSize).In(image.Rectangle{Max: sizeOf(fresh)}) {
-					kept++
-					if m.after[cell] == m.paint {
-						agreeing++
-					}
-				}
-			}
-			score := []int{2*agreeing - kept + moves[offset], 0, -x*x - y*y}
-			if offset == hint && x*(x-growth.X) <= 0 && y*(y-growth.Y) <= 0 { // beyond the growth, the level was just moved
-				score[1] = 1
-			}
-			if slices.Compare(score, bestScore) > 0 {
-				best, bestScore, isSure = offset, score, 4*agreeing >= 3*kept
-			}
-		}
-	}
-	return best, isSure
-}
-
-// offsetsUpTo returns the offsets to try on one axis.
-func offsetsUpTo(growth, step, hint int) []int {
-	const mostSteps = 64
-	offsets := []int{0, growth, hint}
-	for i := 1; step > 0 && i <= mostSteps && i*step < max(growth, -growth); i++ {
-		offsets = append(offsets, i*step*growth/max(growth, -growth))
-	}
-	slices.Sort(offsets)
-	return slices.Compact(offsets)
 }

@@ -121,10 +121,10 @@ func (a *alignment) added(side merge.Side) []*object {
 
 // alignUIDs gives a new uid to each thing that theirs has added under the uid of another that
 // ours has added. That may make further ones differ, by their parent or by what they refer to.
-func (a *alignment) alignUIDs() (err error) {
+func (a *alignment) alignUIDs() (patches sidePatches) {
 	if a.sides[merge.Ours].root.kind == kindLevel {
 		a.noteForeignClashes()
-		return nil
+		return patches
 	}
 	ours, added := map[string][]*object{}, a.added(merge.Theirs)
 	for _, o := range a.added(merge.Ours) {
@@ -149,9 +149,8 @@ func (a *alignment) alignUIDs() (err error) {
 			next++
 		}
 	}
-	theirs := a.sides[merge.Theirs]
-	a.sides[merge.Theirs], err = theirs.patched(theirs.renumber(given))
-	return err
+	patches[merge.Theirs] = a.sides[merge.Theirs].renumber(given)
+	return patches
 }
 
 // dependsOn reports whether a new definition or rule is in one of some others, or refers to one.
@@ -183,7 +182,7 @@ func (a *alignment) noteClash(c uidClash) {
 		a.clashes = append(a.clashes, c)
 		return
 	}
-	a.notes = append(a.notes, fmt.Sprintf("both sides have added uid %s; their %s is now %s", c.theirs.text("uid"), c.theirs.title(), c.fresh))
+	a.note("both sides have added uid %s; their %s is now %s", c.theirs.text("uid"), c.theirs.title(), c.fresh)
 }
 
 // settleUIDs asks who keeps each uid that the levels' own files may use.
@@ -214,7 +213,7 @@ func (a *alignment) noteForeignClashes() {
 	for _, o := range a.sides[merge.Theirs].objects {
 		id, theirs := o.definitionID(), o.text("__identifier")
 		if ours := names[merge.Ours][id]; ours != "" && ours != theirs && names[merge.Base][id] == "" {
-			a.notes = append(a.notes, fmt.Sprintf("%s is %q in ours and %q in theirs; give each the uid that it has in the merged project", id, ours, theirs))
+			a.note("%s is %q in ours and %q in theirs; give each the uid that it has in the merged project", id, ours, theirs)
 			delete(names[merge.Ours], id)
 		}
 	}
