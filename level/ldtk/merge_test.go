@@ -205,6 +205,7 @@ func FuzzMerge(f *testing.F) {
 	others := []string{
 		redone(base, growHall), redone(base, paintHall), redone(base, addDefinitions("A", 50)),
 		files{keep: base}.with(keep, `"px":[24,32]`, `"px":[1,2]`)[keep],
+		redone(base, slideHall), redone(base, addNovice), redone(base, deleteTarget("gate")), strings.ReplaceAll(base, `"Axe"`, `"Hatchet"`),
 	}
 	f.Fuzz(func(t *testing.T, at uint16, length uint8, text string, choice uint8) {
 		from := int(at) % len(base)

@@ -111,11 +111,14 @@ func TestANewEntityTakesTheOtherSidesDefault(t *testing.T) {
 		{"life", `{"id": "V_Int", "params": [5]}`, "5"},
 		{"name", `{"id": "V_String", "params": ["Bo"]}`, `"Bo"`},
 		{"asleep", `{"id": "V_Bool", "params": [true]}`, "true"},
+		{"tint", `{"id": "V_Int", "params": [255]}`, `"#0000FF"`},
+		{"badge", `{"id": "V_String", "params": ["0,8,16,32"]}`, `{"tilesetUid": 1, "x": 0, "y": 8, "w": 16, "h": 32}`},
 	} {
 		redefine := inTurn(putIn(c.field, `"defaultOverride": `+c.override), putField("recruit", c.field, `"__value": `+c.value))
-		wantBoth(t, withCells(), redefine, addNovice, redefine, addNovice)
+		base := withCells()
+		wantText(t, redone(cleanMerge(t, keep, base, redone(base, redefine), redone(base, addNovice))), redone(base, redefine, addNovice))
 		own := setField("recruit", "life", "V_Int", "3")
-		wantBoth(t, withCells(), redefine, own, redefine, own)
+		wantBoth(t, base, redefine, own, redefine, own)
 	}
 }
 

@@ -28,7 +28,7 @@ func (a *alignment) alignEnumValues() (patches sidePatches) {
 // differ in nothing else, and a field that had the old one must have the new one, if there is any such field.
 func renamedIn(side *version, old *object) *object {
 	enum := side.byID[old.parent.id]
-	if enum == nil || side.has(old.id) {
+	if enum == nil || side.has(old.id) || old.in.byID[old.id] == nil {
 		return nil
 	}
 	at := slices.Index(old.parent.children, old)

@@ -11,7 +11,7 @@ import (
 // alignTargets lets both sides' removals from a list of references stand, if that is all that they have done to it.
 func (a *alignment) alignTargets() (patches sidePatches) {
 	for _, field := range a.sides[merge.Base].all(kindField) {
-		if field.text("__type") != "Array<EntityRef>" {
+		if field.text("__type") != "Array<EntityRef>" || field.in.byID[field.id] == nil {
 			continue
 		}
 		versions := a.versionsOf(field.id)
