@@ -115,6 +115,9 @@ func TestANewEntityTakesTheOtherSidesDefault(t *testing.T) {
 		{"badge", `{"id": "V_String", "params": ["0,8,16,32"]}`, `{"tilesetUid": 1, "x": 0, "y": 8, "w": 16, "h": 32}`},
 	} {
 		redefine := inTurn(putIn(c.field, `"defaultOverride": `+c.override), putField("recruit", c.field, `"__value": `+c.value))
+		if c.field == "tint" {
+			redefine = inTurn(redefine, putIn("recruit", `"__smartColor": `+c.value))
+		}
 		base := withCells()
 		wantText(t, redone(cleanMerge(t, keep, base, redone(base, redefine), redone(base, addNovice))), redone(base, redefine, addNovice))
 		own := setField("recruit", "life", "V_Int", "3")
