@@ -77,7 +77,7 @@ func (b *Bag) Duration(name string) time.Duration { return store.Get[time.Durati
 
 // Set overrides a property, even with the value that it has anyway. A string is
 // stored as it is, an [Object] of the same level or of the property's catalogue as a reference to it, and
-// anything else as [classdef.Format] writes it.
+// anything else as [classdef.Format] writes it. For a reference, nil means no object.
 //
 // Set refuses an undeclared name, a value that the declaration forbids, and text
 // that no file can hold. Setting "template" changes the template: by name in a
@@ -87,22 +87,25 @@ func (b *Bag) Duration(name string) time.Duration { return store.Get[time.Durati
 // A []Object becomes the list of their names, so each needs one that no other object has.
 func (b *Bag) Set(name string, value any) error {
 	if o, ok := value.(Object); ok {
-		if v := reflect.ValueOf(o); v.Kind() != reflect.Pointer || !v.IsNil() { // a nil is refused like any other
-			value = recordOf(o)
-		}
+		value = recordOrNil(o)
 	} else if objects, ok := value.([]Object); ok {
 		value = recordsOf(objects)
 	}
 	return b.record().Set(name, value)
 }
 
+func recordOrNil(o Object) *store.Record {
+	if v := reflect.ValueOf(o); o == nil || v.Kind() == reflect.Pointer && v.IsNil() {
+		return nil
+	}
+	return recordOf(o)
+}
+
 // recordsOf has nil for an object that is nil.
 func recordsOf(objects []Object) []*store.Record {
 	records := make([]*store.Record, len(objects))
 	for i, o := range objects {
-		if v := reflect.ValueOf(o); o != nil && (v.Kind() != reflect.Pointer || !v.IsNil()) {
-			records[i] = recordOf(o)
-		}
+		records[i] = recordOrNil(o)
 	}
 	return records
 }

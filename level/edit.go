@@ -99,6 +99,9 @@ func (e *Edit) Set(o Object, property string, value any) error {
 	if n.Rec.Temporary(property) != nil {
 		return o.Properties().Set(property, value)
 	}
+	if value == nil {
+		return n.Rec.Blame(property, errors.New(`nil is not a value in an edit; "" clears a reference`))
+	}
 	if other, ok := value.(Object); ok && !isNil(other) && e.level.catalogueOf(n.Rec, property) != nil {
 		value = recordOf(other)
 	} else if ok {

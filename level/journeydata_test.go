@@ -136,8 +136,6 @@ func TestSpawnTakesRecordsThatHoldObjects(t *testing.T) {
 
 	_, err = level.SpawnAs[*pedlar](a, nil, "pedlar", level.Props{"best": unnamed})
 	fails(t, err, "catalogue")
-	_, err = level.SpawnAs[*pedlar](a, nil, "pedlar", level.Props{"partner": (*pedlar)(nil)})
-	fails(t, err, "partner")
 	equal(t, dump(a), before)
 }
 

@@ -139,7 +139,7 @@ func (h *host) Follow(from *store.Record, property, text string) (*store.Record,
 var errOtherLevel = errors.New("an object can refer only to one in its own level")
 
 func (h *host) Spell(from *store.Record, property string, to *store.Record) (string, error) {
-	if c := h.scene.loader.CatalogueOf(from.Table().Declaration(property)); c != nil {
+	if c := h.scene.loader.CatalogueFor(from, property); c != nil {
 		return c.Spell(to)
 	}
 	switch {
@@ -154,9 +154,28 @@ func (h *host) Spell(from *store.Record, property string, to *store.Record) (str
 }
 
 func (h *host) Pin(from *store.Record, property, text string, to *store.Record) {
-	if !h.InCatalogue(from.Table().Declaration(property)) {
+	if h.scene.loader.CatalogueFor(from, property) == nil {
 		h.level.pins.Put(from, property, text, to)
 	}
+}
+
+func (h *host) Pinned(from *store.Record, property string) *store.Record {
+	return h.level.pins.Target(from, property)
+}
+
+func (h *host) IsGone(from *store.Record, property, text string) bool {
+	if target := h.Pinned(from, property); target != nil {
+		return target.Node() == nil || !h.scene.tree.Keeps(target.Node())
+	}
+	if from.Node() == nil || h.scene.loader.CatalogueFor(from, property) != nil {
+		return false
+	}
+	found := h.scene.loader.Refs().Find(refs.RefOf(from.Node(), property, tree.Blueprint), text)
+	return len(found) == 1 && !h.scene.tree.Keeps(found[0])
+}
+
+func (h *host) ReferenceSetBy(instance *store.Record, parameter string) *classdef.Property {
+	return h.scene.loader.ReferenceSetBy(instance, parameter)
 }
 
 func (h *host) Refer(from *store.Record, property string, to *store.Record) (string, error) {
@@ -164,7 +183,7 @@ func (h *host) Refer(from *store.Record, property string, to *store.Record) (str
 	if err != nil {
 		return "", err
 	}
-	if text == "" || from.Node() == nil && !h.InCatalogue(from.Table().Declaration(property)) {
+	if text == "" || from.Node() == nil && h.scene.loader.CatalogueFor(from, property) == nil {
 		return "", errOtherLevel
 	}
 	h.Pin(from, property, text, to)

@@ -58,7 +58,7 @@ func (l *Level) catalogueOf(r *store.Record, property string) *load.Catalogue {
 	if len(l.loader.Catalogues()) == 0 {
 		return nil
 	}
-	return l.loader.CatalogueOf(r.Table().Declaration(property))
+	return l.loader.CatalogueFor(r, property)
 }
 
 func findEntry(c *load.Catalogue, text string) (Object, error) {

@@ -83,7 +83,12 @@ func (l *Level) createWith(parent Object, class string, props Props) (n, p *node
 	}
 	file, _ := props[prefab.FileAttr].(string)
 	l.loader.LearnParameters(n, file)
+	var arguments []string
 	for _, name := range slices.Sorted(maps.Keys(props)) {
+		if file != "" && prefab.IsInstance(n.Class()) && isObjectOrNil(props[name]) {
+			arguments = append(arguments, name)
+			continue
+		}
 		needsNoDeclaration := name == prefab.FileAttr && prefab.IsInstance(n.Class()) || l.loader.IsBuiltin(name)
 		if needsNoDeclaration && n.Rec.Table().Class.Property(name) == nil {
 			n.Rec.Put(n.Rec.Table().Intern(name), store.Given(""))
@@ -95,7 +100,43 @@ func (l *Level) createWith(parent Object, class string, props Props) (n, p *node
 	if err := l.loader.ExpandSpawn(n); err != nil {
 		return nil, nil, err
 	}
+	if err := l.giveArguments(n, arguments, props); err != nil {
+		return nil, nil, err
+	}
 	return n, p, l.loader.Fits(n, p)
+}
+
+func isObjectOrNil(value any) bool {
+	_, isObject := value.(Object)
+	return isObject || value == nil
+}
+
+// giveArguments gives a new instance the values whose texts depend on what its parameters set,
+// which is known only once it has its prefab's objects.
+func (l *Level) giveArguments(instance *node, names []string, props Props) error {
+	for _, name := range names {
+		o, _ := props[name].(Object)
+		if err := l.giveArgument(instance, name, o); err != nil {
+			return err
+		}
+		l.loader.PassAgain(instance)
+	}
+	return nil
+}
+
+func (l *Level) giveArgument(instance *node, name string, o Object) error {
+	if Of(o) == l && l.catalogueOf(instance.Rec, name) == nil {
+		return l.give(instance, name, o)
+	}
+	var target *store.Record
+	if !isNil(o) {
+		target = recordOf(o)
+	}
+	slot, text, err := instance.Rec.Prepare(name, target)
+	if err == nil {
+		instance.Rec.Put(slot, store.Given(text))
+	}
+	return err
 }
 
 // give puts a value into a node that is not linked yet.
@@ -122,6 +163,7 @@ func (l *Level) pinProps(n *node, props Props) {
 		if target, isObject := value.(Object); isObject && Of(target) == l {
 			slot, text, _ := n.Rec.Prepare(name, recordOf(target)) // give has checked it
 			n.Rec.Store(slot, store.Given(text))
+			l.loader.PassAgain(n)
 		}
 	}
 }

@@ -45,11 +45,11 @@ func TestATypedSpawnThatIsRefusedAddsNothing(t *testing.T) {
 	must(t, lvl.Remove(gone))
 	before := saveGame(t, lvl)
 	for want, props := range map[string]level.Props{
-		"density":          {"density": 99},
-		"did you mean":     {"densty": 1},
-		"not in the level": {"target": gone},
-		"its own level":    {"target": other.Root()},
-		"target":           {"target": (*crate)(nil)},
+		"density":            {"density": 99},
+		"did you mean":       {"densty": 1},
+		"not in the level":   {"target": gone},
+		"its own level":      {"target": other.Root()},
+		"nil is not a value": {"density": (*crate)(nil)},
 	} {
 		_, err := level.SpawnAs[*crate](lvl, nil, "crate", props)
 		fails(t, err, want)

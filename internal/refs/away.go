@@ -15,6 +15,15 @@ func (p *Pins) Held(ref Ref) *tree.Node {
 	return nil
 }
 
+// Target returns the object that a property is pinned to, wherever that is now, or nil.
+func (p *Pins) Target(r *store.Record, property string) *store.Record {
+	slot, known := r.Table().Lookup(property)
+	if held, pinned := p.byRecord[r][property]; known && pinned && r.Own(slot) == store.Given(held.text) {
+		return held.target
+	}
+	return nil
+}
+
 // ToTransient returns an empty text for each reference that is saved, and is pinned to an
 // object that never is.
 func (p *Pins) ToTransient(t *tree.Tree) []Respelling {

@@ -21,8 +21,12 @@ type pin struct {
 	target *store.Record
 }
 
-// Put pins a property, which has or is about to get a text, to a target.
+// Put pins a property, which has or is about to get a text, to a target. Nil unpins it.
 func (p *Pins) Put(r *store.Record, property, text string, target *store.Record) {
+	if target == nil {
+		delete(p.byRecord[r], property)
+		return
+	}
 	if p.byRecord == nil {
 		p.byRecord = map[*store.Record]map[string]pin{}
 	}

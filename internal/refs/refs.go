@@ -76,15 +76,23 @@ func (r *Resolver) Follow(ref Ref) (text string, found []*tree.Node) {
 
 // Find returns the objects that a reference's effective text fits best; don't modify the list.
 func (r *Resolver) Find(ref Ref, text string) []*tree.Node {
-	return r.find(ref, text, prefabOf(r.tree.Record(ref.From, ref.State), ref.Slot))
+	from := r.tree.Record(ref.From, ref.State)
+	prefab := prefabOf(from, ref.Slot)
+	if prefab == nil {
+		return r.find(ref, text, nil)
+	}
+	if stored, _ := from.Stored(ref.Slot); stored != text { // it is a bound field's, and no prefab's
+		prefab = nil
+	}
+	return r.find(ref, text, prefab)
 }
 
-// prefabOf returns the prefab in whose file a slot's text stands, or nil.
+// prefabOf returns the prefab in whose file a slot's stored text stands, or nil.
 func prefabOf(r *store.Record, slot store.Slot) *fileset.File {
 	if r.Shape().Base == nil {
 		return nil
 	}
-	if l := r.Layer(slot); l != nil {
+	if l := r.StoredLayer(slot); l != nil {
 		place, _ := l.Place.(fileset.Place)
 		return place.File
 	}
@@ -148,7 +156,7 @@ func (r *Resolver) Spell(ref Ref, to *tree.Node) string {
 func (r *Resolver) shortest(ref Ref, to *tree.Node) string {
 	v := r.tree.View(ref.State)
 	name := v.Name(to)
-	if isOnly(r.find(ref, name, nil), to) {
+	if isOnly(r.find(ref, name, nil), to) && !isShadowed(v, ref, name, to) {
 		return name
 	}
 	var below []address.Step
@@ -156,7 +164,7 @@ func (r *Resolver) shortest(ref Ref, to *tree.Node) string {
 		if above := v.Name(n); above != "" && n != to {
 			for _, tail := range [][]address.Step{{{Text: name}}, below} {
 				text := address.Address{Steps: append([]address.Step{{Text: above}}, tail...)}.String()
-				if isOnly(r.find(ref, text, nil), to) {
+				if isOnly(r.find(ref, text, nil), to) && !isShadowed(v, ref, above, to) {
 					return text
 				}
 			}
@@ -164,6 +172,13 @@ func (r *Resolver) shortest(ref Ref, to *tree.Node) string {
 		below = slices.Insert(below, 0, v.Step(n))
 	}
 	return v.Path(to)
+}
+
+// isShadowed reports whether an instance has a namesake of an object outside it. The text may be
+// for a parameter, and so be followed from the instance's own objects, which would find that first.
+func isShadowed(v tree.View, ref Ref, name string, to *tree.Node) bool {
+	mayBeParameter := ref.From.Is(store.Instance) && ref.From.Parent != nil && !isDeclared(ref.From.Rec.Table(), ref.Slot)
+	return mayBeParameter && !to.Under(ref.From) && len(v.Named(ref.From, name)) > 0
 }
 
 // Aim is a reference and the object that it should give.

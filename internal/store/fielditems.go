@@ -119,7 +119,8 @@ func (r *Record) syncCollection(f *field) (changed []string, failed error) {
 	failed = nil
 	r.ownTable()
 	c, l = r.bound(f)
-	changes, err := r.spread(c, l, f.variable, fail)
+	traced := r.traceField(f)
+	changes, err := r.spread(c, l, f.variable, traced, fail)
 	if err != nil {
 		fail(f.name, err)
 	}
@@ -127,6 +128,9 @@ func (r *Record) syncCollection(f *field) (changed []string, failed error) {
 		changed = append(changed, r.storeWithConsequences(change.slot, change.Override)...)
 	}
 	r.pinAssigned(f)
+	if err == nil {
+		r.settleDangling(traced)
+	}
 	return distinct(changed), failed
 }
 
@@ -171,7 +175,10 @@ func (r *Record) AssignedPart(name string) (Assigned, bool) {
 	slot, known = t.Find(a.Property.Name())
 	isStored, differs := known && r.has(slot), true
 	switch r.livePart(a.Property.Name(), func(v reflect.Value) {
-		if isStored {
+		if isNilObject(v) {
+			a.Text = r.danglingText(a.Property.Name())
+			differs = !isStored || held{text: a.Text} != r.unassigned(a.Property.Name(), v.Type())
+		} else if isStored {
 			a.Text, differs, a.Err = r.partDiffers(slot, v)
 		} else {
 			a.Text, a.Err = r.encodeVariable(a.Property.Name(), a.Property, v)

@@ -98,7 +98,7 @@ func (r *Record) Settled() *Record {
 	}
 	for _, f := range r.fields() {
 		if c, l := settled.bound(&f); l != nil && r.itemsDrifted(f) {
-			changes, _ := settled.spread(c, l, f.variable, func(string, error) {}) // what has no text stays as it is stored
+			changes, _ := settled.spread(c, l, f.variable, r.traceField(&f), func(string, error) {}) // what has no text stays as it is stored
 			for _, change := range changes {
 				settled.Put(change.slot, change.Override)
 			}
@@ -123,11 +123,15 @@ func (r *Record) LiveSlots() iter.Seq2[*Record, Slot] {
 // every member. Sparser ones would let a later change to a template mix its items with these.
 //
 // A member that has no text is told to failed, and keeps the value that it has.
-func (r *Record) spread(c *collection, l Layout, list reflect.Value, failed func(name string, err error)) ([]setting, error) {
+func (r *Record) spread(c *collection, l Layout, list reflect.Value, traced dangling, failed func(name string, err error)) ([]setting, error) {
 	t := r.Table()
 	var changes []setting
 	err := l.Walk(c.property.Name(), list, func(name string, v reflect.Value) {
 		slot := t.Intern(name)
+		if isNilObject(v) {
+			changes = append(changes, setting{slot, Given(traced.kept[name].text)})
+			return
+		}
 		text, err := r.textFor(slot, v)
 		if err != nil {
 			failed(name, err)
@@ -186,7 +190,12 @@ func (r *Record) PrepareItems(name string, v any) ([]Change, error) {
 		return nil, r.Blame(name, err)
 	}
 	var refused error
-	settings, err := r.spread(c, l, reflect.ValueOf(v), func(part string, err error) { refused = errors.Join(refused, r.Blame(part, err)) })
+	if l.holdsObjects() {
+		r.SyncItems() // or its pins would replace those of v
+		c = r.Table().part(whole).list
+	}
+	traced := r.trace(c, l, reflect.ValueOf(v))
+	settings, err := r.spread(c, l, reflect.ValueOf(v), traced, func(part string, err error) { refused = errors.Join(refused, r.Blame(part, err)) })
 	if err != nil {
 		return nil, r.Blame(name, err)
 	}
@@ -199,6 +208,7 @@ func (r *Record) PrepareItems(name string, v any) ([]Change, error) {
 		return nil, refused
 	}
 	r.pinItems(c, l, reflect.ValueOf(v), changes)
+	r.settleDangling(traced)
 	return changes, nil
 }
 

@@ -22,8 +22,14 @@ type Linker interface {
 	Follow(from *Record, property, text string) (*Record, error)
 	// Spell is [Host.Refer] that only reads. An object that has been removed has the empty text.
 	Spell(from *Record, property string, to *Record) (string, error)
-	// Pin keeps a property on an object for as long as it has a text.
+	// Pin keeps a property on an object for as long as it has a text. A nil object ends that.
 	Pin(from *Record, property, text string, to *Record)
+	// Pinned returns the object that a property is pinned to, though that be gone, or nil.
+	Pinned(from *Record, property string) *Record
+	// IsGone reports whether a dangling text meant an object that play has removed for good.
+	IsGone(from *Record, property, text string) bool
+	// ReferenceSetBy returns the reference that an instance's parameter sets, or nil.
+	ReferenceSetBy(instance *Record, parameter string) *classdef.Property
 	// NoteLinks says that a record's variables hold objects, and so need [Record.Relink].
 	NoteLinks(r *Record)
 	// InCatalogue reports whether a reference names the objects of another file.
@@ -46,6 +52,8 @@ type held struct {
 	text   string
 	target *Record
 }
+
+func (h held) dangles() bool { return h.text != "" && h.target == nil }
 
 func holdsObject(t reflect.Type) bool {
 	return (t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface) && Objects.IsType(t)
@@ -153,15 +161,24 @@ func (r *Record) heldFor(name string) held {
 // objectDiffers is [Record.Differs] for a variable that holds an object.
 func (r *Record) objectDiffers(slot Slot, variable reflect.Value) (text string, differs bool, err error) {
 	name := r.Table().Name(slot)
-	from, _ := r.referrer()
-	stored, _ := r.Stored(slot)
-	last := from.heldFor(name)
-	if last.text != stored {
-		last.target, _ = r.follow(name, stored, variable.Type()) // a dangling text gives nil
-	}
-	if targetIn(variable) == last.target {
+	if targetIn(variable) == r.unassigned(name, variable.Type()).target {
 		return "", false, nil
 	}
 	text, err = r.encodeVariable(name, nil, variable)
 	return text, err == nil, err
+}
+
+// unassigned returns a property's stored text, and what a variable of a type holds for that unless
+// the game has assigned to it.
+func (r *Record) unassigned(name string, t reflect.Type) held {
+	var stored string
+	if slot, known := r.Table().Lookup(name); known {
+		stored, _ = r.Stored(slot)
+	}
+	from, _ := r.referrer()
+	if last := from.heldFor(name); last.text == stored {
+		return last
+	}
+	target, _ := r.follow(name, stored, t) // a dangling text gives nil
+	return held{stored, target}
 }

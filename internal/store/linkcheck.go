@@ -17,7 +17,7 @@ func (r *Record) WarnOfLinks(isExcused func(property, text string) bool) {
 	fields := r.fields()
 	for i := range fields {
 		r.visitObjects(&fields[i], func(name string, v reflect.Value) {
-			if last := r.heldFor(name); last.text == "" || last.target != nil {
+			if !r.heldFor(name).dangles() {
 				return
 			}
 			goType := v.Type()

@@ -65,9 +65,10 @@ func (r *Record) holdAll(f *field) {
 // game has assigned.
 func (r *Record) pinAssigned(f *field) {
 	_, linker := r.referrer()
-	if linker == nil {
+	if linker == nil || !f.refers {
 		return
 	}
+	r.forgetLostParts(f)
 	r.visitObjects(f, func(name string, v reflect.Value) {
 		target := targetIn(v)
 		slot, known := r.Table().Lookup(name)
@@ -88,6 +89,15 @@ func (r *Record) pinAssigned(f *field) {
 	})
 }
 
+// forgetLostParts forgets what was held by the items that a field no longer has.
+func (r *Record) forgetLostParts(f *field) {
+	maps.DeleteFunc(r.extra().held, func(name string, _ held) bool {
+		_, isPart := partname.Below(name, f.name)
+		slot, known := r.Table().Lookup(name)
+		return isPart && (!known || !r.has(slot))
+	})
+}
+
 // ValueToSet returns what [Record.Set] takes for a variable, given its text.
 func ValueToSet(variable reflect.Value, text string) any {
 	if holdsObject(variable.Type()) && text != "" {
@@ -102,7 +112,6 @@ func (r *Record) pinItems(c *collection, l Layout, list reflect.Value, changes [
 	if linker == nil || !l.holdsObjects() {
 		return
 	}
-	r.SyncItems() // or its pins would replace these
 	texts := make(map[string]string, len(changes))
 	for _, change := range changes {
 		texts[r.Table().Name(change.Slot)] = change.Text
@@ -145,7 +154,9 @@ func (r *Record) Relink(isCertain func(text string, target *Record) bool) {
 			assigned = assigned || targetIn(v) != last.target
 			doubtful = doubtful || last.text != "" && !isCertain(last.text, last.target)
 		})
-		if slot, ok := r.Table().Lookup(f.name); assigned && ok {
+		// Items may have moved unseen, and once a member is nil only the stored values tell which it is.
+		mayHaveMoved := doubtful && f.items != nil
+		if slot, ok := r.Table().Lookup(f.name); (assigned || mayHaveMoved) && ok {
 			changed, _ := r.sync(slot, f) // what has no text has been warned of, and stays
 			r.tellSynced(changed)
 		}

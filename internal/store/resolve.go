@@ -282,10 +282,24 @@ func (r *Record) Layer(slot Slot) *Layer {
 	return l
 }
 
+// StoredLayer is [Record.Layer] without a look at bound fields. Following a reference must use
+// this one, since a look at a field that holds an object follows the reference.
+func (r *Record) StoredLayer(slot Slot) *Layer {
+	_, l := r.storedAnswer(slot)
+	return l
+}
+
 // answer is [Record.Source] with the shape's layer, where one of those answers.
 func (r *Record) answer(slot Slot) (Source, *Layer) {
+	if r.Own(slot).State != Present && r.drifted(slot) {
+		return FromObject, nil
+	}
+	return r.storedAnswer(slot)
+}
+
+func (r *Record) storedAnswer(slot Slot) (Source, *Layer) {
 	own := r.Own(slot)
-	if own.State == Present || r.drifted(slot) {
+	if own.State == Present {
 		return FromObject, nil
 	}
 	if source, isImplied := r.extentSource(slot); isImplied {

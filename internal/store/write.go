@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -96,7 +97,12 @@ func (r *Record) encode(name string, p *classdef.Property, v any) (text string, 
 	host := r.Table().Host
 	target, isObject := v.(*Record)
 	targets, isList := v.([]*Record)
+	isNil := v == nil || isObject && target == nil
 	switch {
+	case isNil && r.isReference(name, p):
+		text = ""
+	case isNil:
+		text, err = p.Encode(nil)
 	case !isObject && !isList:
 		text, err = p.Encode(v)
 	case host == nil:
@@ -116,6 +122,14 @@ func (r *Record) encode(name string, p *classdef.Property, v any) (text string, 
 		err = p.Check(text)
 	}
 	return text, err
+}
+
+// isReference reports whether a property is declared as a reference, or is a parameter that sets one.
+func (r *Record) isReference(name string, p *classdef.Property) bool {
+	if host := r.Table().Host; host != nil {
+		p = cmp.Or(host.ReferenceSetBy(r, name), p)
+	}
+	return p != nil && p.Kind() == classdef.Ref
 }
 
 func (r *Record) newKey(name string) (Slot, error) {
