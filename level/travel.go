@@ -11,7 +11,8 @@ import (
 
 // Bring moves objects of one other level, with all below them, to the end of parent's children,
 // or with nil of the root's. They keep their Go pointers, their values and their references to
-// each other; a reference to an object that stays behind is cleared. After an error nothing has moved.
+// each other; a reference to an object that stays behind or is gone is cleared. After an error
+// nothing has moved.
 //
 // They count as removed there, and as spawned here. The other level's sinks hear that they
 // have gone, and then their hooks run with [bag.ByRestore].

@@ -14,9 +14,9 @@ type link struct {
 	property string
 }
 
-// planLinks notes the references among the travellers, and clears those to objects that stay
-// behind, since in the new level the same text might give another. One that gives nothing, or
-// that a template or the class supplies, is left to mean what it will there.
+// planLinks notes the references among the travellers, and clears the others, since in the new
+// level the same text might give another object. One that a template, the class or a travelling
+// prefab supplies is left to mean what it will there, unless it meant a traveller that play has removed.
 func (p *Plan) planLinks() {
 	slots, t := refs.Slots{}, p.from.Loader.Tree()
 	defer t.ShowStreamedOut()()
@@ -35,16 +35,40 @@ func (p *Plan) planLinks() {
 func (p *Plan) planLink(n *tree.Node, slot store.Slot) {
 	property, standIn := n.Rec.Table().Name(slot), p.standIns[n]
 	aim, pinned := p.from.Pins.Get(n.Rec, property)
-	if _, found := p.from.Loader.Refs().Follow(refs.Ref{From: n, Slot: slot, State: tree.Current}); !pinned && len(found) == 1 {
+	ref := refs.Ref{From: n, Slot: slot, State: tree.Current}
+	text, found := p.from.Loader.Refs().Follow(ref)
+	if !pinned && len(found) == 1 {
 		aim.Target = found[0]
 	}
-	there := standIn.Rec.Table().Intern(property)
-	staysBehind := aim.Target != nil && aim.Target.Under(p.from.Loader.Tree().Root()) || aim.Target == nil && pinned
 	if target := p.standIns[aim.Target]; target != nil {
 		p.links = append(p.links, link{standIn, target, property})
-	} else if staysBehind && standIn.Rec.Own(there).State == store.Present {
+		return
+	}
+	if text == "" || !pinned && len(found) == 0 && namesAnotherFile(n.Rec, slot) {
+		return
+	}
+	there := standIn.Rec.Table().Intern(property)
+	if standIn.Rec.Own(there).State == store.Present || aim.Target == nil && p.meantRemovedTraveller(ref, text) {
 		standIn.Rec.Put(there, store.Given(""))
 	}
+}
+
+// namesAnotherFile reports whether a format knows a dangling reference's object by an id, which
+// no other object has in any level.
+func namesAnotherFile(r *store.Record, slot store.Slot) bool {
+	return slices.ContainsFunc(r.Table().Host.Details(r, slot), func(detail store.Slot) bool {
+		text, _ := r.Stored(detail)
+		return text != ""
+	})
+}
+
+// meantRemovedTraveller reports whether a text would give an object below the travellers, had
+// play not removed that.
+func (p *Plan) meantRemovedTraveller(ref refs.Ref, text string) bool {
+	ref.State = tree.Either
+	return slices.ContainsFunc(p.from.Loader.Refs().Find(ref, text), func(meant *tree.Node) bool {
+		return slices.ContainsFunc(p.tops, meant.Under)
+	})
 }
 
 // relink keeps the references among the travellers on their objects.
