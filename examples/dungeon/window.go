@@ -86,7 +86,7 @@ func (w *window) Draw(screen *ebiten.Image) {
 	}
 	for i := range hero.Max {
 		sprite := lostHeartSprite
-		if i < hero.HP {
+		if i < hero.HP() {
 			sprite = heartSprite
 		}
 		draw(sprite, float64(i*14), statusTop)

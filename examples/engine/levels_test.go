@@ -16,24 +16,24 @@ func cave() *level.Level { return must(level.Load(os.DirFS("assets"), "cave.xml"
 func Example_whyTheHookRuns() {
 	lvl := cave()
 	troll := find[*engine.Monster](lvl, "troll")
-	troll.HP -= 20
+	troll.Wounds, troll.Gold = 20, 0 // it has been hurt and robbed
 	var saved bytes.Buffer
 	check(lvl.SaveGame(&saved))
 
 	check(troll.Set("max", 60))
-	fmt.Println(troll.HP) // 60
+	fmt.Println(troll.HP(), troll.Gold >= 60)
 	must(lvl.Restore(&saved))
-	fmt.Println(troll.HP) // 30
+	fmt.Println(troll.HP(), troll.Gold)
 	// Output:
-	// 60
-	// 30
+	// 40 true
+	// 30 0
 }
 
 func Example_spawning() {
 	lvl := cave()
 	imp := must(level.SpawnAs[*engine.Monster](lvl, nil, "monster", level.Props{"max": 3}))
 	must(level.SpawnTransient[level.Object](lvl, imp, "crate", level.Props{"density": 0.1}))
-	fmt.Println(imp.HP) // 3
+	fmt.Println(imp.HP()) // 3
 	// Output: 3
 }
 

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"math/rand/v2"
+
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/level"
 )
@@ -10,8 +12,10 @@ func init() { level.Register(NewMonster) }
 // Monster has a hook that asks why it runs.
 type Monster struct {
 	bag.Bag
-	Max int `prop:",default=10"`
-	HP  int `prop:"hp"`
+	Max    int `prop:",default=10"`
+	Wounds int
+	// Gold is what it carries, which is rolled at its start.
+	Gold int
 }
 
 // NewMonster returns a monster with the class's defaults.
@@ -21,9 +25,12 @@ func NewMonster() *Monster {
 	return m
 }
 
-// LoadProperties fills the health at the start and when max is tuned, but keeps what was saved.
+// HP returns the health that is left.
+func (m *Monster) HP() int { return m.Max - m.Wounds }
+
+// LoadProperties rolls the gold at the start and when max is tuned, but keeps what was saved.
 func (m *Monster) LoadProperties() {
 	if m.Changed("max") && bag.Why(m) != bag.ByRestore {
-		m.HP = m.Max
+		m.Gold = m.Max + rand.IntN(6)
 	}
 }

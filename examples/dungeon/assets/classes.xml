@@ -13,9 +13,9 @@
 		<property name="x" type="float" default="0.0"/>
 		<property name="y" type="float" default="0.0"/>
 		<property name="max" type="int" default="6" min="1" max="20"/>
-		<property name="hp" type="int" default="0" flags="hidden"/>
 		<property name="damage" type="int" default="1" min="0" max="10"/>
 		<property name="speed" type="float" default="70" min="0" max="200" doc="pixels, each second"/>
+		<property name="wounds" type="int" default="0" flags="hidden"/>
 		<property name="sprite" type="int" default="9" min="0"/>
 		<property name="sight" type="float" default="60" min="0" max="320"/>
 		<property name="loot" type="list" of="drop"/>
@@ -30,9 +30,9 @@
 		<property name="x" type="float" default="0.0"/>
 		<property name="y" type="float" default="0.0"/>
 		<property name="max" type="int" default="6" min="1" max="20"/>
-		<property name="hp" type="int" default="0" flags="hidden"/>
 		<property name="damage" type="int" default="1" min="0" max="10"/>
 		<property name="speed" type="float" default="70" min="0" max="200" doc="pixels, each second"/>
+		<property name="wounds" type="int" default="0" flags="hidden"/>
 		<property name="inventory" type="list" of="stack"/>
 	</class>
 	<class name="item">

@@ -72,17 +72,22 @@ func (g *Ground) LoadProperties() {
 type Fighter struct {
 	Thing
 	Max    int     `prop:",default=6,min=1,max=20"`
-	HP     int     `prop:"hp,hidden"`
 	Damage int     `prop:",default=1,min=0,max=10"`
 	Speed  float64 `prop:",default=70,min=0,max=200,doc='pixels, each second'"`
+	// Wounds is kept in place of the health, so that a save game has only what play has done,
+	// and a patch of Max reaches every fighter.
+	Wounds int `prop:",hidden"`
 	// Rest counts down the frames until the next blow.
 	Rest int `prop:"-"`
 }
 
-// LoadProperties fills the health, unless that comes from a save game or another map.
+// HP returns the health that is left.
+func (f *Fighter) HP() int { return f.Max - f.Wounds }
+
+// LoadProperties keeps a lower Max from killing the wounded.
 func (f *Fighter) LoadProperties() {
-	if f.Changed("max") && bag.Why(f) != bag.ByRestore {
-		f.HP = f.Max
+	if f.Changed("max") {
+		f.Wounds = min(f.Wounds, f.Max-1)
 	}
 }
 

@@ -51,7 +51,7 @@ func (g *Game) Update(in Input) error {
 		return g.arrive(g.slot.LoadFrom(g.saveFile))
 	case level.Of(g.Hero) == nil: // the inspector has reset a map that he had travelled to
 		return g.restart()
-	case g.Hero.HP <= 0:
+	case g.Hero.HP() <= 0:
 		g.Message = "You have died. F9 loads."
 		return nil
 	case in.Save:
@@ -72,6 +72,9 @@ func (g *Game) restart() error {
 }
 
 // arrive takes up the level that the slot has entered or loaded. A load makes the hero anew.
+//
+// If a patch has placed the map's hero afresh, the save game doesn't know that he has left, and
+// there are two. The one who has travelled is the last, since travellers follow a map's own objects.
 func (g *Game) arrive(lvl *level.Level, err error) error {
 	if err != nil {
 		return err
@@ -80,8 +83,12 @@ func (g *Game) arrive(lvl *level.Level, err error) error {
 	if len(heroes) == 0 {
 		return fmt.Errorf("%s has no hero", lvl.Name())
 	}
-	g.Level, g.Hero = lvl, heroes[0]
-	return nil
+	last := len(heroes) - 1
+	g.Level, g.Hero = lvl, heroes[last]
+	for _, double := range heroes[:last] {
+		err = errors.Join(err, lvl.Remove(double))
+	}
+	return err
 }
 
 func (g *Game) takeStairs() error {

@@ -25,7 +25,7 @@ func TestASavedGameSurvivesAPatchOfAMapAndATemplate(t *testing.T) {
 	walkToMap(t, g, Input{X: 1}, "vault.tmx") // over the sword, and past the rat
 	play(t, g, 30, Input{X: 1})
 	equal(t, carried(g), "sword*1 coin*5")
-	wounded := g.Hero.HP
+	wounded := g.Hero.HP()
 	equal(t, wounded < g.Hero.Max, true)
 	play(t, g, 1, Input{Save: true})
 
@@ -37,15 +37,51 @@ func TestASavedGameSurvivesAPatchOfAMapAndATemplate(t *testing.T) {
 	play(t, g, 1, Input{Load: true})
 	equal(t, g.Level.Name(), "vault.tmx")
 	equal(t, carried(g), "sword*1 coin*5")
-	equal(t, g.Hero.HP, wounded)
+	equal(t, g.Hero.HP(), wounded)
 	equal(t, g.Hero.strength(), 2)
 
 	walkToMap(t, g, Input{X: -1}, "crypt.tmx")
 	equal(t, has(g, "blade"), false)
 	equal(t, len(All[*Hero](g.Level)), 1)
 	equal(t, find[*Enemy](t, g, "warden").Speed, 40)
-	equal(t, find[*Enemy](t, g, "imp").HP, 6)
+	equal(t, find[*Enemy](t, g, "imp").HP(), 6)
 	equal(t, len(g.slot.Skipped()), 0)
+}
+
+func TestAPatchOfMaxReachesSavedEnemies(t *testing.T) {
+	for _, c := range []struct{ wounds, patchedHP int }{{0, 3}, {1, 2}, {4, 1}} {
+		folder, saveFile := copyOfAssets(t), filepath.Join(t.TempDir(), "slot.save")
+		g := start(t, os.DirFS(folder), saveFile)
+		find[*Enemy](t, g, "warden").Wounds = c.wounds
+		play(t, g, 1, Input{Save: true})
+		patch(t, folder, "templates.xml", `max="5"`, `max="3"`)
+		g = start(t, os.DirFS(folder), saveFile)
+		play(t, g, 1, Input{Load: true})
+		equal(t, find[*Enemy](t, g, "warden").HP(), c.patchedHP)
+
+		hard := start(t, assets.Files, saveFile, "hard")
+		play(t, hard, 1, Input{Load: true})
+		equal(t, find[*Enemy](t, hard, "gnawer").HP(), 4)
+	}
+}
+
+func TestTheTravellerOutranksAHeroWhoIsPlacedAfresh(t *testing.T) {
+	for _, savedIn := range []string{"vault.tmx", "crypt.tmx"} {
+		folder, saveFile := copyOfAssets(t), filepath.Join(t.TempDir(), "slot.save")
+		g := start(t, os.DirFS(folder), saveFile)
+		walkToMap(t, g, Input{X: 1}, "vault.tmx")
+		walkToMap(t, g, Input{X: -1}, savedIn)
+		play(t, g, 1, Input{Save: true})
+		inventory := carried(g)
+		equal(t, strings.HasPrefix(inventory, "sword*1"), true)
+		patch(t, folder, "crypt.tmx", `<object id="1" name="hero" type="hero" x="32" y="48"`, `<object id="77" name="hero" type="hero" x="32" y="64"`)
+
+		g = start(t, os.DirFS(folder), saveFile)
+		play(t, g, 1, Input{Load: true})
+		walkToMap(t, g, Input{X: -1}, "crypt.tmx")
+		equal(t, carried(g), inventory)
+		equal(t, len(All[*Hero](g.Level)), 1)
+	}
 }
 
 func TestTuningAnEnemyInTheInspectorChangesOneValueOfTheMap(t *testing.T) {
@@ -71,7 +107,7 @@ func TestChangedFilesReachTheRunningGame(t *testing.T) {
 	patch(t, w.Folder, "items.xml", `damage="1"`, `damage="4"`)
 	pollUntil(t, w, func() bool { return g.Hero.strength() == 5 })
 	patch(t, w.Folder, "templates.xml", `max="2"`, `max="9"`)
-	pollUntil(t, w, func() bool { return find[*Enemy](t, g, "gnawer").HP == 9 })
+	pollUntil(t, w, func() bool { return find[*Enemy](t, g, "gnawer").HP() == 9 })
 	equal(t, g.isFree(0, 0), false)
 	patch(t, w.Folder, "crypt.tmx", "csv\">\n3,", "csv\">\n1,")
 	pollUntil(t, w, func() bool { return g.isFree(0, 0) })
@@ -138,12 +174,12 @@ func TestAnOgreIsAnEnemyWhoKills(t *testing.T) {
 	goTo(t, g, "down", 0)
 	walkToMap(t, g, Input{}, "vault.tmx")
 	play(t, g, 1, Input{Save: true})
-	equal(t, find[*Enemy](t, g, "grub").HP, 12)
+	equal(t, find[*Enemy](t, g, "grub").HP(), 12)
 	goTo(t, g, "grub", 0)
 	play(t, g, 3*enemyRest, Input{})
 	equal(t, g.Message, "You have died. F9 loads.")
 	play(t, g, 1, Input{Load: true})
-	equal(t, g.Hero.HP, 6)
+	equal(t, g.Hero.HP(), 6)
 }
 
 func TestAPotionHealsOnlyTheWounded(t *testing.T) {
@@ -151,9 +187,9 @@ func TestAPotionHealsOnlyTheWounded(t *testing.T) {
 	goTo(t, g, "store/treasure", 0)
 	play(t, g, 2, Input{Drink: true})
 	equal(t, carried(g), "potion*1")
-	g.Hero.HP = 1
+	g.Hero.Wounds = 5
 	play(t, g, 1, Input{Drink: true})
-	equal(t, g.Hero.HP, 5)
+	equal(t, g.Hero.HP(), 5)
 	equal(t, carried(g), "")
 }
 
@@ -162,7 +198,7 @@ func TestHardModeChangesATemplateAndAMap(t *testing.T) {
 	fromDisk, _ := startWorkshop(t, "hard")
 	for _, g := range []*Game{released, fromDisk} {
 		rat := find[*Enemy](t, g, "gnawer")
-		equal(t, rat.HP, 4)
+		equal(t, rat.HP(), 4)
 		equal(t, rat.Loot[0].Chance, 0.4)
 		equal(t, rat.Loot[0].Item.Title, "gold")
 		equal(t, find[*Enemy](t, g, "ambusher").Damage, 2)

@@ -19,10 +19,10 @@ func (h *Hero) take(found Stack) {
 // drink uses up the first item that heals. An item is nil if a patch has taken it out of the catalogue.
 func (h *Hero) drink() {
 	i := slices.IndexFunc(h.Inventory, func(s Stack) bool { return s.Item != nil && s.Item.Heals > 0 })
-	if i < 0 || h.HP >= h.Max {
+	if i < 0 || h.Wounds == 0 {
 		return
 	}
-	h.HP = min(h.HP+h.Inventory[i].Item.Heals, h.Max)
+	h.Wounds = max(h.Wounds-h.Inventory[i].Item.Heals, 0)
 	h.Inventory[i].Count--
 	if h.Inventory[i].Count == 0 {
 		h.Inventory = slices.Delete(h.Inventory, i, i+1)

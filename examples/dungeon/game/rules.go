@@ -35,8 +35,8 @@ func (g *Game) moveHero(in Input) (err error) {
 }
 
 func (g *Game) wound(enemy *Enemy, damage int) (err error) {
-	enemy.HP -= damage
-	if enemy.HP > 0 {
+	enemy.Wounds += damage
+	if enemy.HP() > 0 {
 		return nil
 	}
 	x, y := Place(enemy)
@@ -58,7 +58,7 @@ func (g *Game) moveEnemies() {
 		}
 		g.walk(&enemy.Fighter, dx, dy)
 		if away < touch && enemy.Rest == 0 {
-			g.Hero.HP -= enemy.Damage
+			g.Hero.Wounds += enemy.Damage
 			enemy.Rest = enemyRest
 		}
 	}

@@ -8,7 +8,8 @@
 	</class>
 	<class name="monster">
 		<property name="max" type="int" default="10"/>
-		<property name="hp" type="int" default="0"/>
+		<property name="wounds" type="int" default="0"/>
+		<property name="gold" type="int" default="0"/>
 	</class>
 	<class name="player">
 		<property name="health" type="int" default="100" min="0" flags="server"/>
