@@ -44,22 +44,13 @@ func (p *Plan) planLink(n *tree.Node, slot store.Slot) {
 		p.links = append(p.links, link{standIn, target, property})
 		return
 	}
-	if text == "" || !pinned && len(found) == 0 && namesAnotherFile(n.Rec, slot) {
+	if text == "" {
 		return
 	}
 	there := standIn.Rec.Table().Intern(property)
 	if standIn.Rec.Own(there).State == store.Present || aim.Target == nil && p.meantRemovedTraveller(ref, text) {
 		standIn.Rec.Put(there, store.Given(""))
 	}
-}
-
-// namesAnotherFile reports whether a format knows a dangling reference's object by an id, which
-// no other object has in any level.
-func namesAnotherFile(r *store.Record, slot store.Slot) bool {
-	return slices.ContainsFunc(r.Table().Host.Details(r, slot), func(detail store.Slot) bool {
-		text, _ := r.Stored(detail)
-		return text != ""
-	})
 }
 
 // meantRemovedTraveller reports whether a text would give an object below the travellers, had
