@@ -34,33 +34,40 @@ type droppedReference struct{ text, candidate string }
 
 func isNilObject(v reflect.Value) bool { return holdsObject(v.Type()) && targetIn(v) == nil }
 
+// hasDangling reports whether a bound collection was last given nil for a text.
+func (r *Record) hasDangling(f *field) bool {
+	for name, last := range r.extra().held {
+		if !last.dangles() {
+			continue
+		}
+		if _, isPart := partname.Below(name, f.name); isPart {
+			return true
+		}
+	}
+	return false
+}
+
 // traceField is [Record.trace] for a bound collection.
 func (r *Record) traceField(f *field) dangling {
 	c, l := r.bound(f)
-	for name, last := range r.extra().held {
-		if _, isPart := partname.Below(name, f.name); isPart && last.dangles() && l != nil {
-			return r.trace(c, l, f.variable)
-		}
+	if l == nil || !r.hasDangling(f) {
+		return dangling{}
 	}
-	return dangling{}
+	return r.trace(c, l, f.variable)
 }
 
-// danglingText returns the text of a nil member of a bound collection. It only reads.
-func (r *Record) danglingText(name string) string {
+// tracedText returns the text of a member of a bound collection, if the member is nil and the
+// game may have moved a dangling reference into or out of it. It only reads.
+func (r *Record) tracedText(name string, member reflect.Value) (text string, isTraced bool) {
+	if !isNilObject(member) {
+		return "", false
+	}
 	for _, f := range r.fields() {
-		if _, isPart := partname.Below(name, f.name); !isPart || f.items == nil {
-			continue
-		}
-		if r.itemsDrifted(f) {
-			return r.traceField(&f).kept[name].text
+		if _, isPart := partname.Below(name, f.name); isPart && r.hasDangling(&f) && r.itemsDrifted(f) {
+			return r.traceField(&f).kept[name].text, true
 		}
 	}
-	slot, known := r.Table().Lookup(name)
-	if !known {
-		return ""
-	}
-	text, _ := r.Stored(slot)
-	return text
+	return "", false
 }
 
 // trace finds the stored collection's dangling references in a Go value. It only reads.

@@ -175,9 +175,9 @@ func (r *Record) AssignedPart(name string) (Assigned, bool) {
 	slot, known = t.Find(a.Property.Name())
 	isStored, differs := known && r.has(slot), true
 	switch r.livePart(a.Property.Name(), func(v reflect.Value) {
-		if isNilObject(v) {
-			a.Text = r.danglingText(a.Property.Name())
-			differs = !isStored || held{text: a.Text} != r.unassigned(a.Property.Name(), v.Type())
+		if text, ok := r.tracedText(a.Property.Name(), v); ok {
+			a.Text = text
+			differs = !isStored || held{text: text} != r.unassigned(a.Property.Name(), v.Type())
 		} else if isStored {
 			a.Text, differs, a.Err = r.partDiffers(slot, v)
 		} else {
