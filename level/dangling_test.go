@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/level"
 )
@@ -195,4 +197,45 @@ func TestItemsThatTheCatalogueLacksKeepTheirCounts(t *testing.T) {
 		equal(t, q.bob.Pack[0], carriedWare{Item: q.ware(t, "sword"), Count: 1})
 		equal(t, q.bob.Pack[1], carriedWare{Item: q.ware(t, "iron"), Count: 500})
 	}
+}
+
+// Each grudge has its foe's rank as its threat, and keeps that foe however the list is rearranged.
+func TestItemsKeepTheirObjectsThroughAnyRearranging(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		v := newVendetta(t)
+		h, isOut := v.hero, map[int]bool{}
+		rank := func() int { return rapid.IntRange(1, 3).Draw(t, "rank") }
+		t.Repeat(map[string]func(*rapid.T){
+			"add": func(*rapid.T) {
+				if r := rank(); !isOut[r] && !slices.ContainsFunc(h.Grudges, func(g grudge) bool { return g.Threat == r }) {
+					h.Grudges = append(h.Grudges, grudge{v.foes[r-1], r})
+				}
+			},
+			"delete": func(*rapid.T) {
+				r := rank()
+				h.Grudges = slices.DeleteFunc(h.Grudges, func(g grudge) bool { return g.Threat == r })
+			},
+			"shuffle": func(t *rapid.T) { h.Grudges = rapid.Permutation(h.Grudges).Draw(t, "order") },
+			"set":     func(t *rapid.T) { must(t, h.Set("grudges", rapid.Permutation(h.Grudges).Draw(t, "order"))) },
+			"save":    func(t *rapid.T) { huntingParty{lvl: v.lvl}.saveGame(t) },
+			"stream": func(t *rapid.T) {
+				r := rank()
+				if isOut[r] {
+					must(t, v.lvl.StreamIn(v.foes[r-1]))
+				} else {
+					must(t, v.lvl.StreamOut(v.foes[r-1]))
+				}
+				isOut[r] = !isOut[r]
+			},
+			"": func(t *rapid.T) {
+				for _, g := range h.Grudges {
+					want := grudge{v.foes[g.Threat-1], g.Threat}
+					if isOut[g.Threat] {
+						want.Foe = nil
+					}
+					equal(t, spellGrudges(g), spellGrudges(want))
+				}
+			},
+		})
+	})
 }

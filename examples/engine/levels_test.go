@@ -22,7 +22,7 @@ func Example_whyTheHookRuns() {
 
 	check(troll.Set("max", 60))
 	fmt.Println(troll.HP(), troll.Gold >= 60)
-	must(lvl.Restore(&saved))
+	_ = must(lvl.Restore(&saved))
 	fmt.Println(troll.HP(), troll.Gold)
 	// Output:
 	// 40 true
