@@ -82,6 +82,9 @@ func (e *Edit) changeable(o Object, property string) (*node, error) {
 	if err == nil {
 		err = e.level.loader.VetEdit(n, property)
 	}
+	if err == nil {
+		err = e.vetItem(n, property)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -117,10 +120,21 @@ func (e *Edit) Set(o Object, property string, value any) error {
 		return err
 	}
 	slot, text, err := n.Rec.Prepare(property, value)
-	if err == nil {
-		e.change(n, slot, store.Given(text))
+	if err != nil {
+		return err
 	}
-	return err
+	return e.give(n, slot, text)
+}
+
+// give is [Edit.change] for a text, which it refuses if that rests on an overlay's items.
+func (e *Edit) give(n *node, slot store.Slot, text string) error {
+	if n.Rec.Table().IsPart(slot) {
+		if _, _, err := e.designedAfter(n, store.Change{Slot: slot, Override: store.Given(text)}); err != nil {
+			return err
+		}
+	}
+	e.change(n, slot, store.Given(text))
+	return nil
 }
 
 // setReference aims a property at an object in both states.
@@ -135,7 +149,9 @@ func (e *Edit) setReference(n *node, property string, target *node) error {
 	if err != nil {
 		return err
 	}
-	e.change(n, slot, store.Given(text))
+	if err := e.give(n, slot, text); err != nil {
+		return err
+	}
 	aim := refs.Aim{Ref: refs.Ref{From: n, Slot: slot, State: tree.Current}, Target: target}
 	if played, needed := resolver.Respell(aim); needed {
 		e.do(history.Set(n, slot, store.Given(played), history.CurrentOnly))

@@ -59,7 +59,9 @@ func (l *Level) Commit() error {
 	undo := l.tree.ShowAsSaved()
 	respellings := slices.Concat(l.pins.Outdated(l.loader.Refs()), l.pins.ToTransient(l.tree))
 	undo()
+	finish := l.keepOverlaysOutOfCommit()
 	l.tree.Commit()
+	finish()
 	for _, r := range respellings { // the blueprint lacks what is transient, so its references may need other texts
 		if !r.From.Released() {
 			l.tree.Edit(r.From, r.Slot, store.Given(r.Text))

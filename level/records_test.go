@@ -324,7 +324,12 @@ func TestListsSurviveAnyPlay(t *testing.T) {
 				equal(t, len(h.Inventory), at)
 			case 6:
 				before := state(h)
-				edit(t, lvl, func(e *level.Edit) error { return e.Set(h, fmt.Sprintf("inventory.%d.charms.1.power", at), 7) })
+				if err := setIn(lvl, h, fmt.Sprintf("inventory.%d.charms.1.power", at), 7); err != nil {
+					fails(t, err, "play has changed which items")
+					equal(t, before != loaded, true)
+					equal(t, state(h), before)
+					continue
+				}
 				equal(t, h.Inventory[at].Charms[1].Power, 7)
 				equal(t, lvl.Blueprint().Undo(), true)
 				equal(t, state(h), before)

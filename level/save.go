@@ -122,7 +122,7 @@ func (l *Level) reviseCurrent() (source.Revision, error) {
 		return nil, err
 	}
 	defer l.tree.ShowAsSaved()()
-	return l.revise(tree.Current, l.respelled()), nil
+	return l.revise(tree.Current, l.standIns()), nil
 }
 
 // respelled returns copies of the objects whose references would give other objects in a
@@ -196,7 +196,7 @@ func (l *Level) save(state tree.State, seen map[string]FileChange) error {
 	l.savedPlay = nil
 	if state == tree.Current {
 		defer l.tree.ShowAsSaved()()
-		l.savedPlay = reload.PlaySoFar(l.tree)
+		l.savedPlay = reload.PlaySoFar(l.tree, l.written)
 	}
 	return nil
 }
@@ -205,7 +205,7 @@ func (l *Level) save(state tree.State, seen map[string]FileChange) error {
 func (l *Level) writesOf(state tree.State, seen map[string]FileChange, settled map[string]string) []fileset.Write {
 	var current source.Revision
 	if state == tree.Current {
-		current = l.revise(state, l.respelled())
+		current = l.revise(state, l.standIns())
 	}
 	var writes []fileset.Write
 	for _, f := range l.writable() {

@@ -61,6 +61,14 @@ func (s *Source) Class(name string) *classdef.Class {
 	return s.formats.loader.GameClass(name)
 }
 
+// Classes returns all of the game's classes, sorted by name.
+func (s *Source) Classes() []*classdef.Class {
+	if s.isAlone() {
+		return nil
+	}
+	return s.formats.loader.GameClasses()
+}
+
 // Templates returns the game's templates, which may be nil.
 func (s *Source) Templates() *templates.Set {
 	if s.isAlone() {

@@ -82,7 +82,7 @@ func IsObject(keys iter.Seq2[string, datatree.Kind]) bool {
 
 // Decode is [level.Format]'s.
 func (d Dialect) Decode(src *level.Source) (*level.Document, error) {
-	r, err := d.read(src, src.Limits(), false)
+	r, err := d.read(src, src, src.Limits(), false)
 	if err != nil {
 		return nil, err
 	}
@@ -107,14 +107,14 @@ func (d Dialect) Encode(root *level.Element, previous *level.Source) (string, di
 	return text, nil, err
 }
 
-func (d Dialect) read(src *level.Source, limits level.Limits, editing bool) (*reader, error) {
+func (d Dialect) read(src, game *level.Source, limits level.Limits, editing bool) (*reader, error) {
 	f, err := d.parse(src.Text, limits, editing)
 	if e, ok := errors.AsType[*datatree.Error](err); ok {
 		return nil, report.Errorf(src.Position(e.Offset), e.Code, "%s", e.Message)
 	} else if err != nil {
 		return nil, err
 	}
-	r := &reader{Dialect: d, src: src, file: f, limits: limits, editing: editing, room: limits.Bytes}
+	r := &reader{Dialect: d, src: src, game: game, file: f, limits: limits, editing: editing, room: limits.Bytes}
 	r.root = r.document()
 	return r, r.problems.List().Err()
 }

@@ -130,7 +130,7 @@ func (w *writer) itemFor(into *node, segments []string) *node {
 func (w *writer) nests(n *node, key string) bool {
 	at := w.entry(n, key)
 	if !w.MapEditor {
-		return at != nil && (*at).Kind == datatree.Map && (*at).Target == nil
+		return at != nil && (*at).Kind == datatree.Map && (*at).Target == nil && !w.emptyMaps[*at]
 	}
 	if at == nil || (*at).Kind != datatree.Map {
 		return at == nil

@@ -18,9 +18,10 @@ func (w *writer) patch(root *level.Element, previous *level.Source) (string, err
 	limits := previous.Limits()
 	limits.Objects, limits.Depth = 1<<31-1, max(limits.Depth, height(root))
 	var err error
-	if w.old, err = w.read(previous, limits, true); err != nil {
+	if w.old, err = w.read(previous, previous, limits, true); err != nil {
 		return "", err
 	}
+	w.emptyMaps = map[*node]bool{}
 	w.records = map[diag.Position]*record{}
 	w.survey(w.old.root)
 	var tree *node
@@ -32,7 +33,7 @@ func (w *writer) patch(root *level.Element, previous *level.Source) (string, err
 	fault := root
 	for _, quoteBlocks := range []bool{false, true} {
 		text := w.old.file.Reprint(tree, quoteBlocks).String()
-		if again, err := w.read(&level.Source{Name: previous.Name, Text: text}, limits, false); err == nil {
+		if again, err := w.read(&level.Source{Name: previous.Name, Text: text}, previous, limits, false); err == nil {
 			if fault = difference(root, again.root.element); fault == nil {
 				return text, nil
 			}
@@ -82,7 +83,10 @@ func (w *writer) survey(rec *record) {
 		w.records[rec.element.Pos] = rec
 	}
 	for _, l := range rec.leaves {
-		w.bare = w.bare || l.value.Style == datatree.Bare
+		w.bare = w.bare || l.value.Style == datatree.Bare && l.value.Kind != datatree.Map
+		if l.value.Kind == datatree.Map {
+			w.emptyMaps[l.value] = true
+		}
 	}
 	for _, child := range rec.records {
 		w.survey(child)

@@ -12,7 +12,9 @@ import (
 
 type reader struct {
 	Dialect
-	src    *level.Source
+	src *level.Source
+	// game is the source that knows the classes. A text that is read back has none of its own.
+	game   *level.Source
 	file   *datatree.File
 	limits level.Limits
 	// editing is true if records are to have their leaves.

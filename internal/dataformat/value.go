@@ -88,6 +88,8 @@ func (r *reader) value(rec *record, name string, m member, depth int) {
 			r.warn(m.key.Start, diag.Unused, "property %s is null, and so is not set; for a text, put it in quotes", report.Quote(name))
 		}
 		return
+	case n.Kind == datatree.Map && len(n.Items) == 0 && r.holdsRecords(rec.element.Class, name):
+		text = "" // which drops the inherited items, as an empty list does
 	case !flat:
 		r.values(rec, name+".", m, false, depth+1)
 		return
@@ -106,6 +108,20 @@ func (r *reader) value(rec *record, name string, m member, depth int) {
 		at := start(rec.item.Value)
 		r.stop(at, "%v", datatree.TooManyProperties(at, xmlsrc.MaxAttrs))
 	}
+}
+
+// holdsRecords reports whether a property is a list or a map of records. Any other empty map says
+// nothing. A template or an override has no class of the game's, and may be for any.
+func (r *reader) holdsRecords(class, property string) bool {
+	holds := func(c *classdef.Class) bool {
+		p := c.Property(property)
+		return p != nil && p.Of() != nil
+	}
+	if own := r.game.Class(class); own != nil {
+		return holds(own)
+	}
+	isForAny := names.Alike(class, "template") || names.Alike(class, "properties") || names.Alike(class, "patch")
+	return isForAny && slices.ContainsFunc(r.game.Classes(), holds)
 }
 
 // suspectComment warns of "color: #ff0000", which has no value in YAML.

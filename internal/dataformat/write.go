@@ -22,6 +22,8 @@ type writer struct {
 	// The file that is being changed, if any, and its objects by their places.
 	old     *reader
 	records map[diag.Position]*record
+	// emptyMaps has the old maps that are values, and would cease to be if anything were put into them.
+	emptyMaps map[*node]bool
 }
 
 func (w *writer) document(root *level.Element) *node {

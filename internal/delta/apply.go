@@ -62,6 +62,7 @@ func (a *applier) object(n *tree.Node, d *Delta, created bool) {
 		}
 		a.putTaken(n, d, created)
 	}
+	a.skipLostParameters(n, d)
 	for _, child := range d.Children {
 		a.child(n, child, created)
 	}

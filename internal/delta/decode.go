@@ -106,6 +106,12 @@ func (doc *Document) delta(e *xmlsrc.Element) *Delta {
 	d.Author, _ = e.Attr("author")
 	d.Removed, d.inPrefab = doc.flag(e, "removed"), doc.flag(e, "inPrefab")
 	d.streamedOut, d.transient, d.travelled = doc.flag(e, "streamedOut"), doc.flag(e, "transient"), doc.flag(e, "travelled")
+	if text, has := e.Attr("parameters"); has {
+		var err error
+		if d.parameters, err = classdef.Parse[[]string](text); err != nil {
+			doc.damaged(e, "%v", err)
+		}
+	}
 	if doc.version > 1 && e.Name == "object" {
 		d.sketch = doc.sketch(e)
 	}

@@ -49,6 +49,8 @@ type Delta struct {
 	label int
 	links []link
 	pos   diag.Position
+	// In a save game, parameters names the changes that are for a prefab's parameters.
+	parameters []string
 
 	streamedOut, transient, travelled bool
 	// carried has a traveller's values that are put back whatever its class declares.
@@ -98,13 +100,16 @@ func (b *Builder) Of(n *tree.Node) *Delta {
 	return d
 }
 
+// IsSaved reports whether a save game holds a node's slot.
+func IsSaved(n *tree.Node, slot store.Slot) bool { return n.Rec.Table().Saved(slot) }
+
 // Played returns those wanted overrides in which a node differs from what it was
 // before play. A spawned instance's file is always wanted.
-func Played(t *tree.Tree, n *tree.Node, wanted func(*store.Table, store.Slot) bool) []store.Named {
+func Played(t *tree.Tree, n *tree.Node, wanted func(*tree.Node, store.Slot) bool) []store.Named {
 	var changes []store.Named
 	table := n.Rec.Table()
 	for slot, o := range n.Rec.Since(t.BeforePlay(n)) {
-		if wanted(table, slot) || n.Is(store.Spawned) && prefab.NamesPrefab(n, slot) {
+		if wanted(n, slot) || n.Is(store.Spawned) && prefab.NamesPrefab(n, slot) {
 			changes = append(changes, store.Named{Name: table.Name(slot), Override: o})
 		}
 	}

@@ -62,6 +62,10 @@ func (d *Delta) fill(e *etree.Element) {
 	addFlag(e, "streamedOut", d.streamedOut)
 	addFlag(e, "transient", d.transient)
 	addFlag(e, "travelled", d.travelled)
+	if len(d.parameters) > 0 {
+		text, _ := classdef.Format(d.parameters) // strings always have a text
+		e.CreateAttr("parameters", text)
+	}
 	if d.sketch != nil {
 		e.CreateAttr("like", d.sketch.Text())
 	}

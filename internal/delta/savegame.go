@@ -28,10 +28,11 @@ func SaveGame(l Level, pins *refs.Pins) (string, error) {
 			b.Of(n).Removed = true
 			continue
 		}
-		changes := Played(l.Tree, n, (*store.Table).Saved)
+		changes := Played(l.Tree, n, IsSaved)
 		if len(changes) > 0 || n.Is(store.Spawned) || isListedUnchanged(l.Tree, n) {
 			d := b.Of(n)
 			d.Changes, d.Spawn, d.streamedOut = changes, n.Is(store.Spawned), l.Tree.IsStreamedOut(n)
+			d.noteParameters(n)
 		}
 	}
 	b.link(nodes, pins)

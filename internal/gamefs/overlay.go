@@ -143,3 +143,6 @@ func (g *FS) Respelled(name string) string {
 	}
 	return name
 }
+
+// HasOverlays reports whether any overlay is in use.
+func (g *FS) HasOverlays() bool { return len(g.overlays) > 0 }

@@ -77,6 +77,7 @@ func (h *History) Record(t *tree.Tree, gesture string, e Edit) {
 	} else {
 		h.done = append(h.done, e)
 	}
+	h.done[len(h.done)-1].noteLists(nil)
 	for _, dropped := range h.undone {
 		dropped.discard(t)
 	}
@@ -106,16 +107,14 @@ func join(steps, next Edit) Edit {
 // Undo takes back the last edit, and reports whether there was one.
 func (h *History) Undo(b *tree.Batch) bool {
 	e, ok := h.shift(&h.done, &h.undone)
-	e.undo(b)
+	e.undoAroundPlay(b)
 	return ok
 }
 
 // Redo makes the last undone edit again, and reports whether there was one.
 func (h *History) Redo(b *tree.Batch) bool {
 	e, ok := h.shift(&h.undone, &h.done)
-	for _, step := range e {
-		step.Do(b)
-	}
+	e.redoAroundPlay(b)
 	return ok
 }
 

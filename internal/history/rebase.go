@@ -74,7 +74,7 @@ func (s *setValue) rebase(r Rebasing, _ bool) Step {
 		return nil
 	}
 	moved := &setValue{
-		node: n, slot: n.Rec.Table().Intern(s.node.Rec.Table().Name(s.slot)), scope: s.scope,
+		node: n, slot: n.Rec.Table().Intern(s.node.Rec.Table().Name(s.slot)), scope: s.scope, addsItem: s.addsItem,
 		after: detached(s.after), designed: detached(s.designed), played: detached(s.played), resets: -1,
 	}
 	if s.resets == r.Old.Resets() {

@@ -14,6 +14,7 @@ const (
 	CurrentOnly
 	// UnlessPlayed is the blueprint, and the current state too where that has the same override.
 	UnlessPlayed
+	BlueprintOnly
 )
 
 // Set returns the step that changes an override.
@@ -30,6 +31,10 @@ type setValue struct {
 	designed, played store.Override
 	// resets is the tree's count when the step was done. After another reset, played is out of date.
 	resets int
+	// addsItem is true if the slot is a member of an item that the blueprint lacked.
+	addsItem bool
+	// left is, for a part of a list, the current values when the edit was last done or undone. It may be nil.
+	left *store.Record
 }
 
 func (s *setValue) Do(b *tree.Batch) {
@@ -41,6 +46,8 @@ func (s *setValue) Do(b *tree.Batch) {
 	s.designed = t.Record(s.node, tree.Blueprint).Own(s.slot)
 	s.played = s.node.Rec.Own(s.slot)
 	s.resets = t.Resets()
+	_, wasThere := t.Record(s.node, tree.Blueprint).Stored(s.slot)
+	s.addsItem = !wasThere && s.node.Rec.Table().IsPart(s.slot)
 	s.put(b, s.after, s.after)
 }
 
@@ -69,7 +76,8 @@ func (s *setValue) Subject() Subject {
 
 func (s *setValue) put(b *tree.Batch, designed, current store.Override) {
 	t, n := b.Tree(), s.node
-	if s.scope != UnlessPlayed || n.Rec.Own(s.slot) == t.Record(n, tree.Blueprint).Own(s.slot) {
+	isSpared := s.scope == UnlessPlayed && n.Rec.Own(s.slot) != t.Record(n, tree.Blueprint).Own(s.slot)
+	if s.scope != BlueprintOnly && !isSpared {
 		b.Put(n, s.slot, current)
 	}
 	if s.scope != CurrentOnly {

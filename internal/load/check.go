@@ -23,6 +23,12 @@ func (ld *Loader) Check() diag.List {
 
 func (ld *Loader) checkValues(problems *report.Collector) {
 	c := checker{loader: ld, tree: ld.tree, refs: ld.refs, problems: problems, reported: map[diag.Diagnostic]bool{}}
+	for _, d := range ld.Warnings() {
+		if d.Code == diag.Unused { // the load has reported what is cut off
+			d.Message = ""
+			c.reported[d] = true
+		}
+	}
 	checked := map[*store.Shape]bool{}
 	for n := range tree.Current.Walk(ld.tree.Root()) {
 		for slot, o := range n.Rec.Overrides() {
@@ -73,8 +79,7 @@ type checker struct {
 
 // inherited checks what a template or prefab gives, whether or not an object overrides it.
 func (c *checker) inherited(shape *store.Shape) {
-	bare := new(store.Record)
-	bare.Reshape(shape)
+	bare := bareOf(shape)
 	c.beyondExtent(bare)
 	for slot := range bare.Slots() {
 		if text, _ := bare.Stored(slot); bare.Source(slot) != store.FromClass {

@@ -218,6 +218,11 @@ func (ld *Loader) GameClass(name string) *classdef.Class {
 	return nil
 }
 
+// GameClasses returns each [Loader.GameClass], sorted by name.
+func (ld *Loader) GameClasses() []*classdef.Class {
+	return slices.DeleteFunc(ld.Classes(), func(c *classdef.Class) bool { return ld.GameClass(c.Name()) == nil })
+}
+
 // ClassPath returns the path of the class file, or "" if there is none.
 func (ld *Loader) ClassPath() string {
 	switch {

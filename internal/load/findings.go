@@ -31,6 +31,8 @@ type subject struct {
 	onValue, onText bool
 	slot            store.Slot
 	text            string
+	// recheck, if set, alone says whether the subject is still there.
+	recheck func() bool
 }
 
 func theObject(n *tree.Node) subject { return subject{node: n} }
@@ -46,6 +48,9 @@ func theText(n *tree.Node, slot store.Slot, text string) subject {
 // isThere is false once an edit has removed the object, or an edit or play has
 // changed the value.
 func (s subject) isThere(t *tree.Tree) bool {
+	if s.recheck != nil {
+		return s.recheck()
+	}
 	if s.node == nil {
 		return true
 	}

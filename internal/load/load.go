@@ -96,6 +96,8 @@ type Loader struct {
 	// aimed has the directives in the level's own file.
 	aimed   prefab.Aimed
 	patched map[patchedValue]patchSource
+	// leftOut has the lists of [Loader.LeaveOut].
+	leftOut map[patchedValue]bool
 
 	catalogues    map[catalogueKey]*Catalogue
 	catalogueList []*Catalogue
@@ -105,6 +107,7 @@ type Loader struct {
 func New(config Config) *Loader {
 	ld := &Loader{config: config, prefabs: newPrefabCache(), findings: newFindings(config.Strict), patched: map[patchedValue]patchSource{}}
 	ld.catalogues, ld.dependent = map[catalogueKey]*Catalogue{}, map[*fileset.File]bool{}
+	ld.leftOut = map[patchedValue]bool{}
 	ld.files = fileset.New(config.Files, &ld.findings.pending)
 	ld.classes = newClasses(config.Host)
 	ld.tree = tree.New(&ld.classes)
@@ -165,6 +168,8 @@ func (ld *Loader) readLevel() error {
 	ld.findings.pending.Add(ld.strayTemplateKeys()...)
 	if ld.config.Strict {
 		ld.checkValues(&ld.findings.pending)
+	} else {
+		ld.reportCutOff()
 	}
 	return nil
 }

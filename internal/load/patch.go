@@ -1,6 +1,7 @@
 package load
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -238,6 +239,9 @@ func (ld *Loader) VetEdit(n *tree.Node, property string) error {
 	}
 	if slot, known := n.Rec.Table().Lookup(property); known && ld.tree.IsPatched(n, slot) {
 		pos := ld.patched[patchedValue{n, slot}].place.Locate(n.Rec.Table(), slot)
+		if pos.File == "" {
+			return n.Rec.Blame(property, errors.New("this value rests on an overlay; load the level without overlays to change it"))
+		}
 		return n.Rec.Blame(property, fmt.Errorf("an overlay gives this value; change it at %v, or load the level without overlays", pos))
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/store"
+	"github.com/propbag/propbag/internal/tree"
 	"github.com/propbag/propbag/templates"
 )
 
@@ -144,4 +145,56 @@ func (c *checker) beyondExtent(r *store.Record) {
 	for slot, why := range r.CutOff() {
 		c.add(r, slot, diag.Unused, func() error { return why })
 	}
+}
+
+// reportCutOff warns at a load of each member that a length or keys leave out. No read would
+// ever meet it, as one does a bad value.
+func (ld *Loader) reportCutOff() {
+	anyLists := false
+	for _, k := range ld.classes.kinds {
+		anyLists = anyLists || k.table.HasLists()
+	}
+	if !anyLists {
+		return
+	}
+	seen, reported := map[*store.Shape]bool{}, map[diag.Position]bool{}
+	warn := func(n *tree.Node, values func() *store.Record) {
+		r := values()
+		for slot, why := range r.CutOff() {
+			name := r.Table().Name(slot)
+			d := diag.Diagnostic{Pos: r.Where(name), Severity: diag.Warning, Code: diag.Unused, Class: n.Class(), Property: name}
+			if d.Pos.Line > 0 && reported[d.Pos] || !ld.findings.pending.Admit(d.Severity, d.Code) {
+				continue
+			}
+			reported[d.Pos], d.Message = true, r.Blame(name, why).Error()
+			ld.findings.pending.Append(d)
+			ld.findings.subjects[d] = subject{recheck: func() bool { return tree.Current.Has(n) && isCutOff(values(), slot) }}
+		}
+	}
+	for n := range tree.Current.Walk(ld.tree.Root()) {
+		if !n.Rec.Table().HasLists() {
+			continue
+		}
+		warn(n, func() *store.Record { return n.Rec })
+		if shape := n.Rec.Shape(); !seen[shape] {
+			seen[shape] = true
+			warn(n, func() *store.Record { return bareOf(n.Rec.Shape()) })
+		}
+	}
+}
+
+func isCutOff(r *store.Record, slot store.Slot) bool {
+	for other := range r.CutOff() {
+		if other == slot {
+			return true
+		}
+	}
+	return false
+}
+
+// bareOf returns a record of no object, which has only what a shape gives.
+func bareOf(shape *store.Shape) *store.Record {
+	bare := new(store.Record)
+	bare.Reshape(shape)
+	return bare
 }

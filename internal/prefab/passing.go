@@ -1,6 +1,7 @@
 package prefab
 
 import (
+	"fmt"
 	"iter"
 	"maps"
 	"math"
@@ -9,6 +10,7 @@ import (
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
 )
@@ -76,6 +78,18 @@ func ParametersOf(instance *tree.Node) []string {
 		found[s.Parameter] = true
 	}
 	return slices.Sorted(maps.Keys(found))
+}
+
+// HasParameter reports whether a node is an instance whose prefab has a parameter.
+func HasParameter(n *tree.Node, name string) bool {
+	return n.Rec.Table().AdmitsAny() && slices.ContainsFunc(ParametersOf(n), func(p string) bool { return names.Alike(p, name) })
+}
+
+// LostParameter returns the error for a parameter that an instance's prefab once had.
+func LostParameter(instance *tree.Node, name string) error {
+	file, _ := instance.Rec.TextOf(FileAttr) // an instance need not have a file
+	hint := diag.DidYouMean(name, slices.Values(ParametersOf(instance)))
+	return fmt.Errorf("the prefab %s no longer has a parameter %s%s", report.Quote(file), report.Quote(name), hint)
 }
 
 // passed is the place of a layer with a parameter's value.

@@ -16,11 +16,15 @@ type SavedPlay struct {
 	present map[*store.Record]bool
 }
 
-// PlaySoFar returns the play that a save of a tree's current state would write.
-func PlaySoFar(t *tree.Tree) *SavedPlay {
+// PlaySoFar returns the play that a save of a tree's current state would write. Written
+// returns an object's values less those that the save leaves out.
+func PlaySoFar(t *tree.Tree, written func(*tree.Node) *store.Record) *SavedPlay {
 	p := &SavedPlay{map[*store.Record][]store.Named{}, map[*store.Record]bool{}}
 	for _, n := range t.PlayedWith() {
-		p.changes[n.Rec] = delta.Played(t, n, (*store.Table).Saved)
+		inFile := written(n)
+		p.changes[n.Rec] = delta.Played(t, n, func(n *tree.Node, slot store.Slot) bool {
+			return delta.IsSaved(n, slot) && inFile.Own(slot) == n.Rec.Own(slot)
+		})
 		p.present[n.Rec] = !tree.RemovedInPlay(n)
 	}
 	return p

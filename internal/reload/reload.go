@@ -6,6 +6,7 @@ import (
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/load"
+	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
@@ -163,8 +164,8 @@ func (p *Plan) drop(n *tree.Node) {
 	}
 }
 
-// LostPlay returns a warning for each object that is gone with what play had changed in it.
-// It must be called before [Plan.CarryOut].
+// LostPlay returns a warning for each object that is gone with what play had changed in it, and
+// for each such parameter. It must be called before [Plan.CarryOut].
 func (p *Plan) LostPlay() diag.List {
 	var problems report.Collector
 	for _, n := range p.lostPlay {
@@ -175,7 +176,25 @@ func (p *Plan) LostPlay() diag.List {
 			})
 		}
 	}
+	for _, paired := range p.pairs {
+		p.reportLostParameters(paired, &problems)
+	}
 	return problems.List()
+}
+
+// reportLostParameters warns of each value that play has given to a parameter that is gone.
+func (p *Plan) reportLostParameters(paired pair, problems *report.Collector) {
+	n := paired.old
+	if !n.Is(store.Instance) {
+		return
+	}
+	for slot, o := range n.Rec.Since(paired.baseline) {
+		name := n.Rec.Table().Name(slot)
+		if o.State == store.Present && prefab.HasParameter(n, name) && !prefab.HasParameter(paired.fresh, name) {
+			problems.Addf(diag.Position{File: p.oldFile.Name}, diag.Warning, diag.UnknownProperty,
+				"%v; what play has given to it in %s has no effect", prefab.LostParameter(paired.fresh, name), p.old.tree.Path(n))
+		}
+	}
 }
 
 // Outcome is what a reload has done to the current state, in document order.

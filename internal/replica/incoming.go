@@ -9,6 +9,7 @@ import (
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/delta"
+	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
@@ -74,7 +75,7 @@ func (in *incoming) vet(n *tree.Node, d *delta.Delta) error {
 		return nil // all of a new object is the server's to give
 	}
 	for i := 0; n != nil && i < len(d.Changes); i++ {
-		if err := in.vetChange(n.Rec.Table(), d.Changes[i]); err != nil {
+		if err := in.vetChange(n, d.Changes[i]); err != nil {
 			return n.Rec.Blame(d.Changes[i].Name, err)
 		}
 	}
@@ -90,7 +91,8 @@ func (in *incoming) vet(n *tree.Node, d *delta.Delta) error {
 	return nil
 }
 
-func (in *incoming) vetChange(t *store.Table, c store.Named) error {
+func (in *incoming) vetChange(n *tree.Node, c store.Named) error {
+	t := n.Rec.Table()
 	slot, known := t.Lookup(c.Name)
 	if p := t.Class.Property(c.Name); !known && p != nil { // a member of a new item
 		if in.from == Client && !t.HasRoomForItems() {
@@ -100,11 +102,14 @@ func (in *incoming) vetChange(t *store.Table, c store.Named) error {
 			slot, known = t.Intern(c.Name), true
 		}
 	}
-	if owner := authority(t, slot); !known || owner == 0 || in.from == Client && owner != classdef.ClientAuthority {
+	if !known && in.from == Server && prefab.HasParameter(n, c.Name) { // in another letter case
+		slot, known = t.Intern(c.Name), true
+	}
+	if owner := prefab.Authority(n, slot); !known || owner == 0 || in.from == Client && owner != classdef.ClientAuthority {
 		return fmt.Errorf("%w: a %v may not change it", ErrAuthority, in.from)
 	}
 	if in.from == Client && c.State == store.Present {
-		if err := t.Property(slot).Check(c.Text); err != nil {
+		if err := checkClientsValue(n.Rec, slot, c.Text); err != nil {
 			return fmt.Errorf("%w: %w", ErrAuthority, err)
 		}
 	}
@@ -205,7 +210,7 @@ func (*incoming) Refuses(*store.Table, store.Slot) error { return nil }
 // or of which this is only the echo.
 func (in *incoming) Takes(n *tree.Node, d *delta.Delta, slot store.Slot, created bool) bool {
 	t := n.Rec.Table()
-	if !isReplicated(t, slot) {
+	if !isReplicated(n, slot) {
 		return created
 	}
 	if o := in.log.objects[n.Rec]; o != nil && in.from == Server && !created {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/internal/delta"
+	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
 )
@@ -73,21 +74,13 @@ type grave struct {
 // a whole update.
 const mostGraves = 1 << 14
 
-// authority returns who may change a slot. Name and template are the server's.
-func authority(t *store.Table, slot store.Slot) classdef.Flags {
-	if slot <= store.TemplateSlot {
-		return classdef.ServerAuthority
-	}
-	return t.Flags(slot) & (classdef.ServerAuthority | classdef.ClientAuthority)
-}
-
-func isReplicated(t *store.Table, slot store.Slot) bool { return authority(t, slot) != 0 }
+func isReplicated(n *tree.Node, slot store.Slot) bool { return prefab.Authority(n, slot) != 0 }
 
 // Observe records a change to the level's tree.
 func (g *Log) Observe(e tree.Event) {
 	switch e.Kind {
 	case tree.Stored:
-		g.stored(e.Node.Rec, e.Slot)
+		g.stored(e.Node, e.Slot)
 	case tree.Spawned:
 		if g.serving {
 			g.object(e.Node.Rec).spawned = g.tick()
@@ -125,8 +118,9 @@ func (g *Log) restart() {
 	g.graves = nil
 }
 
-func (g *Log) stored(r *store.Record, slot store.Slot) {
-	owner, name := authority(r.Table(), slot), r.Table().Name(slot)
+func (g *Log) stored(n *tree.Node, slot store.Slot) {
+	r := n.Rec
+	owner, name := prefab.Authority(n, slot), r.Table().Name(slot)
 	switch in := g.applying; {
 	case owner == 0, owner == classdef.ServerAuthority && !g.serving:
 	case in == nil:

@@ -10,6 +10,7 @@ import (
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/delta"
+	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/source"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
@@ -73,14 +74,14 @@ func (u *outgoing) deltaOf(n *tree.Node) *delta.Delta {
 func (u *outgoing) addSpawn(top *tree.Node) {
 	u.deltaOf(top).Spawn = true
 	for n := range top.Walk(store.Mark(tree.Current) | store.Spawned) {
-		u.addPlayed(n, func(t *store.Table, slot store.Slot) bool { return t.Saved(slot) || isReplicated(t, slot) })
+		u.addPlayed(n, func(n *tree.Node, slot store.Slot) bool { return delta.IsSaved(n, slot) || isReplicated(n, slot) })
 		if n == top || u.tree.Traveller(n) != nil {
 			u.deltaOf(n).NoteOrigin(u.tree, n)
 		}
 	}
 }
 
-func (u *outgoing) addPlayed(n *tree.Node, wanted func(*store.Table, store.Slot) bool) {
+func (u *outgoing) addPlayed(n *tree.Node, wanted func(*tree.Node, store.Slot) bool) {
 	if changes := delta.Played(u.tree, n, wanted); len(changes) > 0 {
 		u.deltaOf(n).Changes = changes
 	}
@@ -154,7 +155,7 @@ func (u *outgoing) addValues(n *tree.Node, o *object) {
 	t, authors := n.Rec.Table(), map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(o.changed)) {
 		slot, known := t.Lookup(name)
-		owner, change := authority(t, slot), o.changed[name]
+		owner, change := prefab.Authority(n, slot), o.changed[name]
 		if !known || change.at <= u.since || owner == 0 {
 			continue
 		}
@@ -178,7 +179,7 @@ func mayBeSent(r *store.Record, name string) bool {
 	check := func() error {
 		slot, _ := r.Table().Lookup(name)
 		if own := r.Own(slot); own.State == store.Present {
-			if err := r.Table().Property(slot).Check(own.Text); err != nil {
+			if err := checkClientsValue(r, slot, own.Text); err != nil {
 				return fmt.Errorf("%w, and is not sent", r.Blame(name, err))
 			}
 		}
@@ -189,4 +190,13 @@ func mayBeSent(r *store.Record, name string) bool {
 		r.Warn(store.Warning{Property: name, Cause: "unsent", Severity: diag.Warning, Code: diag.BadValue, Err: err, Recheck: check})
 	}
 	return err == nil
+}
+
+// checkClientsValue returns why a text doesn't fit its declaration, or those that a parameter sets.
+func checkClientsValue(r *store.Record, slot store.Slot, text string) error {
+	t := r.Table()
+	if err := t.Property(slot).Check(text); err != nil || r.Node() == nil || !prefab.HasParameter(r.Node(), t.Name(slot)) {
+		return err
+	}
+	return t.Host.Vet(r, slot, text)
 }

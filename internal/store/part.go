@@ -83,6 +83,9 @@ func extentName(list *classdef.Property) string {
 
 func (t *Table) part(slot Slot) *part { return t.keys[slot].part }
 
+// HasLists reports whether the class has any list or map of records.
+func (t *Table) HasLists() bool { return len(t.collections) > 0 }
+
 // IsPart reports whether a slot is a collection, or a part of one.
 func (t *Table) IsPart(slot Slot) bool { return t.part(slot) != nil }
 

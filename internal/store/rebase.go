@@ -4,7 +4,13 @@ import "slices"
 
 // Admit lets objects be given a name that their class doesn't declare, as an instance is its
 // prefab's parameters.
-func (t *Table) Admit(name string) { t.keys[t.Intern(name)].admitted = true }
+func (t *Table) Admit(name string) {
+	slot := t.Intern(name)
+	t.keys[slot].admitted, t.admitsAny = true, true
+}
+
+// AdmitsAny reports whether [Table.Admit] has been called.
+func (t *Table) AdmitsAny() bool { return t.admitsAny }
 
 func (t *Table) admits(name string) bool {
 	slot, known := t.Find(name)

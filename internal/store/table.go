@@ -74,6 +74,7 @@ type Table struct {
 	// collections are the class's lists and maps of records; see part.go.
 	collections []*collection
 	references  []Slot
+	admitsAny   bool
 	// isShared is true of the table that all objects of a class outside any level have.
 	isShared bool
 	// settledFrom is the record that the table's only one stands in for; see [Record.Settled].

@@ -10,6 +10,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
@@ -32,7 +33,7 @@ import (
 //
 // What it finds in a Tiled world or an LDtk file is logged and fails no test, since
 // a game may keep such files without loading them. Set Options.Format to hold them
-// to the same standard.
+// to the same standard. What it finds in a tileset that a map uses is logged too.
 func CheckLevels(t T, fsys fs.FS, options level.Options, skip ...string) {
 	t.Helper()
 	if options.Logger == nil {
@@ -50,6 +51,7 @@ func CheckLevels(t T, fsys fs.FS, options level.Options, skip ...string) {
 		return options.Format == nil && slices.Contains(advisoryExtensions, strings.ToLower(path.Ext(name)))
 	}
 	problems, included := map[string]diag.List{}, map[string]bool{}
+	tilesets := map[string]bool{}
 	for _, name := range files {
 		lvl, err := level.Load(fsys, name, options)
 		if err != nil {
@@ -59,6 +61,7 @@ func CheckLevels(t T, fsys fs.FS, options level.Options, skip ...string) {
 			continue
 		}
 		problems[name] = slices.Concat(lvl.Diagnostics(), lvl.Check())
+		tilesets[name] = isTileset(lvl)
 		for _, part := range lvl.Files() {
 			included[part] = included[part] || part != name && !isAdvisory(name)
 		}
@@ -67,7 +70,7 @@ func CheckLevels(t T, fsys fs.FS, options level.Options, skip ...string) {
 	for _, name := range files {
 		for _, d := range problems[name] {
 			switch text := d.String(); {
-			case included[name] || said[text]:
+			case included[name] && !tilesets[name] || said[text]:
 			case d.Severity < diag.Warning:
 				if isIgnoredData(d) {
 					said[text] = true
@@ -75,12 +78,22 @@ func CheckLevels(t T, fsys fs.FS, options level.Options, skip ...string) {
 				}
 			case isAdvisory(name):
 				t.Logf("%s", text)
+			case included[name]:
+				said[text] = true
+				t.Logf("%s", text)
 			default:
 				said[text] = true
 				t.Errorf("%s", text)
 			}
 		}
 	}
+}
+
+// isTileset reports whether a level is one of Tiled's tilesets. A map that uses it makes no objects
+// of its tiles, and so doesn't check them as a level does its prefabs.
+func isTileset(lvl *level.Level) bool {
+	_, err := bag.Explain(lvl.Root(), "tilecount") // its class may be the designer's own
+	return err == nil && slices.Contains([]string{"tmx", "tmj"}, lvl.Format().Name())
 }
 
 // isIgnoredData reports whether a note says that the game passes over a value or a field.

@@ -239,3 +239,19 @@ func TestAWorldFailsATestOnlyWhenItsFormatIsAskedFor(t *testing.T) {
 		t.Errorf("failed with %q", asked.failures)
 	}
 }
+
+func TestAnUndeclaredClassInAUsedTilesetIsLogged(t *testing.T) {
+	assets := fstest.MapFS{
+		"classes.xml": {Data: []byte(`<classes><class name="wall"/></classes>`)},
+		"tiles.tsx":   {Data: []byte(`<tileset name="t" tilewidth="8" tileheight="8" tilecount="1" columns="1"><tile id="0" type="wal"/></tileset>`)},
+		"a.tmx":       {Data: []byte(`<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8"><tileset firstgid="1" source="tiles.tsx"/></map>`)},
+	}
+	var r recorder
+	leveltest.CheckLevels(&r, assets, level.Options{})
+	if len(r.failures) > 0 {
+		t.Errorf("got failures %q, want none", r.failures)
+	}
+	if len(r.logged) != 1 || !strings.Contains(r.logged[0], `did you mean "wall"`) {
+		t.Errorf("logged %q, want the tile's class with a suggestion", r.logged)
+	}
+}
