@@ -184,12 +184,7 @@ func (ld *Loader) reportCutOff() {
 }
 
 func isCutOff(r *store.Record, slot store.Slot) bool {
-	for other := range r.CutOff() {
-		if other == slot {
-			return true
-		}
-	}
-	return false
+	return maps.Collect(r.CutOff())[slot] != nil
 }
 
 // bareOf returns a record of no object, which has only what a shape gives.
