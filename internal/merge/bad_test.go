@@ -8,6 +8,9 @@ import (
 	"testing"
 	"unicode/utf16"
 
+	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/internal/merge"
+	"github.com/propbag/propbag/internal/merge/outline"
 	"github.com/propbag/propbag/level"
 )
 
@@ -133,4 +136,41 @@ func FuzzMerge(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestDoubtYieldsToACleanMergeByLines(t *testing.T) {
+	const base = "<level>\n<a\n v='1' w='2' x='3'\n y='4'\n z='5'\n/>\n</level>\n"
+	ours, theirs := change{"v='1' w='2' x='3'", "v='7' w='8' x='9'"}, change{"z='5'", "z='6'"}
+	wantOutcome(t, merged(t, "a.xml", base, ours.of(t, base), theirs.of(t, base), level.Unsettled),
+		outcome{text: theirs.of(t, ours.of(t, base)), notes: "merged by lines, since some objects can't be told apart"})
+}
+
+// forgetful is XML whose writer has a fault: it leaves the lamps out.
+type forgetful struct{ merge.Syntax }
+
+func (forgetful) Outline(text string, c merge.Context) (*merge.Outline, error) {
+	o, err := outline.OwnXML(text, c)
+	if err == nil {
+		o.Syntax = forgetful{o.Syntax}
+	}
+	return o, err
+}
+
+func (f forgetful) Join(frame merge.Frame, parts []merge.Part, indent string) string {
+	return strings.ReplaceAll(f.Syntax.Join(frame, parts, indent), redLamp, "")
+}
+
+func TestAResultThatReadsBackOtherwiseIsNotTaken(t *testing.T) {
+	ours, theirs := change{`hp="1"`, `hp="9"`}, change{"three", "Three"}
+	m := merge.New(merge.Input{
+		Context:  merge.Context{Class: func(string) *classdef.Class { return nil }, Bytes: 1 << 20, Depth: 10, Objects: 100},
+		Raw:      [3]string{yard, ours.of(t, yard), theirs.of(t, yard)},
+		Identify: func([3]string) (merge.Format, func(string) error) { return forgetful{}, nil },
+	})
+	text, err := m.Bytes(nil, 7)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantOutcome(t, outcome{text: text, notes: strings.Join(m.Notes, "\n")},
+		outcome{text: theirs.of(t, ours.of(t, yard)), notes: "merged by lines, since the result would read back with another structure"})
 }

@@ -90,8 +90,8 @@ func TestIndependentChangesToXMLGiveTheBytesOfBoth(t *testing.T) {
 			both: change{`size="1"`, `size="1" unset="a b c"`},
 		},
 		{
-			name: "both have stamped", ours: change{`x="1"`, `uid="k1" x="1"`}, theirs: change{`x="1"`, `uid="z9" x="1"`, `"red"`, `"pink"`},
-			both: change{`x="1"`, `uid="k1" x="1"`, `"red"`, `"pink"`},
+			name: "both have stamped", ours: change{`x="1"`, `uid="k1" x="1"`}, theirs: change{`x="1"`, `uid="z9" x="1"`, `target="a"`, `target="@z9"`},
+			both: change{`x="1"`, `uid="k1" x="1"`, `target="a"`, `target="@k1"`},
 		},
 		{
 			name: "a move out of what is deleted", ours: change{shed, ""}, theirs: change{`hp="1"`, `hp="9"`, redLamp, ""},
@@ -124,6 +124,10 @@ func TestConflictsInXMLAreNamedAndEitherSideCanWin(t *testing.T) {
 			name: "changed in two places and deleted", ours: change{`x="1"`, `x="8"`, `x="2"`, `x="9"`}, theirs: change{shed, ""},
 			conflict: `group "shed": x: the object is deleted in theirs and changed in ours, at group "shed"/lamp[1]; ` +
 				`also at stake: x of group "shed"/lamp[2] (base "1", ours "8", theirs none)`,
+		},
+		{
+			name: "moved into what is deleted", ours: change{crateB, "", barn, inBarn("  " + crateB)}, theirs: change{barn, ""},
+			conflict: `group "barn": deleted in theirs and given crate "b" in ours`,
 		},
 		{
 			name: "added to and deleted", ours: change{barn, inBarn("    <cow/>\n")}, theirs: change{barn, ""},

@@ -1,6 +1,11 @@
 package tiled_test
 
 import (
+	"bytes"
+	"compress/zlib"
+	"encoding/base64"
+	"encoding/binary"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -208,6 +213,28 @@ func TestMergedTilesFollowTheirTileset(t *testing.T) {
 	} {
 		c.run(t, "a.tmx", meadow)
 	}
+}
+
+func TestChoosingToDeleteATilesetTakesItsNewTilesToo(t *testing.T) {
+	ours := swaps{walls, "", "0,11", "0,0"}.in(t, meadow)
+	got, _, _ := mergeMaps(t, "a.tmx", meadow, ours, swaps{"4,0", "5,12"}.in(t, meadow), level.Ours)
+	wantLines(t, swaps{"4,0", "5,0"}.in(t, ours), got, "")
+}
+
+func TestRenumberingBackKeepsTiledsCompressedBytes(t *testing.T) {
+	stored := func(cells ...uint32) swaps {
+		var packed bytes.Buffer
+		w, _ := zlib.NewWriterLevel(&packed, zlib.NoCompression) // which our own writer doesn't choose
+		if err := errors.Join(binary.Write(w, binary.LittleEndian, cells), w.Close()); err != nil {
+			t.Fatal(err)
+		}
+		return swaps{`"csv"`, `"base64" compression="zlib"`, rows, base64.StdEncoding.EncodeToString(packed.Bytes())}
+	}
+	const sky = " <tileset firstgid=\"31\" source=\"sky.tsx\"/>\n"
+	base := stored(1, 2, 3, 4, 0, 11).in(t, meadow)
+	theirs := append(stored(1, 2, 3, 4, 0, 16), `firstgid="11"`, `firstgid="16"`).in(t, meadow)
+	got, _, _ := mergeMaps(t, "a.tmx", base, swaps{walls, walls + sky}.in(t, base), theirs, level.Unsettled)
+	wantLines(t, theirs, got, "+"+` <tileset firstgid="36" source="sky.tsx"/>`)
 }
 
 func TestMergeRepeatsAResizeInTheOtherSide(t *testing.T) {
