@@ -139,8 +139,8 @@ func FuzzMerge(f *testing.F) {
 }
 
 func TestDoubtYieldsToACleanMergeByLines(t *testing.T) {
-	const base = "<level>\n<a\n v='1' w='2' x='3'\n y='4'\n z='5'\n/>\n</level>\n"
-	ours, theirs := change{"v='1' w='2' x='3'", "v='7' w='8' x='9'"}, change{"z='5'", "z='6'"}
+	const base = "<level>\n<a\n v='1' w='2' x='3'\n\n/>\n<a v='0'/>\n</level>\n"
+	ours, theirs := change{"v='1' w='2' x='3'", "v='7' w='8' x='9'"}, change{"\n/>", "\n z='6'/>"}
 	wantOutcome(t, merged(t, "a.xml", base, ours.of(t, base), theirs.of(t, base), level.Unsettled),
 		outcome{text: theirs.of(t, ours.of(t, base)), notes: "merged by lines, since some objects can't be told apart"})
 }
