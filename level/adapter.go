@@ -25,12 +25,14 @@ type adapter struct {
 	entries []adapted
 	layers  map[inheritedKey]*source.Layer
 	// These are the [Document]'s, and may be nil.
-	vet       func(root *Element) error
-	complete  func(added, parent *Element) error
-	push      func(object *Element, value Property, template *Source) (string, error)
-	rereads   []string
-	details   map[string][]string
-	nameLists map[string][]string
+	vet         func(root *Element) error
+	complete    func(added, parent *Element) error
+	push        func(object *Element, value Property, template *Source) (string, error)
+	rereads     []string
+	details     map[string][]string
+	nameLists   map[string][]string
+	key         func(object *Element) string
+	refersByKey func(object *Element, property string) bool
 	// rewriter is nil unless the document has a Rewrite.
 	rewriter *rewriter
 	hasParts bool
@@ -77,6 +79,7 @@ func adapt(doc *Document, format Format, src func() *Source) (*adapter, error) {
 	a := &adapter{format: format, source: src, name: src().Name, omitted: doc.Omitted, layers: map[inheritedKey]*source.Layer{}}
 	a.vet, a.complete, a.push, a.rereads = doc.Vet, doc.Complete, doc.Push, doc.Rereads
 	a.details, a.nameLists = doc.Details, doc.NameLists
+	a.key, a.refersByKey = doc.Key, doc.RefersByKey
 	if doc.Rewrite != nil {
 		a.rewriter = &rewriter{rewrite: doc.Rewrite}
 		a.hasParts = len(doc.Parts) > 0

@@ -39,13 +39,18 @@ func (e *Edit) DuplicateAll(objects []Object) ([]Object, error) {
 			l.copies[c] = taken
 		}
 	}
+	for _, n := range originals {
+		if err := l.complete(copies[n], n.Parent); err != nil {
+			return nil, err
+		}
+	}
+	if err := l.aimKeysAtCopies(copies); err != nil {
+		return nil, err
+	}
 	var made []Object
 	for _, n := range originals {
 		top := copies[n]
 		if err := l.loader.Fits(top, n.Parent); err != nil {
-			return nil, err
-		}
-		if err := l.complete(top, n.Parent); err != nil {
 			return nil, err
 		}
 		e.references.BeforeCopy(n, copies)

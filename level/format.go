@@ -94,6 +94,12 @@ type Document struct {
 	// NameLists has, by class, the properties of kind [classdef.List] whose items are names of
 	// objects. An address that is set as an item becomes its object's name.
 	NameLists map[string][]string
+	// Key and RefersByKey tell of references that are the format's own, and of no [classdef.Ref],
+	// such as Tiled's ids. Key returns the text by which others refer to an object, or "". The
+	// object is as Complete's parent is. Among objects that are duplicated together such references
+	// lead to the copies, and [Level.Check] reports one whose object an edit has removed.
+	Key         func(object *Element) string
+	RefersByKey func(object *Element, property string) bool
 }
 
 // Element is an object, or a part of an instance, as it stands in a file.

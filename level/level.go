@@ -210,7 +210,7 @@ func (l *Level) Diagnostics() diag.List { return slices.Concat(l.loader.Warnings
 // first read: values that don't fit their declarations, and dangling references.
 // It logs nothing.
 func (l *Level) Check() diag.List {
-	return append(append(diag.List{}, l.loader.Warnings()...), l.loader.Check()...)
+	return append(diag.List{}, slices.Concat(l.loader.Warnings(), l.loader.Check(), l.checkKeys())...)
 }
 
 // nodeOf returns the node of an object in the level's current state.

@@ -53,8 +53,8 @@ func (l *Level) Searches() []Search {
 //
 // Objects keep their identity and their play state, and hooks run for exactly
 // those whose effective values changed, or whose hooks have called [Level.Text].
-// Unsaved edits stay unsaved, and are merged with a change to their own file; if
-// the two conflict, the error is a [ConflictError].
+// Unsaved edits stay unsaved, even in a file that the level no longer uses. They are
+// merged with a change to their own file; if the two conflict, the error is a [ConflictError].
 // Undo and redo go on, for every step whose objects are still there.
 //
 // The level's catalogues are reloaded first, each all or nothing by itself.
@@ -217,6 +217,9 @@ func (l *Level) planReload(fresh *scene, r reloading) (*reload.Plan, error) {
 	files := fresh.loader.Files()
 	files.Give(r.given) // a spawned or hidden instance may be all that uses a prefab
 	plan, err := reload.NewPlan(l.loader, fresh.loader, config)
+	if err == nil {
+		err = l.carryOrigins(files, r.origins)
+	}
 	files.DropGiven()
 	if err != nil {
 		return nil, err
@@ -224,14 +227,41 @@ func (l *Level) planReload(fresh *scene, r reloading) (*reload.Plan, error) {
 	if r.returning != nil && plan.LosesObjects() {
 		return nil, errors.New("the level's objects can't be told apart with it")
 	}
-	for _, path := range slices.Sorted(maps.Keys(r.origins)) {
-		if again := files.Get(path); again != nil {
-			again.Succeed(r.origins[path])
-		} else if r.origins[path].Saved != nil {
-			return nil, fmt.Errorf("%s is no longer used, but has unsaved edits: %w", diag.Printable(l.fs.Display(path)), ErrUnsaved)
+	return plan, nil
+}
+
+// carryOrigins tells the files that were given to a fresh set what they descend from. One that
+// the level no longer uses is kept as a text if it has unsaved edits, so that a save writes them.
+func (l *Level) carryOrigins(files *fileset.Set, origins map[string]fileset.Origin) error {
+	for _, path := range slices.Sorted(maps.Keys(origins)) {
+		f, origin := files.Get(path), origins[path]
+		if f == nil && origin.Saved != nil {
+			var err error
+			if f, err = l.keepUnused(files, path); err != nil {
+				return err
+			}
+		}
+		if f != nil {
+			f.Succeed(origin)
 		}
 	}
-	return plan, nil
+	return nil
+}
+
+func (l *Level) keepUnused(files *fileset.Set, path string) (*fileset.File, error) {
+	f, err := files.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	stored := path
+	if old := l.loader.Files().Get(path); old != nil {
+		stored = old.Stored
+	}
+	if f.Stored != stored {
+		return nil, fmt.Errorf("%s has unsaved edits, but an overlay has come to replace it, or no longer does", diag.Printable(l.fs.Display(path)))
+	}
+	f.AllowRewrites()
+	return f, nil
 }
 
 // reviewWarnings follows a reload. It logs the warnings about files that weren't known

@@ -47,7 +47,9 @@ func (f *File) Document() source.Document { return f.doc }
 func (f *File) SetDocument(doc source.Document) {
 	f.doc = doc
 	f.unchanged = doc.Reader().Revise(nil)
-	f.saved = f.unchanged
+	if f.carried == nil { // or else it was kept for its unsaved edits, and is now used again
+		f.saved = f.unchanged
+	}
 }
 
 // MakePart says that the file holds a part of another's document, and is saved with

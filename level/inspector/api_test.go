@@ -243,3 +243,23 @@ func TestManyClientsShareAGameThatSpawnsAndResets(t *testing.T) {
 	clients.Wait()
 	equal(t, "the file", g.read("yard.xml"), strings.Replace(ballLevel, ".75", "1", 1))
 }
+
+func TestAPushTakesTheDesignersValueAndLeavesPlays(t *testing.T) {
+	for _, c := range []struct{ object, property, to, file string }{
+		{"crate1", "friction", "template", "templates.xml"},
+		{"right/lamp", "glare", "prefab", "prefabs/tower.xml"},
+	} {
+		g, address := start(t, setup{}), c.object+"."+c.property
+		original := g.read(c.file)
+		g.set(c.object, c.property, "0.75")
+		g.between(func() { check(t, g.level.Set(address, "0.125")) })
+		g.call("push", `{"object":"`+c.object+`","property":"`+c.property+`","to":"`+c.to+`"}`)
+		equal(t, "play's value", g.get(address), "0.125")
+		g.call("save", "")
+		g.wantIn(c.file, c.property+`="0.75"`)
+		g.call("undo", "")
+		g.call("save", "")
+		equal(t, c.file+" after undo", g.read(c.file), original)
+		g.wantIn("yard.xml", c.property+`="0.75"`)
+	}
+}

@@ -139,13 +139,16 @@ type pushRequest struct {
 }
 
 func (s *session) push(r pushRequest) (status, error) {
-	switch r.To {
-	case "template":
-		return s.editEach(r.propertyRequest, "", (*retouch).PushToTemplate)
-	case "prefab":
-		return s.editEach(r.propertyRequest, "", (*retouch).PushToPrefab)
+	push := map[string]func(*retouch, level.Object, string) error{"template": (*retouch).PushToTemplate, "prefab": (*retouch).PushToPrefab}[r.To]
+	if push == nil {
+		return status{}, badRequest(`"to" must be "template" or "prefab"`)
 	}
-	return status{}, badRequest(`"to" must be "template" or "prefab"`)
+	return s.editEach(r.propertyRequest, "", func(e *retouch, o level.Object, name string) error {
+		if err := e.setPlayAside(o, name); err != nil {
+			return err
+		}
+		return push(e, o, name)
+	})
 }
 
 func (s *session) reset(none) (status, error) {

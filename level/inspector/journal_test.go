@@ -149,3 +149,109 @@ func TestADamagedJournalIsSetAsideAndNamed(t *testing.T) {
 	check(t, err)
 	equal(t, "friction", g.get("crate1.friction"), ".2")
 }
+
+func pushLamp(g *game) {
+	g.set("crate1", "friction", ".4")
+	g.set("right/lamp", "glare", "0.9")
+	g.call("push", `{"object":"right/lamp","property":"glare","to":"prefab"}`)
+}
+
+func (g *game) wantIn(name, part string) {
+	g.t.Helper()
+	if text := g.read(name); !strings.Contains(text, part) {
+		g.t.Errorf("%s lacks %q:\n%s", name, part, text)
+	}
+}
+
+func TestEditsOfAPrefabWithoutInstancesComeBack(t *testing.T) {
+	for name, later := range map[string]func(g *game){
+		"and are saved": func(*game) {},
+		"and are merged": func(g *game) {
+			g.write("prefabs/tower.xml", g.read("prefabs/tower.xml")+"<!-- theirs -->\n")
+			g.call("save", "")
+			g.wantIn("prefabs/tower.xml", "theirs")
+		},
+		"and are in a new instance": func(g *game) {
+			g.call("spawn", `{"class":"instance","values":{"name":"third","file":"prefabs/tower.xml"}}`)
+			equal(g.t, "glare", g.get("third/lamp.glare"), "0.9")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			journal := t.TempDir()
+			g := start(t, setup{options: journalled(journal)})
+			pushLamp(g)
+			g.call("remove", `{"object":["left","right"]}`)
+			g = g.again(setup{}, journal).again(setup{}, journal)
+			g.await("crate1.friction", ".4")
+			later(g)
+			equal(t, "unsaved after a save", g.call("save", "").at("unsaved"), "false")
+			g.wantIn("yard.xml", `friction=".4"`)
+			g.wantIn("prefabs/tower.xml", `glare="0.9"`)
+		})
+	}
+}
+
+func TestEditsOfAPrefabAreSavedThoughSomeoneHasDeletedItsInstances(t *testing.T) {
+	g := start(t, setup{})
+	pushLamp(g)
+	rest, _, _ := strings.Cut(g.read("yard.xml"), `<instance name="left"`)
+	g.write("yard.xml", rest+"</level>")
+	g.call("save", "")
+	equal(t, "the level", g.read("yard.xml"), strings.Replace(rest, `".2"`, `".4"`, 1)+"</level>")
+	g.wantIn("prefabs/tower.xml", `glare="0.9"`)
+	for g.post("undo", "").at("error") == "null" {
+		g.reload()
+	}
+	equal(t, "friction after undo", g.get("crate1.friction"), ".2")
+}
+
+func TestEditsOutlastAStartWithoutOneOfTheirFiles(t *testing.T) {
+	g, journal := startWithAnEdit(t)
+	g.call("push", `{"object":"crate1","property":"friction","to":"template"}`)
+	g.set("gate", "density", "4")
+	g.end()
+	templates := g.read("templates.xml")
+	check(t, os.Remove(filepath.Join(g.dir, "templates.xml")))
+	g = g.again(setup{}, journal)
+	equal(t, "missing", g.call("status", "").at("missing"), "true")
+	equal(t, "density", g.get("gate.density"), "4")
+	g.end()
+	g.write("templates.xml", templates)
+	g = g.again(setup{}, journal)
+	g.call("save", "")
+	g.wantIn("templates.xml", `friction=".4"`)
+	g.wantIn("yard.xml", `density="4"`)
+}
+
+func (g *game) wantNotice(part string) {
+	g.t.Helper()
+	if notice := g.call("status", "").at("recovered"); !strings.Contains(notice, part) {
+		g.t.Errorf("the notice lacks %q: %s", part, notice)
+	}
+}
+
+func TestEditsThatCanNotComeBackNowAreTriedAgain(t *testing.T) {
+	journal := t.TempDir()
+	g := start(t, setup{options: journalled(journal)})
+	pushLamp(g)
+	g.write("mod/prefabs/tower.xml", g.read("prefabs/tower.xml"))
+	g = g.again(setup{overlay: "mod"}, journal)
+	g.wantNotice("can't be brought back now: an overlay now replaces")
+	g.again(setup{}, journal).await("left/lamp.glare", "0.9")
+}
+
+func TestAJournalThatWaitsItsTurnIsNamed(t *testing.T) {
+	first, journal := startWithAnEdit(t)
+	g := start(t, setup{dir: first.dir, options: journalled(journal)})
+	g.set("gate", "density", "4")
+	first.end()
+	g = g.again(setup{}, journal)
+	g.wantNotice("are back")
+	g.wantNotice("wait in " + journal)
+	g.call("save", "")
+	g.wantNotice("wait in " + journal)
+	g = g.again(setup{}, journal)
+	g.call("save", "")
+	g.wantIn("yard.xml", `friction=".4"`)
+	g.wantIn("yard.xml", `density="4"`)
+}

@@ -261,3 +261,39 @@ func TestNothingIsCutOffInANarrowWindow(t *testing.T) {
 		p.shoot(fmt.Sprint("width", width))
 	}
 }
+
+func TestANewPropertyIsNotDroppedUnseen(t *testing.T) {
+	const name, value = ".new input", ".new input + input"
+	g := yard(t, `<level><crate name="box"/></level>`)
+	p := open(t, g.url)
+	p.fill(name, "weather")
+	p.fill(value, "rain")
+	p.save()
+	g.wantIn("yard.xml", `weather="rain"`)
+
+	p.fill(value, "3")
+	p.click(p.node("box"))
+	p.awaitText(".new .refusal", "needs a name")
+	p.awaitSelection("level")
+	p.fill(name, "wind")
+	p.choose("box")
+	g.await("/level.wind", "3")
+
+	p.fill(name, "dropped")
+	p.press(input.Escape)
+	p.choose("level")
+	equal(t, "undo steps", g.undoSteps(), 2)
+}
+
+func TestLeavingThePageAsksWhileTextIsTyped(t *testing.T) {
+	const asks = "!dispatchEvent(new Event('beforeunload', {cancelable: true}))"
+	g := yard(t, `<level words="few"/>`)
+	p := open(t, g.url)
+	for _, field := range []string{row("words", "textarea"), ".new input"} {
+		p.await(asks, "false")
+		p.fill(field, "speech")
+		p.await(asks, "true")
+		p.press(input.Enter)
+	}
+	p.await(asks, "false")
+}

@@ -2,6 +2,7 @@ package inspector
 
 import (
 	"fmt"
+	"strings"
 	"sync"
 	"weak"
 
@@ -23,38 +24,59 @@ func (s *session) begin() {
 	if path == "" {
 		return
 	}
-	left, written := journal.Abandoned(s.keeper.folder, path)
-	if left == nil {
-		return
+	_, again := journalled.LoadAndDelete(weak.Make(s.level))
+	var notices, waiting []string
+	taken := false
+	for _, left := range journal.Abandoned(s.keeper.folder, path) {
+		switch {
+		case taken:
+			waiting = append(waiting, fmt.Sprintf("%s are from another run, and wait in %s. They come back at the first start that finds no later ones unsaved.",
+				s.editsIn(left), diag.Printable(left.Path())))
+			_ = left.Close() // the lock ends with the program in any case
+		case again:
+			s.keeper.journal, s.keeper.behind, taken = left.Journal, true, true
+		default:
+			var notice string
+			if notice, taken = s.bringBack(left); notice != "" {
+				notices = append(notices, notice)
+			}
+		}
 	}
-	if _, again := journalled.LoadAndDelete(weak.Make(s.level)); again {
-		s.keeper.journal, s.keeper.behind = left, true
-		return
-	}
-	edits := fmt.Sprintf("The edits to %s that were unsaved on %s", diag.Printable(s.level.Name()), written.Format("2 January at 15:04"))
-	drafts, err := left.Read()
-	if err == nil {
-		err = s.level.Blueprint().Resume(drafts)
-	}
-	if err != nil {
-		s.announce(fmt.Sprintf("%s can't be brought back, and are in %s: %v", edits, diag.Printable(left.SetAside()), err))
-		return
-	}
-	s.keeper.journal, s.keeper.behind = left, true
-	s.reloads.try()
-	if s.level.Blueprint().Unsaved() {
-		s.announce(edits + " are back, and still unsaved.")
+	notices = append(notices, waiting...)
+	s.recovered, s.waiting = strings.Join(notices, " "), strings.Join(waiting, " ")
+	for _, notice := range notices {
+		s.notify(notice)
 	}
 }
 
-func (s *session) announce(recovered string) {
-	s.recovered = recovered
-	s.notify(recovered)
+func (s *session) editsIn(left journal.Left) string {
+	return fmt.Sprintf("The edits to %s that were unsaved on %s", diag.Printable(s.level.Name()), left.Written.Format("2 January at 15:04"))
+}
+
+// bringBack resumes a journal's edits, and goes on with that journal if any are still unsaved.
+// Otherwise it lets go of it.
+func (s *session) bringBack(left journal.Left) (notice string, taken bool) {
+	drafts, err := left.Read()
+	if err != nil {
+		return fmt.Sprintf("%s can't be brought back, and are in %s: %v.", s.editsIn(left), diag.Printable(left.SetAside()), err), false
+	}
+	if err := s.level.Blueprint().Resume(drafts); err != nil {
+		_ = left.Close() // the lock ends with the program in any case
+		return fmt.Sprintf("%s can't be brought back now: %v. Each start tries again, until you delete %s.",
+			s.editsIn(left), err, diag.Printable(left.Path())), false
+	}
+	s.reloads.try()
+	if !s.level.Blueprint().Unsaved() {
+		_ = left.Write(nil) // one that stays has nothing that the files lack
+		return "", false
+	}
+	s.keeper.journal, s.keeper.behind = left.Journal, true
+	return s.editsIn(left) + " are back, and still unsaved.", true
 }
 
 // acknowledge takes down the notice about an earlier run's edits.
 func (s *session) acknowledge(none) (status, error) {
-	s.recovered = ""
+	s.recovered, s.waiting = "", ""
 	return s.status(none{})
 }
 

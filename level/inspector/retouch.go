@@ -119,6 +119,23 @@ func (r *retouch) rewrite(o level.Object, property string, change func(*field) e
 	return r.Set(o, property, designed.text)
 }
 
+// setPlayAside gives a property, until the edit ends, the value that the designer has given the
+// object or its prefab. Without such a value it does nothing.
+func (r *retouch) setPlayAside(o level.Object, property string) error {
+	played, err := bag.Lookup(o, property)
+	if err != nil {
+		return err
+	}
+	designed, _ := r.session.designedValue(o, played)
+	if designed.Text == played.Text || designed.Layer != bag.Override && designed.Layer != bag.Prefab {
+		return nil
+	}
+	if played.Layer == bag.Override {
+		r.played[valueKey{o.Properties(), property}] = played.Text
+	}
+	return r.Set(o, property, designed.Text)
+}
+
 type cancelRequest struct {
 	Gesture string `json:"gesture"`
 }

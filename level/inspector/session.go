@@ -27,8 +27,9 @@ type session struct {
 	labels  *stepLabels
 
 	begun, wasUnsaved bool
-	// recovered says what became of an earlier run's edits.
-	recovered string
+	// recovered says what became of an earlier run's edits. Waiting is the part of it about
+	// further journals, which stays true after a save.
+	recovered, waiting string
 }
 
 type viewSettings struct {

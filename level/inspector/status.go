@@ -42,7 +42,7 @@ func (s *session) status(none) (status, error) {
 		st.JournalError = messageOf(s.keeper.fault())
 	}
 	if s.wasUnsaved && !st.Unsaved {
-		s.recovered = "" // they are saved or dropped
+		s.recovered = s.waiting // they are saved or dropped
 	}
 	st.Recovered, s.wasUnsaved = s.recovered, st.Unsaved
 	err := s.reloads.trouble()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -82,11 +83,22 @@ func describeEdit(changes []level.Change) string {
 	first := changes[0]
 	objects := fmt.Sprintf("%d objects", len(changes))
 	if len(changes) == 1 {
-		objects = cmp.Or(first.Object.Properties().String("name"), first.Object.Properties().Class().Name())
+		objects = labelOf(first.Object)
 	}
 	if first.Kind == level.Changed {
 		return fmt.Sprintf("set %.60s of %.60s", strings.Join(first.Properties, ", "), objects)
 	}
 	verb := map[level.ChangeKind]string{level.Added: "add", level.Removed: "remove", level.Moved: "move"}[first.Kind]
 	return fmt.Sprintf("%s %.60s", verb, objects)
+}
+
+var uuid = regexp.MustCompile(`(?i)^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$`)
+
+// labelOf calls an object what the page's tree does. A UUID, as LDtk's names are, tells a person nothing.
+func labelOf(o level.Object) string {
+	name, class := o.Properties().String("name"), o.Properties().Class().Name()
+	if uuid.MatchString(name) {
+		return class + " " + name[:8]
+	}
+	return cmp.Or(name, class)
 }

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
 )
@@ -17,12 +16,7 @@ import (
 var spawnAttributes = strings.Fields("id x y width height rotation visible gid " + templateFile + " " + layerType)
 
 // completion gives the things of one spawn or duplicate their ids, and what they inherit.
-type completion struct {
-	*writer
-	// copies has the id of each duplicated object's copy, by the original's.
-	copies map[string]string
-	added  []*level.Element
-}
+type completion struct{ *writer }
 
 func (w *writer) complete(added, parent *level.Element) error {
 	w.mu.Lock()
@@ -30,12 +24,9 @@ func (w *writer) complete(added, parent *level.Element) error {
 	if err := w.prepare(); err != nil {
 		return err
 	}
-	c := completion{writer: w, copies: map[string]string{}}
+	c := completion{writer: w}
 	if err := c.add(added, w.tagOf(parent)); err != nil {
 		return refusal(cmp.Or(parent.Pos, w.root.Pos), added, err)
-	}
-	for _, e := range c.added {
-		c.retarget(e)
 	}
 	return nil
 }
@@ -57,7 +48,6 @@ func (c *completion) add(e *level.Element, parentTag string) error {
 	if err := c.giveID(e, tag); err != nil {
 		return err
 	}
-	c.added = append(c.added, e)
 	if e.Original == nil {
 		if err := c.inherit(e, tag); err != nil {
 			return err
@@ -87,9 +77,6 @@ func (c *completion) giveID(e *level.Element, tag string) error {
 	c.next[counter] = number + 1
 	fresh := level.Property{Name: "id", Text: strconv.FormatUint(uint64(number), 10)}
 	e.Properties = append(slices.DeleteFunc(e.Properties, func(p level.Property) bool { return p.Name == "id" }), fresh)
-	if tag == "object" && former != "" {
-		c.copies[former] = fresh.Text
-	}
 	return nil
 }
 
@@ -131,27 +118,4 @@ func (s *survey) unsetOfCells(layer *level.Element) []change {
 		}
 	}
 	return changes
-}
-
-// retarget makes the ids in a duplicate that refer to objects inside the original refer to
-// their copies, as Tiled does. The level does that for the references that it follows.
-func (c *completion) retarget(e *level.Element) {
-	if e.Original == nil {
-		return
-	}
-	read, err := c.survey.read(c.survey.nodes[e.Original.Pos])
-	if err != nil {
-		return // the end of the edit reads it again
-	}
-	isID := map[string]bool{}
-	for _, v := range read.sheets[len(read.sheets)-1].values {
-		name := read.kind.nameOf(v, read.further)
-		declared := c.survey.declaration(read.game, name)
-		isID[name] = v.kind == "object" && (declared == nil || declared.Kind() != classdef.Ref)
-	}
-	for i, p := range e.Properties {
-		if copied := c.copies[p.Text]; copied != "" && isID[p.Name] {
-			e.Properties[i].Text = copied
-		}
-	}
 }

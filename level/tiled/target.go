@@ -1,10 +1,12 @@
 package tiled
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
 )
@@ -47,4 +49,52 @@ func (r *revision) addRetargeted(changes []change, e *level.Element, n *node) ([
 		}
 	}
 	return changes, nil
+}
+
+// key returns an object's id. Layers and tiles are numbered apart, and nothing refers to them.
+func (w *writer) key(e *level.Element) string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if id := ownValue(e, "id"); id != "0" && w.prepare() == nil && w.tagOf(e) == "object" {
+		return id
+	}
+	return ""
+}
+
+// refersByID reports whether a property is of Tiled's type object, and stays an id in the level.
+// What can't be read refers to nothing, and the end of an edit says why.
+func (w *writer) refersByID(e *level.Element, property string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.prepare() != nil {
+		return false
+	}
+	n, err := w.nodeOf(e)
+	if err != nil {
+		return false
+	}
+	read, err := w.survey.read(n)
+	if err != nil {
+		return false
+	}
+	if declared := w.survey.declaration(read.game, property); declared != nil && declared.Kind() == classdef.Ref {
+		return false
+	}
+	isID := false
+	for _, sheet := range read.sheets {
+		for _, v := range sheet.values {
+			if read.kind.nameOf(v, read.further) == property {
+				isID = v.kind == "object"
+			}
+		}
+	}
+	return isID
+}
+
+// nodeOf returns the node of an element or of its original, or a blank one for what was spawned.
+func (w *writer) nodeOf(e *level.Element) (*node, error) {
+	if n := w.survey.nodes[cmp.Or(e.Original, e).Pos]; n != nil {
+		return n, nil
+	}
+	return w.survey.blank(w.tagOf(e), e)
 }

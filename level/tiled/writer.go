@@ -31,6 +31,7 @@ type writer struct {
 func makeWritable(doc *level.Document, src *level.Source) {
 	w := &writer{src: src, root: doc.Root, next: map[string]uint32{}, pushedInto: map[string]bool{}}
 	doc.Vet, doc.Complete, doc.Rewrite, doc.Push = w.vet, w.complete, w.rewrite, w.push
+	doc.Key, doc.RefersByKey = w.key, w.refersByID
 	doc.Rereads = sourceAttributes
 	doc.BuiltinProperties = append(doc.BuiltinProperties, spawnAttributes...)
 }

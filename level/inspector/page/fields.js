@@ -1,7 +1,7 @@
 // The inputs that controls are made of. Each has show(), which never disturbs a
 // user who is typing or dragging.
 
-import {cancel, newGesture} from './api.js';
+import {cancel, newGesture, writes} from './api.js';
 import {complain, drag, h, onEscape} from './dom.js';
 import {roundAbove, snapped, tidy} from './numbers.js';
 
@@ -14,6 +14,11 @@ export async function applyTyped() {
     throw new Error(`“${field.value.slice(0, 40)}” was not taken; its field says why. Escape drops it.`);
   }
 }
+
+// The game has neither what is being typed, nor changes that wait their turn.
+addEventListener('beforeunload', e => {
+  if (writes.open || document.querySelector('.typed')) e.preventDefault();
+});
 
 // textField applies its text on Enter or on leaving. Apply resolves to whether
 // the text was taken; one that was refused stays until it is mended or abandoned.

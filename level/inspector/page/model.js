@@ -21,7 +21,10 @@ export function setStatus(status) {
   emit('status');
 }
 
-export const labelOf = node => node.name || node.class;
+// isNamed is false for a name that is a UUID, as LDtk's are, which tells a person nothing.
+export const isNamed = node => Boolean(node.name) && !/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(node.name);
+
+export const labelOf = node => isNamed(node) ? node.name : `${node.class} ${node.name?.slice(0, 8) ?? ''}`.trim();
 
 export const selected = () => [...model.selection].map(id => model.byId.get(id)).filter(node => node?.listed);
 

@@ -1,9 +1,10 @@
 // The properties of the selection.
 
-import {call, write, writes} from './api.js';
+import {adder} from './adder.js';
+import {call, writes} from './api.js';
 import {$, baseName, complain, h, plural, setText} from './dom.js';
 import {applyTyped} from './fields.js';
-import {model, select} from './model.js';
+import {labelOf, model, select} from './model.js';
 import {Row} from './row.js';
 
 const mostCompared = 500, pane = $('properties');
@@ -22,36 +23,16 @@ function newSheet(selection) {
   return parts;
 }
 
-// adder gives an open object a property that it doesn't have yet.
-function adder(objects) {
-  const name = h('input', {placeholder: 'new property', 'aria-label': 'Name of a new property', required: true});
-  const value = h('input', {placeholder: 'value', 'aria-label': 'Value of the new property'});
-  const message = h('p', {class: 'message refusal', role: 'alert'});
-  const form = h('form', {class: 'new'}, name, value, h('button', {class: 'outlined'}, 'Add'), message);
-  form.onsubmit = async e => {
-    e.preventDefault();
-    try {
-      await write('set', {object: objects, property: name.value.trim(), value: value.value, new: true});
-      message.textContent = '';
-      form.reset();
-      name.focus();
-    } catch (error) {
-      message.textContent = error.message;
-    }
-  };
-  return form;
-}
-
 function show(answer) {
   const {objects, rows, states, headings, around} = sheet, several = objects.length > 1;
-  setText(sheet.title, several ? plural(objects.length, 'object') : answer.name || answer.class);
+  setText(sheet.title, several ? plural(objects.length, 'object') : labelOf(answer));
   setText(sheet.path, several ? '' : answer.path);
   const shared = `What ${objects.length > mostCompared ? `the first ${mostCompared}` : 'they'} have in common. A change goes to all.`;
   const place = model.byId.get(answer.id)?.spawned ? 'Spawned by play, and never saved' : baseName(answer.position) ?? '';
   setText(sheet.place, several ? shared : place);
   sheet.place.title = answer.position ?? '';
   setText(sheet.text, several ? '' : answer.text?.trim().slice(0, 5000) ?? '');
-  sheet.adder.hidden = !answer.open;
+  sheet.adder.hidden = !answer.open && !sheet.adder.matches('.typed');
 
   const filter = $('filter').value.trim().toLowerCase(), wanted = [];
   let group = '';

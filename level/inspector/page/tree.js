@@ -2,7 +2,7 @@
 
 import {call, write} from './api.js';
 import {$, complain, h, icon, perFrame, plural, setText} from './dom.js';
-import {colorOf, emit, labelOf, matcher, model, on, select, selected, toggle} from './model.js';
+import {colorOf, emit, isNamed, labelOf, matcher, model, on, select, selected, toggle} from './model.js';
 import {enableDrop} from './tree-drop.js';
 
 const rowHeight = 24, tree = $('tree'), content = tree.firstElementChild, search = $('search');
@@ -40,7 +40,7 @@ function list() {
 
 function fill(element, node) {
   const color = node.shape && (node.shape.color || node.shape.size) ? colorOf(node) : '';
-  const notes = [node.name && node.class, node.template, node.spawned && 'spawned'].filter(Boolean).join(' · ');
+  const notes = [isNamed(node) && node.class, node.template, node.spawned && 'spawned'].filter(Boolean).join(' · ');
   const [, swatch, label, note] = element.children;
   swatch.style.background = color;
   swatch.className = `swatch ${color ? '' : 'hollow'} ${node.shape?.size && !node.shape.round || node.children.length ? '' : 'round'}`;

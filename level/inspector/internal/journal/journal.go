@@ -43,9 +43,15 @@ func New(folder, levelPath string) *Journal {
 	return at(filepath.Join(folder, prefixOf(levelPath)+rand.Text()[:8]+extension))
 }
 
-// Abandoned takes over the level's latest journal that no program holds, and returns it with
-// the time of its last write. It is nil if there is none.
-func Abandoned(folder, levelPath string) (*Journal, time.Time) {
+// Left is a journal of a program that has ended.
+type Left struct {
+	*Journal
+	Written time.Time
+}
+
+// Abandoned takes over the level's journals that no program holds, and returns them with the
+// latest first. The caller closes those that it doesn't go on with.
+func Abandoned(folder, levelPath string) []Left {
 	entries, _ := os.ReadDir(folder) // a write will say what is wrong with the folder
 	var found []fs.FileInfo
 	for _, e := range entries {
@@ -57,14 +63,18 @@ func Abandoned(folder, levelPath string) (*Journal, time.Time) {
 		}
 	}
 	slices.SortFunc(found, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	var left []Left
 	for _, info := range found {
 		j := at(filepath.Join(folder, info.Name()))
 		if free, _ := j.lock.TryLock(); free {
-			return j, info.ModTime()
+			left = append(left, Left{j, info.ModTime()})
 		}
 	}
-	return nil, time.Time{}
+	return left
 }
+
+// Path returns the journal's file.
+func (j *Journal) Path() string { return j.path }
 
 // Read returns what was last written.
 func (j *Journal) Read() ([]level.Draft, error) { return unpack(j.path) }
