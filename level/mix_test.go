@@ -101,12 +101,9 @@ func TestPropertyAnyMixOfOperationsKeepsFilesHooksListenersAndClientsInStep(t *t
 			before, objects := dump(lvl.Level), slices.Collect(lvl.All())
 			touched := g[name] + "\n"
 			lvl.fsys[name].Data = []byte(touched)
-			if _, err := lvl.Reload(); err == nil {
-				g = g.with(name, touched)
-			} else {
-				fails(t, err, "is no longer used")
-			}
-			lvl.fsys[name].Data = []byte(g[name])
+			_, err := lvl.Reload()
+			must(t, err)
+			g = g.with(name, touched)
 			equal(t, dump(lvl.Level), before)
 			equal(t, slices.Equal(objects, slices.Collect(lvl.All())), true)
 		}

@@ -1,12 +1,9 @@
 package level_test
 
 import (
-	"errors"
 	"testing"
 
 	"pgregory.net/rapid"
-
-	"github.com/propbag/propbag/level"
 )
 
 func TestPropertyUndoAndRedoPassThroughTheSameBlueprintsAcrossReloads(t *testing.T) {
@@ -29,11 +26,6 @@ func TestPropertyUndoAndRedoPassThroughTheSameBlueprintsAcrossReloads(t *testing
 			undo, redo := b.History()
 			lvl.fsys[name].Data = []byte(g[name] + "\n")
 			_, err := lvl.Reload()
-			if errors.Is(err, level.ErrUnsaved) {
-				fails(t, err, "is no longer used")
-				lvl.fsys[name].Data = []byte(g[name])
-				return
-			}
 			must(t, err)
 			g = g.with(name, g[name]+"\n")
 			undoAfter, redoAfter := b.History()

@@ -53,6 +53,9 @@ func openChromium(t testing.TB, url string) *chromiumWindow {
 		func(e *proto.RuntimeExceptionThrown) {
 			w.faults = append(w.faults, e.ExceptionDetails.Exception.Description)
 		},
+		func(*proto.PageJavascriptDialogOpening) { // it asks before it is left with typed text
+			_ = proto.PageHandleJavaScriptDialog{Accept: true}.Call(page) // the page may be gone
+		},
 		func(e *proto.LogEntryAdded) {
 			if e.Entry.Source == proto.LogLogEntrySourceSecurity {
 				w.faults = append(w.faults, e.Entry.Text)

@@ -237,7 +237,7 @@ func TestEditsThatCanNotComeBackNowAreTriedAgain(t *testing.T) {
 	g.write("mod/prefabs/tower.xml", g.read("prefabs/tower.xml"))
 	g = g.again(setup{overlay: "mod"}, journal)
 	g.wantNotice("can't be brought back now: an overlay now replaces")
-	g.again(setup{}, journal).await("left/lamp.glare", "0.9")
+	g.again(setup{}, journal).await("right/lamp.glare", "0.9")
 }
 
 func TestAJournalThatWaitsItsTurnIsNamed(t *testing.T) {

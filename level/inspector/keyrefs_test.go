@@ -2,7 +2,6 @@ package inspector_test
 
 import (
 	"os"
-	"regexp"
 	"strings"
 	"testing"
 )
@@ -42,15 +41,15 @@ func TestLDtksReferencesAmongDuplicatesLeadToTheCopies(t *testing.T) {
 	}
 	g.call("save", "")
 	g.call("revert", "")
-	equal(t, "the copy's array", g.get(made["Lever"]+".opens"), "gate "+made["Door"])
-	equal(t, "the copy's reference", g.get(made["Guard"]+".post"), made["Door"])
+	equal(t, "the copy's array", g.get(made["Lever"]+".opens"), "gate "+made["door"])
+	equal(t, "the copy's reference", g.get(made["Guard"]+".post"), made["door"])
 	equal(t, "the original's array", g.get("lever.opens"), "gate hatch")
 }
 
 func TestRemovingWhatAFormatRefersToIsAProblemAtOnce(t *testing.T) {
 	for target, g := range map[string]*game{"door": startLever(t), "gate": startKeep(t)} {
 		count := func() int {
-			return len(regexp.MustCompile(`opens refers to`).FindAllString(g.call("problems", "").at("problems"), -1))
+			return strings.Count(g.call("problems", "").at("problems"), "opens refers to")
 		}
 		g.call("remove", `{"object":"`+target+`"}`)
 		equal(t, "problems without the "+target, count(), 1)
@@ -71,6 +70,6 @@ func TestAnEntityThatAUUIDNamesGoesByItsClass(t *testing.T) {
 	g := startKeep(t, `"gate"`, `"`+iid+`"`)
 	p := open(t, g.url)
 	p.enter("#search", iid)
-	p.awaitSelection("Door f80ee800")
-	equal(t, "the step", g.call("remove", `{"object":"`+iid+`"}`).at("undoes"), "remove Door f80ee800")
+	p.choose("door f80ee800")
+	equal(t, "the step", g.call("remove", `{"object":"`+iid+`"}`).at("undoes"), "remove door f80ee800")
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,7 +30,9 @@ func (s *session) diff(none) (pending, error) {
 	blueprint := s.level.Blueprint()
 	changes, err := blueprint.Pending()
 	p := pending{changes: changes, unsaved: blueprint.Unsaved()}
-	if slices.ContainsFunc(changes, func(c level.FileChange) bool { return c.Conflict && !c.Missing }) {
+	clashes := slices.ContainsFunc(changes, func(c level.FileChange) bool { return c.Conflict && !c.Missing })
+	// Files that merge may still not be taken in, which only a try shows.
+	if trouble := s.reloads.trouble(); clashes || errors.Is(trouble, level.ErrUnsaved) && !errors.Is(trouble, fs.ErrNotExist) {
 		for _, c := range s.openConflicts() {
 			p.conflicts = append(p.conflicts, conflictOf(c))
 		}

@@ -46,7 +46,7 @@ function adviceOn({files, seen, unsaved, conflicts, obstacle}) {
   const copy = h('button', {id: 'download', class: 'outlined', onclick: () => download().catch(complain)}, 'Download');
   const names = files.filter(file => file.conflict).map(file => baseName(file.name)).join(', ');
   const force = {verb: 'save', request: {seen}, done: 'Saved'};
-  if (!names) return ['Save will write this.', discard];
+  if (!names) return obstacle ? [`This can’t be saved yet: ${obstacle}`, copy, discard] : ['Save will write this.', discard];
   if (files.every(file => file.missing || !file.conflict)) {
     return [`${names} was moved or deleted.`, action({...force, id: 'rewrite', label: 'Write it again'}), copy];
   }
@@ -58,7 +58,7 @@ function adviceOn({files, seen, unsaved, conflicts, obstacle}) {
 function changesOf(answer) {
   if (!answer.files.length) return [h('p', {class: 'empty'}, 'Save has nothing to write.')];
   const [advice, ...buttons] = adviceOn(answer), {conflicts = []} = answer;
-  const troubled = answer.files.some(file => file.conflict);
+  const troubled = answer.obstacle || answer.files.some(file => file.conflict);
   const heading = file => h('h3', {title: file.name}, file.conflict && !file.missing && 'What Overwrite would do to ', baseName(file.name));
   return [
     h('div', {class: 'actions'}, h('span', {class: troubled ? 'conflict' : 'hint'}, advice), buttons),
@@ -70,7 +70,7 @@ function changesOf(answer) {
 export const refreshChanges = sparing(async () => {
   if ($('changes').hidden) return;
   const answer = await call('diff').catch(error => ({error: error.message}));
-  const state = JSON.stringify([answer.seen, answer.conflicts, answer.error]);
+  const state = JSON.stringify([answer.seen, answer.conflicts, answer.obstacle, answer.error]);
   if (state !== shown) $('changes').replaceChildren(...answer.error ? [h('p', {class: 'empty'}, answer.error)] : changesOf(answer));
   shown = state;
   refreshChanges(); // nothing tells of a change on disk
