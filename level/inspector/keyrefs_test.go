@@ -73,3 +73,10 @@ func TestAnEntityThatAUUIDNamesGoesByItsClass(t *testing.T) {
 	p.choose("door f80ee800")
 	equal(t, "the step", g.call("remove", `{"object":"`+iid+`"}`).at("undoes"), "remove door f80ee800")
 }
+
+func TestRemovingACopyThatIsReferredToIsAProblem(t *testing.T) {
+	g := startLever(t)
+	g.call("duplicate", `{"object":["door","lever"]}`)
+	g.call("remove", `{"object":"door2"}`)
+	equal(t, "the problem", g.call("problems", "").at("problems", 0, "message"), `opens refers to the object "3", which was removed`)
+}
