@@ -118,5 +118,6 @@ func (w *chromiumWindow) screenshot() ([]byte, error) { return w.page.Screenshot
 func (w *chromiumWindow) close() ([]string, error) {
 	w.stop()
 	w.listening.Wait()
-	return w.faults, w.page.Close()
+	_, err := proto.TargetCloseTarget{TargetID: w.page.TargetID}.Call(sharedChromium) // which asks nothing
+	return w.faults, err
 }

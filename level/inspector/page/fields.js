@@ -17,7 +17,7 @@ export async function applyTyped() {
 
 // The game has neither what is being typed, nor changes that wait their turn.
 addEventListener('beforeunload', e => {
-  if (writes.open || document.querySelector('.typed')) e.preventDefault();
+  if (writes.open > 1 || document.querySelector('.typed')) e.preventDefault();
 });
 
 // textField applies its text on Enter or on leaving. Apply resolves to whether
