@@ -268,7 +268,8 @@ func TestANewPropertyIsNotDroppedUnseen(t *testing.T) {
 	p := open(t, g.url)
 	p.fill(name, "weather")
 	p.fill(value, "rain")
-	p.save()
+	p.click("#save")
+	p.awaitText("#toast", "Saved")
 	g.wantIn("yard.xml", `weather="rain"`)
 
 	p.fill(value, "3")
