@@ -280,9 +280,10 @@ func TestANewPropertyIsNotDroppedUnseen(t *testing.T) {
 	p.choose("box")
 	g.await("/level.wind", "3")
 
+	p.choose("level")
 	p.fill(name, "dropped")
 	p.press(input.Escape)
-	p.choose("level")
+	p.choose("box")
 	equal(t, "undo steps", g.undoSteps(), 2)
 }
 
