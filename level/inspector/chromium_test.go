@@ -53,6 +53,9 @@ func openChromium(t testing.TB, url string) *chromiumWindow {
 		func(e *proto.RuntimeExceptionThrown) {
 			w.faults = append(w.faults, e.ExceptionDetails.Exception.Description)
 		},
+		func(*proto.PageJavascriptDialogOpening) { // it asks before it is left with typed text
+			_ = proto.PageHandleJavaScriptDialog{Accept: true}.Call(page) // the page may be gone
+		},
 		func(e *proto.LogEntryAdded) {
 			if e.Entry.Source == proto.LogLogEntrySourceSecurity {
 				w.faults = append(w.faults, e.Entry.Text)
@@ -115,5 +118,6 @@ func (w *chromiumWindow) screenshot() ([]byte, error) { return w.page.Screenshot
 func (w *chromiumWindow) close() ([]string, error) {
 	w.stop()
 	w.listening.Wait()
-	return w.faults, w.page.Close()
+	_, err := proto.TargetCloseTarget{TargetID: w.page.TargetID}.Call(sharedChromium) // which asks nothing
+	return w.faults, err
 }
