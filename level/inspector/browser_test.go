@@ -108,6 +108,27 @@ func (p tab) load(url string) {
 	p.t.Helper()
 	check(p.t, p.window.navigate(url))
 	p.find("#properties h2")
+	p.eval(countRequests)
+}
+
+// countRequests keeps count of the page's open requests, but for the one that waits for news.
+const countRequests = `(() => {
+	const send = window.fetch;
+	window.openRequests = 0;
+	window.fetch = (url, ...rest) => {
+		if (url === 'api/sync') return send(url, ...rest);
+		window.openRequests++;
+		return send(url, ...rest).finally(() => setTimeout(() => window.openRequests--, 20));
+	};
+})()`
+
+// letAnswersArrive keeps an answer from moving what is about to be clicked. It gives up soon,
+// since some tests have suspended the game.
+func (p tab) letAnswersArrive() {
+	p.t.Helper()
+	p.eval(`await (async () => {
+		for (let i = 0; i < 50 && window.openRequests; i++) await new Promise(done => setTimeout(done, 10));
+	})()`)
 }
 
 // eval returns the value of a JavaScript expression as text.
@@ -208,6 +229,7 @@ func (p tab) clickAt(at proto.Point) {
 func (p tab) click(selector string) {
 	p.t.Helper()
 	await(p.t, "the mouse is over "+selector, func() string {
+		p.letAnswersArrive()
 		check(p.t, p.window.moveMouse(p.along(selector, 0.5)))
 		return p.eval(query(selector) + "?.matches(':hover')")
 	}, "true")

@@ -48,8 +48,9 @@ async function duplicate() {
 
 async function remove() {
   const gone = topmost(selected()), inside = gone.reduce((sum, node) => sum + [...below(node)].length - 1, 0);
-  await write('remove', {object: [...model.selection]});
-  select([]);
+  const ids = model.selection;
+  await write('remove', {object: [...ids]});
+  select([...model.selection].filter(id => !ids.has(id))); // another may have been chosen meanwhile
   const what = gone.length > 3 ? plural(gone.length, 'object') : gone.map(labelOf).join(', ');
   toast(`Removed ${what}${inside ? `, with ${plural(inside, 'object')} inside` : ''}. Ctrl+Z takes that back.`);
 }

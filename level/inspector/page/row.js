@@ -120,7 +120,8 @@ export class Row {
     this.inherit = action('Use the prefab’s value', () => this.#afterTyped('inherit'));
     this.inherit.hidden = true;
     this.details = h('div', {class: 'details'}, h('p', {class: 'hint'}, doc ? `${doc} (${this.#about()})` : this.#about()),
-      this.raw, this.layers, h('div', {class: 'actions'}, this.toTemplate, this.toPrefab, this.hidePrefab, this.inherit));
+      this.raw, h('div', {class: 'actions'}, this.toTemplate, this.toPrefab, this.hidePrefab, this.inherit),
+      this.layers); // last, since they arrive later and would move the buttons from under the mouse
     this.element.append(this.details);
     this.#showDetails();
   }
