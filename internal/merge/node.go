@@ -1,6 +1,8 @@
 package merge
 
 import (
+	"slices"
+
 	"github.com/propbag/propbag/classdef"
 )
 
@@ -214,9 +216,7 @@ func (n *Node) eachOwnObject(visit func(*Node)) {
 }
 
 func (n *Node) holdsObjects() bool {
-	found := false
-	n.eachOwnObject(func(*Node) { found = true })
-	return found
+	return slices.ContainsFunc(n.Children, func(child *Node) bool { return child.Role == Object || child.holdsObjects() })
 }
 
 // eachValue visits the values of an object, with their dotted keys.

@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/propbag/propbag/internal/match"
@@ -19,17 +20,30 @@ func pairObjects(files [3]*Node) {
 		known = Ours
 	}
 	files[known].EachObject(func(n *Node) { newEntry(known, n) })
-	var (
-		pairings []*pairing
-		matchers sync.WaitGroup
-	)
+	var pairings []*pairing
 	for side := known + 1; side <= Theirs; side++ {
-		p := &pairing{old: files[known], fresh: files[side], known: known, side: side}
-		p.describeBoth()
-		matchers.Go(func() { match.Pair(&p.before, &p.after) })
-		pairings = append(pairings, p)
+		pairings = append(pairings, &pairing{old: files[known], fresh: files[side], known: known, side: side})
 	}
-	matchers.Wait()
+	var (
+		sides sync.WaitGroup
+		// Describing a node may expand it, and the pairings share the old file.
+		describingOld sync.Mutex
+	)
+	for _, p := range pairings {
+		sides.Go(p.joinUnchanged)
+	}
+	sides.Wait()
+	for _, p := range pairings {
+		sides.Go(func() {
+			p.nodes = map[*match.Object]*Node{}
+			p.describe(p.fresh, &p.after)
+			describingOld.Lock()
+			p.describe(p.old, &p.before)
+			describingOld.Unlock()
+			match.Pair(&p.before, &p.after)
+		})
+	}
+	sides.Wait()
 	for _, p := range pairings {
 		p.finish()
 	}
@@ -47,13 +61,6 @@ type pairing struct {
 	// before and after are what the matcher is given, and nodes has the node of each object there.
 	before, after match.Object
 	nodes         map[*match.Object]*Node
-}
-
-func (p *pairing) describeBoth() {
-	p.joinUnchanged()
-	p.nodes = map[*match.Object]*Node{}
-	p.describe(p.old, &p.before)
-	p.describe(p.fresh, &p.after)
 }
 
 // finish takes the matcher's answers, and gives an entry to each object that is left.
@@ -94,10 +101,12 @@ func (p *pairing) describe(n *Node, above *match.Object) {
 }
 
 func objectOf(n *Node) *match.Object {
+	const usualValues = 8
 	o := &match.Object{Class: n.Key, Name: n.Name}
 	if !n.isContainer() {
 		o.Values = []match.Value{{Text: n.Value}}
 	}
+	o.Values = slices.Grow(o.Values, min(len(n.Expanded().Children), usualValues))
 	n.eachValue("", func(key string, v *Node) {
 		switch {
 		case v.Has(IsUID):

@@ -7,7 +7,8 @@ import "strconv"
 var mostShown = 2000
 
 // joinUnchanged pairs the objects of a large file that have the same bytes in both
-// versions, and picks those of them that the matcher is shown.
+// versions, and picks those of them that the matcher is shown. It expands no node, so that
+// both sides can do it at once.
 func (p *pairing) joinUnchanged() {
 	count := 0
 	p.old.EachObject(func(*Node) { count++ })
@@ -77,14 +78,18 @@ func (p *pairing) joinAlongside(oldParent, freshParent *Node) {
 	}
 }
 
-// joinAlongsideIfAlike goes into two changed groups whose own values are the same.
+// joinAlongsideIfAlike goes into two changed groups whose text around their objects is the same.
 func (p *pairing) joinAlongsideIfAlike(old, fresh *Node) {
-	if !old.holdsObjects() || old.Key != fresh.Key || old.Name != fresh.Name {
-		return
-	}
-	if a, b := objectOf(old), objectOf(fresh); haveSameValues(a, b) || len(a.Values)+len(b.Values) == 0 {
+	if old.holdsObjects() && fresh.holdsObjects() && ownText(old) == ownText(fresh) {
 		p.joinAlongside(old, fresh)
 	}
+}
+
+// ownText returns what stands in a group before its first object, and after its last.
+func ownText(group *Node) [2]string {
+	objects := objectsIn(group)
+	first, last := objects[0], objects[len(objects)-1]
+	return [2]string{group.Text[:first.Offset-group.Offset], group.Text[last.Offset+len(last.Text)-group.Offset:]}
 }
 
 // joinWhole pairs two objects with the same bytes, and all that is in them.
