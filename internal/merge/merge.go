@@ -159,18 +159,20 @@ func (m *Merge) mergeStructure() error {
 	s := newStructure(files, outlines[Ours].Syntax)
 	return m.try(func(j *judge) (string, error) {
 		text, weight, err := s.render(j)
-		if err == nil {
-			err = m.readBack(text, weight)
+		if err != nil {
+			return "", err
 		}
-		if err == nil && aligned.Finish != nil {
+		misread := make(chan error, 1)
+		go func(text string) { misread <- m.readBack(text, weight) }(text)
+		if aligned.Finish != nil {
 			text, err = aligned.Finish(text, func(c Conflict) Side {
 				return j.settle(question{part: c.Object + "\n" + c.Property}, func() Conflict { return c })
 			})
 		}
-		if err != nil {
-			return "", err
+		if err == nil {
+			err = m.refuseUnreadable(text)
 		}
-		return text, m.refuseUnreadable(text)
+		return text, cmp.Or(<-misread, err)
 	})
 }
 

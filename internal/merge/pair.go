@@ -57,7 +57,7 @@ type pairing struct {
 	old, fresh  *Node
 	known, side Side
 	// shown has the unchanged objects that the matcher is shown all the same.
-	shown map[*entry]bool
+	shown map[*entry]showing
 	// before and after are what the matcher is given, and nodes has the node of each object there.
 	before, after match.Object
 	nodes         map[*match.Object]*Node
@@ -86,17 +86,14 @@ func (p *pairing) isPaired(n *Node) bool {
 // is a neighbour and a sample of values at most.
 func (p *pairing) describe(n *Node, above *match.Object) {
 	n.eachOwnObject(func(child *Node) {
-		if p.isPaired(child) && !p.shown[child.entry] {
-			return
+		if !p.isPaired(child) {
+			o := objectOf(child)
+			above.Add(o, "")
+			p.nodes[o] = child
+			p.describe(child, o)
+		} else if o := p.standIn(child); o != nil {
+			above.Add(o, "")
 		}
-		o := objectOf(child)
-		above.Add(o, "")
-		if p.isPaired(child) {
-			o.UID, o.ID = standInID(child.entry.nodes[p.known]), ""
-			return
-		}
-		p.nodes[o] = child
-		p.describe(child, o)
 	})
 }
 

@@ -1,6 +1,10 @@
 package merge
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/propbag/propbag/internal/match"
+)
 
 // mostShown is about how many unchanged objects the matcher is shown. It needs some, to
 // tell a rare value from a common one, and its time goes by their number.
@@ -25,27 +29,55 @@ func (p *pairing) joinUnchanged() {
 			}
 		})
 	}
-	p.shown = map[*entry]bool{}
-	p.showSome(p.old, count/mostShown+1, looseNames)
-	p.showSome(p.fresh, count/mostShown+1, looseNames)
+	p.shown = map[*entry]showing{}
+	seen := 0
+	p.old.EachObject(func(n *Node) {
+		seen++
+		if seen%(count/mostShown+1) == 0 && p.isPaired(n) {
+			p.shown[n.entry] = asSample
+		}
+	})
+	p.showNeighbours(p.old, looseNames)
+	p.showNeighbours(p.fresh, looseNames)
 }
 
-// showSome shows every so many unchanged objects, the neighbours of changed ones, and
-// those that keep a changed one's name from being unique.
-func (p *pairing) showSome(parent *Node, every int, looseNames map[string]bool) {
+// showing is how much the matcher is shown of an unchanged object. The zero value is nothing.
+type showing uint8
+
+const (
+	asNeighbour showing = iota + 1
+	asSample
+)
+
+// showNeighbours shows the unchanged objects that stand next to a changed one, or that keep
+// its name from being unique.
+func (p *pairing) showNeighbours(parent *Node, looseNames map[string]bool) {
 	siblings := objectsIn(parent)
 	isLoose := func(i int) bool { return i >= 0 && i < len(siblings) && !p.isPaired(siblings[i]) }
 	for i, n := range siblings {
 		if isLoose(i) {
-			p.showSome(n, every, looseNames)
-		} else if i%every == 0 || isLoose(i-1) || isLoose(i+1) || looseNames[n.Name] {
-			p.shown[n.entry] = true
+			p.showNeighbours(n, looseNames)
+		} else if isLoose(i-1) || isLoose(i+1) || looseNames[n.Name] {
+			p.shown[n.entry] = max(p.shown[n.entry], asNeighbour)
 		}
 	}
 }
 
-// standInID is an id that only the two versions of an unchanged object have.
-func standInID(old *Node) string { return "\x00" + strconv.Itoa(old.Offset) }
+// standIn returns what the matcher is shown of an unchanged object, or nil. It has an id
+// that only the object's two versions have.
+func (p *pairing) standIn(n *Node) *match.Object {
+	var o *match.Object
+	switch p.shown[n.entry] {
+	case asSample:
+		o = objectOf(n)
+	case asNeighbour:
+		o = &match.Object{Class: n.Key, Name: n.Name}
+	default:
+		return nil
+	}
+	o.UID, o.ID = "\x00"+strconv.Itoa(n.entry.nodes[p.known].Offset), ""
+	return o
+}
 
 func objectsIn(n *Node) []*Node {
 	list := make([]*Node, 0, len(n.Children))
