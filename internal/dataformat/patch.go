@@ -18,7 +18,8 @@ func (w *writer) patch(root *level.Element, previous *level.Source) (string, err
 	limits := previous.Limits()
 	limits.Objects, limits.Depth = 1<<31-1, max(limits.Depth, height(root))
 	var err error
-	if w.old, err = w.read(previous, previous, limits, true); err != nil {
+	w.old, err = w.read(previous, previous, limits, true)
+	if err != nil {
 		return "", err
 	}
 	w.emptyMaps = map[*node]bool{}

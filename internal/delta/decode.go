@@ -108,7 +108,8 @@ func (doc *Document) delta(e *xmlsrc.Element) *Delta {
 	d.streamedOut, d.transient, d.travelled = doc.flag(e, "streamedOut"), doc.flag(e, "transient"), doc.flag(e, "travelled")
 	if text, has := e.Attr("parameters"); has {
 		var err error
-		if d.parameters, err = classdef.Parse[[]string](text); err != nil {
+		d.parameters, err = classdef.Parse[[]string](text)
+		if err != nil {
 			doc.damaged(e, "%v", err)
 		}
 	}

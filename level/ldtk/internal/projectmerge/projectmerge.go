@@ -79,7 +79,8 @@ func (a *alignment) align() (err error) {
 	}
 	for _, step := range steps {
 		for side, patches := range step() {
-			if a.sides[side], err = a.sides[side].patched(patches); err != nil {
+			a.sides[side], err = a.sides[side].patched(patches)
+			if err != nil {
 				return err
 			}
 		}
