@@ -6,8 +6,8 @@ import "iter"
 type fold struct {
 	text string
 	Span
-	// inner is set for a list of [Limits.Deferred], and has the folds that may be inside it.
-	inner map[int]listEnd
+	// deferred is set for a list of [Limits.Deferred], which may hold anything.
+	deferred Value
 }
 
 // Fold makes a list stand for the items in a span of a file's text, with no node
@@ -49,22 +49,18 @@ func (n *Node) All() iter.Seq2[int, Item] {
 }
 
 func (f *fold) deferredItems(yield func(int, Item) bool) {
-	b := jsonBuilder{File: &File{Text: f.text}, folds: f.inner}
-	b.token.End = f.Start
-	b.advance()
-	for index := 0; b.token.Start < f.End; index++ {
-		value := b.value()
-		if !yield(index, Item{Value: value, Start: value.Start}) {
+	var b jsonBuilder
+	index := 0
+	for item := range f.deferred.Items() {
+		if !yield(index, Item{Value: b.node(item), Start: item.Start}) {
 			return
 		}
-		if b.token.kind == ',' {
-			b.advance()
-		}
+		index++
 	}
 }
 
 func (f *fold) items(yield func(int, Item) bool) {
-	if f.inner != nil {
+	if f.deferred.Exists() {
 		f.deferredItems(yield)
 		return
 	}

@@ -1,93 +1,57 @@
 package datatree
 
-import (
-	"strings"
+import "strings"
 
-	"github.com/propbag/propbag/internal/conflict"
-)
-
-// ParseJSON reads JSON as people type it: with comments, trailing commas, single
-// quotes and numbers such as .5. Its error is an [*Error].
-//
-// It goes over the text twice, so that it builds nothing for a file that it refuses.
+// ParseJSON is like [ScanJSON], but builds a node for each value that is not in a folded list.
 func ParseJSON(text string, limits Limits) (*File, error) {
-	if c, found := conflict.First(text, jsonComments(text)); found {
-		return nil, Unmerged(c)
-	}
-	checker := jsonChecker{text: text, tally: Tally{Limits: limits}, folds: map[int]listEnd{}}
-	if err := checker.file(); err != nil {
+	j, err := ScanJSON(text, limits)
+	if err != nil {
 		return nil, err
 	}
-	b := jsonBuilder{File: &File{Text: text}, folds: checker.folds}
-	b.advance()
-	b.Root = b.value()
-	return b.File, nil
+	return &File{Text: text, Root: j.Root().Node(), Comments: j.Comments}, nil
 }
 
-// jsonBuilder builds the nodes of a text that a [jsonChecker] has passed.
+// Node builds the nodes of a value and of all that is in it, or returns nil for the zero Value.
+func (v Value) Node() *Node {
+	if !v.Exists() {
+		return nil
+	}
+	return new(jsonBuilder).node(v)
+}
+
+// jsonBuilder builds the nodes of values.
 type jsonBuilder struct {
-	*File
-	folds map[int]listEnd
-	token token
 	// pending has the items of the open collections, so that each gets a slice of its own size.
 	pending []Item
 }
 
-// advance goes to the next token that is no comment.
-func (b *jsonBuilder) advance() {
-	b.token = nextToken(b.Text, b.token.End)
-	for b.token.kind == commentToken {
-		b.Comments = append(b.Comments, b.token.Span)
-		b.token = nextToken(b.Text, b.token.End)
+func (b *jsonBuilder) node(v Value) *Node {
+	n := &Node{Kind: v.Kind(), Span: v.Span}
+	if !n.collection() {
+		n.readLiteral(v.in.Text)
+		return n
 	}
-}
-
-func (b *jsonBuilder) value() *Node {
-	n := &Node{Span: b.token.Span}
-	switch b.token.kind {
-	case '{':
-		b.collection(n, Map)
-	case '[':
-		b.collection(n, List)
-	default:
-		n.readLiteral(b.Text)
-	}
-	b.advance()
-	return n
-}
-
-// collection stops at the closing bracket.
-func (b *jsonBuilder) collection(n *Node, kind Kind) {
-	n.Kind, n.Style = kind, Flow
-	if end, folded := b.folds[n.Start]; folded {
-		n.Fold(b.Text, Span{n.Start + 1, end.at})
-		if end.deferred {
-			n.folded.inner = b.folds
-			b.token = nextToken(b.Text, end.at)
+	n.Style = Flow
+	if marks := v.in.entries.at(int(v.index)).marks; marks&foldedList != 0 {
+		n.Fold(v.in.Text, Span{n.Start + 1, n.End - 1})
+		if marks&deferredList != 0 {
+			n.folded.deferred = v
 		}
-		for b.token.Start < end.at {
-			b.advance()
-		}
-		n.End = b.token.End
-		return
+		return n
 	}
 	first := len(b.pending)
-	b.advance()
-	for b.token.kind != '}' && b.token.kind != ']' {
-		it := Item{Start: b.token.Start, owner: n, index: len(b.pending) - first}
-		if kind == Map {
-			it.Key = b.value()
-			b.advance()
-		}
-		it.Value = b.value()
+	for _, member := range v.Members() {
+		key := member.Key()
+		it := Item{Key: b.node(key), Value: b.node(member), Start: key.Start, owner: n, index: len(b.pending) - first}
 		b.pending = append(b.pending, it)
-		if b.token.kind == ',' {
-			b.advance()
-		}
+	}
+	for item := range v.Items() {
+		it := Item{Value: b.node(item), Start: item.Start, owner: n, index: len(b.pending) - first}
+		b.pending = append(b.pending, it)
 	}
 	n.Items = append(n.Items, b.pending[first:]...)
-	n.End = b.token.End
 	b.pending = b.pending[:first]
+	return n
 }
 
 // readLiteral fills in a node from the sound string or word at its span.
@@ -104,5 +68,5 @@ func (n *Node) readLiteral(text string) {
 		}
 		return
 	}
-	n.Text, _ = unquote(text, n.Span) // the checker has tried it
+	n.Text = stringAt(text, n.Span, false)
 }

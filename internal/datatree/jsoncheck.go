@@ -7,21 +7,19 @@ import (
 	"github.com/propbag/propbag/internal/report"
 )
 
-// jsonChecker holds a text to JSON's grammar and to the limits, and builds nothing.
+// jsonChecker holds a text to JSON's grammar and to the limits, and indexes its values.
 type jsonChecker struct {
-	text  string
+	*JSON
 	token token
 	tally Tally
-	// folds has each list that is to be folded, by the offset of its opening bracket.
-	folds map[int]listEnd
+	// room is how many more bytes the index may take. Below zero, the index is given up.
+	room int
 	// badEscape waits for the end, since a lost quote or bracket is the likelier cause.
 	badEscape error
 }
 
-// listEnd is the closing bracket of a list that is to be folded.
-type listEnd struct {
-	at       int
-	deferred bool
+func newChecker(text string, limits Limits, room int) *jsonChecker {
+	return &jsonChecker{JSON: &JSON{Text: text}, tally: Tally{Limits: limits}, room: room}
 }
 
 // extent says whether a value can be part of a folded list.
@@ -38,7 +36,8 @@ func (c *jsonChecker) file() error {
 	if err := c.advance(); err != nil {
 		return err
 	}
-	if _, err := c.value(""); err != nil {
+	c.root = c.token.Span
+	if _, err := c.value(token{}); err != nil {
 		return err
 	}
 	if err := c.advance(); err != nil {
@@ -52,8 +51,16 @@ func (c *jsonChecker) file() error {
 
 // advance goes to the next token that is no comment, and refuses one that is wrong anywhere.
 func (c *jsonChecker) advance() error {
-	c.token = nextCode(c.text, c.token.End)
-	at, word := c.token.Start, c.text[c.token.Start:c.token.End]
+	c.token = nextToken(c.Text, c.token.End)
+	if c.token.kind == stringToken {
+		return nil
+	}
+	for ; c.token.kind == commentToken; c.token = nextToken(c.Text, c.token.End) {
+		if c.room -= commentSize; c.room >= 0 {
+			c.Comments = append(c.Comments, c.token.Span)
+		}
+	}
+	at, word := c.token.Start, c.Text[c.token.Start:c.token.End]
 	switch kind := c.token.kind; {
 	case kind == openToken && word[0] == '/':
 		return Malformed(at, `this comment is never closed with "*/"`)
@@ -67,21 +74,32 @@ func (c *jsonChecker) advance() error {
 	return nil
 }
 
+// accept is a quick advance to a colon or a comma that follows without a gap.
+func (c *jsonChecker) accept(kind byte) bool {
+	at := c.token.End
+	if at == len(c.Text) || c.Text[at] != kind {
+		return false
+	}
+	c.token = token{kind: kind, Span: Span{at, at + 1}}
+	return true
+}
+
 // expected blames the token, or at the end of the file the innermost open bracket.
 func (c *jsonChecker) expected(what string) error {
 	switch {
 	case c.token.kind != endToken:
-		found := strings.Trim(c.text[c.token.Start:c.token.End], `"`)
+		found := strings.Trim(c.Text[c.token.Start:c.token.End], `"`)
 		return Malformed(c.token.Start, "expected %s, found %s", what, report.Quote(found))
 	case c.tally.Depth() == 0:
 		return Malformed(0, "the file holds no object")
 	}
 	at := c.tally.open[c.tally.Depth()-1].start
-	return Malformed(at, "the file ends before this %q is closed", c.text[at:at+1])
+	return Malformed(at, "the file ends before this %q is closed", c.Text[at:at+1])
 }
 
 // value checks the value that starts with the token, and stops at its last token.
-func (c *jsonChecker) value(key string) (extent, error) {
+// In a list the key is the zero token.
+func (c *jsonChecker) value(key token) (extent, error) {
 	kind, height := Scalar, 0
 	switch c.token.kind {
 	case '{':
@@ -89,43 +107,92 @@ func (c *jsonChecker) value(key string) (extent, error) {
 	case '[':
 		return c.collection(key, List, ']')
 	case stringToken:
-		c.stringText()
+		c.checkEscapes()
 	case wordToken:
-		if strings.EqualFold(c.text[c.token.Start:c.token.End], "null") {
-			kind, height = Null, tooHigh
+		if kind = kindAt(c.Text, c.token.Start); kind == Null {
+			height = tooHigh
 		}
 	case ',':
 		return extent{}, Malformed(c.token.Start, "a value is missing before this comma")
 	default:
 		return extent{}, c.expected("a value")
 	}
-	return extent{1, height}, c.tally.Value(key, kind, c.token.Start)
+	if key.kind == stringToken {
+		c.record(key)
+	}
+	return extent{1, height}, c.tally.Value(c.keyText(key), kind, c.token.Start)
 }
 
-func (c *jsonChecker) stringText() string {
-	text, err := unquote(c.text, c.token.Span)
-	if c.badEscape == nil {
-		c.badEscape = err
+// record adds the entry of the value that starts with the token, if there is room.
+func (c *jsonChecker) record(key token) {
+	if c.room -= entrySize; c.room < 0 {
+		return
 	}
-	return text
+	e := c.entries.add()
+	e.key, e.keyEnd = uint32(key.Start), uint32(key.End)
+	e.start, e.end, e.after = uint32(c.token.Start), uint32(c.token.End), uint32(c.entries.count)
+	if key.plain {
+		e.marks |= plainKey
+	}
+	if c.token.plain {
+		e.marks |= plainValue
+	}
 }
 
-func (c *jsonChecker) collection(key string, kind Kind, closing byte) (extent, error) {
-	start, whole := c.token.Start, extent{height: 1}
-	if kind == Map {
-		whole.height = tooHigh
+func (c *jsonChecker) keyText(key token) string {
+	if key.kind != stringToken {
+		return ""
 	}
-	if err := c.tally.Value(key, kind, start); err != nil {
+	return stringAt(c.Text, key.Span, key.plain)
+}
+
+func (c *jsonChecker) checkEscapes() {
+	if !c.token.plain && c.badEscape == nil {
+		_, c.badEscape = unquote(c.Text, c.token.Span)
+	}
+}
+
+func (c *jsonChecker) collection(key token, kind Kind, closing byte) (extent, error) {
+	name, index, comments := c.keyText(key), c.entries.count, len(c.Comments)
+	if err := c.tally.Value(name, kind, c.token.Start); err != nil {
+		return extent{}, err
+	}
+	c.record(key)
+	whole, err := c.items(kind, closing)
+	if err != nil {
 		return whole, err
 	}
+	c.tally.Close()
+	if c.room >= 0 {
+		e := c.entries.at(index)
+		e.end, e.after = uint32(c.token.End), uint32(c.entries.count)
+		if kind == List && whole.values > 0 && slices.Contains(c.tally.Deferred, name) {
+			e.marks |= foldedList | deferredList
+			c.Comments = c.Comments[:comments]
+		} else if whole.height < tooHigh && c.tally.Folds(whole.values) {
+			e.marks |= foldedList
+		}
+	}
+	whole.values++
+	return whole, nil
+}
+
+// items checks what follows an opening bracket, and stops at the closing one.
+func (c *jsonChecker) items(of Kind, closing byte) (extent, error) {
+	whole := extent{height: 1}
+	if of == Map {
+		whole.height = tooHigh
+	}
+	mayHoldTiles := of == List && c.tally.isIdle()
 	for c.token.kind != closing {
-		if err := c.advance(); err != nil {
+		if mayHoldTiles {
+			end, count := skipNumbers(c.Text, c.token.End)
+			c.token.End, whole.values = end, whole.values+count
+		}
+		if err := c.advance(); err != nil || c.token.kind == closing {
 			return whole, err
 		}
-		if c.token.kind == closing {
-			break
-		}
-		item, err := c.item(kind)
+		item, err := c.item(of)
 		if err != nil {
 			return whole, err
 		}
@@ -134,44 +201,41 @@ func (c *jsonChecker) collection(key string, kind Kind, closing byte) (extent, e
 			return whole, c.expected(`"," or "` + string(closing) + `"`)
 		}
 	}
-	c.tally.Close()
-	deferred := kind == List && whole.values > 0 && slices.Contains(c.tally.Deferred, key)
-	if deferred || whole.height < tooHigh && c.tally.Folds(whole.values) {
-		c.folds[start] = listEnd{c.token.Start, deferred}
-	}
-	whole.values++
 	return whole, nil
 }
 
 // item checks an item of a collection, and stops at the token after it.
 func (c *jsonChecker) item(of Kind) (item extent, err error) {
-	var key string
+	var key token
 	if of == Map {
-		if key, err = c.key(); err != nil {
+		key = c.token
+		if err = c.key(); err != nil {
 			return item, err
 		}
 	}
-	if item, err = c.value(key); err != nil {
+	if item, err = c.value(key); err != nil || c.accept(',') {
 		return item, err
 	}
 	return item, c.advance()
 }
 
 // key checks a key and its colon, and stops at the token after them.
-func (c *jsonChecker) key() (string, error) {
+func (c *jsonChecker) key() error {
 	if first := c.token; first.kind != stringToken {
-		if _, err := c.value(""); err != nil {
-			return "", err
+		if _, err := c.value(token{}); err != nil {
+			return err
 		}
 		c.token = first
-		return "", c.expected("a key in quotes")
+		return c.expected("a key in quotes")
 	}
-	key := c.stringText()
-	if err := c.advance(); err != nil {
-		return "", err
+	c.checkEscapes()
+	if !c.accept(':') {
+		if err := c.advance(); err != nil {
+			return err
+		}
+		if c.token.kind != ':' {
+			return c.expected(`":" after the key`)
+		}
 	}
-	if c.token.kind != ':' {
-		return "", c.expected(`":" after the key`)
-	}
-	return key, c.advance()
+	return c.advance()
 }

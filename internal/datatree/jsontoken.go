@@ -10,6 +10,8 @@ import (
 // token is a piece of JSON. Its kind is the punctuation itself, or one of these.
 type token struct {
 	kind byte
+	// plain is true of a word, and of printable ASCII in double quotes without escapes.
+	plain bool
 	Span
 }
 
@@ -23,16 +25,19 @@ const (
 
 // nextToken returns the first token at or after an offset of any text, however malformed.
 func nextToken(text string, at int) token {
-	for at < len(text) && isSpace(text[at]) {
-		at++
-	}
+	at = skipSpace(text, at)
 	if at == len(text) {
-		return token{endToken, Span{at, at}}
+		return token{kind: endToken, Span: Span{at, at}}
 	}
-	t := token{text[at], Span{at, at + 1}}
+	t := token{kind: text[at], Span: Span{at, at + 1}}
+	if t.kind == '"' {
+		if end := skipPlain(text, t.End); end < len(text) && text[end] == '"' {
+			return token{stringToken, true, Span{at, end + 1}}
+		}
+	}
 	switch rest := text[at:]; {
 	case isPunctuation(t.kind):
-	case t.kind == '"' || t.kind == '\'':
+	case isQuote(t.kind):
 		t.kind, t.End = scanString(text, at)
 	case strings.HasPrefix(rest, "//"):
 		t.End = LineEnd(text, at)
@@ -43,7 +48,7 @@ func nextToken(text string, at int) token {
 			t.kind, t.End = openToken, len(text)
 		}
 	default:
-		t.kind = wordToken
+		t.kind, t.plain = wordToken, true
 		for t.End < len(text) && !endsWord(text[t.End]) {
 			t.End++
 		}
@@ -60,7 +65,9 @@ func nextCode(text string, at int) token {
 	return t
 }
 
-func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\n' }
+func isSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\n' || c == '\t' || c == '\r') }
+
+func isQuote(c byte) bool { return c == '"' || c == '\'' }
 
 func isPunctuation(c byte) bool {
 	return c == ',' || c == ':' || c == '{' || c == '}' || c == '[' || c == ']'

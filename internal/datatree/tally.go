@@ -89,6 +89,9 @@ func (t *Tally) Value(key string, kind Kind, start int) error {
 	return nil
 }
 
+// isIdle reports whether the values of the innermost collection count for nothing.
+func (t *Tally) isIdle() bool { return t.open[len(t.open)-1].role == otherData }
+
 // Close ends the innermost collection.
 func (t *Tally) Close() { t.open = t.open[:len(t.open)-1] }
 
