@@ -39,7 +39,7 @@ func (k *links) observe(e tree.Event) {
 		if len(k.holders) > 0 && tree.Current.Has(e.Node) && hasNames(e.Node) { // a namesake may have come nearer
 			k.doubt = doubtAll
 		}
-	case tree.Edited, tree.Spawned, tree.Released:
+	case tree.Edited, tree.Spawned, tree.Released, tree.Rebound:
 	default:
 		k.doubt = doubtAll
 	}

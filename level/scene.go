@@ -158,6 +158,7 @@ func (h *host) LoadWith(given map[string]string) (*load.Loader, error) {
 func (h *host) Templates() *templates.Set { return h.scene.loader.Templates() }
 func (h *host) Warn(w store.Warning)      { h.level.warnings.Add(w) }
 func (h *host) NoteHooks()                { h.scene.tree.NoteHooks() }
+func (h *host) Rebound(r *store.Record)   { h.scene.tree.Rebound(r.Node()) }
 func (h *host) Storing(r *store.Record)   { h.scene.tree.Storing(r.Node()) }
 
 func (h *host) Stored(r *store.Record, slot store.Slot) { h.scene.tree.Stored(r.Node(), slot) }

@@ -62,6 +62,7 @@ func (r *Record) Bind(name string, variable reflect.Value) error {
 	if host := r.Table().Host; host != nil {
 		host.NoteHooks()
 	}
+	r.tellRebound()
 	return nil
 }
 
@@ -81,6 +82,7 @@ func (r *Record) Unbind(name string) error {
 	e, spelled := r.extra(), f.name
 	e.fields = slices.DeleteFunc(e.fields, func(f field) bool { return f.name == spelled })
 	r.noteIndirect()
+	r.tellRebound()
 	return nil
 }
 

@@ -21,6 +21,7 @@ type templateHost struct {
 
 func (h *templateHost) Templates() *templates.Set { return h.set }
 func (h *templateHost) NoteHooks()                {}
+func (h *templateHost) Rebound(*Record)           {}
 
 type nowhere struct{}
 

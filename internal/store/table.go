@@ -41,6 +41,8 @@ type Host interface {
 	Changed(r *Record, properties []string)
 	// NoteHooks says that an object now has bound fields or temporary properties.
 	NoteHooks()
+	// Rebound says that a variable has been bound to an object of the level, or unbound.
+	Rebound(r *Record)
 	// RunningHooks returns the level's, which outlast a reload.
 	RunningHooks() *RunningHooks
 	// Refer returns the text by which one object's property is about to refer to another.

@@ -29,6 +29,8 @@ const (
 	Replaced
 	// Rebased is a Node to which an instance's parameters give other values, in either state.
 	Rebased
+	// Rebound is a Node that has gained or lost a bound variable.
+	Rebound
 )
 
 // Event is one change to a tree.
@@ -43,6 +45,9 @@ type Event struct {
 func (e Event) ChangesBlueprint() bool {
 	return e.Kind == Edited || e.Kind == Restructured || e.Kind == Reshaped
 }
+
+// Rebound tells the observer that a node has gained or lost a bound variable.
+func (t *Tree) Rebound(n *Node) { t.tell(Event{Kind: Rebound, Node: n}) }
 
 // Succeed is [Tree.Observe] for a tree that takes the place of another, which it reports.
 func (t *Tree) Succeed(observer func(Event)) {

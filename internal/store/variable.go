@@ -1,0 +1,45 @@
+package store
+
+import (
+	"iter"
+	"reflect"
+)
+
+// This file is for replication, which follows bound variables without turning them into text.
+
+// Variables yields the addressable variables that are bound to the object, by slot.
+func (r *Record) Variables() iter.Seq2[Slot, reflect.Value] {
+	return func(yield func(Slot, reflect.Value) bool) {
+		fields := r.fields()
+		for i := range fields {
+			slot, known := r.Table().Lookup(fields[i].name)
+			if known && !yield(slot, fields[i].variable) {
+				return
+			}
+		}
+	}
+}
+
+// SyncVariable is [Record.Sync] for the variable of one slot.
+func (r *Record) SyncVariable(slot Slot) {
+	if f := r.field(slot); f != nil {
+		changed, _ := r.sync(slot, f) // which warns of a value that has no text
+		r.tellSynced(changed)
+	}
+}
+
+// StoredAs returns what a variable of a flat type holds while nothing has been assigned to it.
+// The result is addressable, and must not be changed.
+func (r *Record) StoredAs(slot Slot, t reflect.Type) reflect.Value {
+	return addressable(r.mirror(slot, t).result)
+}
+
+// NotifyAssigned is [Record.NotifyOf] for variables that hold their new values already.
+func (r *Record) NotifyAssigned(cause Cause, changed []string) { r.announce(changed, cause) }
+
+// tellRebound follows each binding and unbinding of a variable.
+func (r *Record) tellRebound() {
+	if host := r.Table().Host; host != nil && r.Node() != nil {
+		host.Rebound(r)
+	}
+}
