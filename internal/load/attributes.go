@@ -21,7 +21,8 @@ func (b *builder) pack(n *tree.Node, k *kind) bool {
 		return false
 	}
 	t, attrs := k.table, b.tag.Attrs
-	spans, shape, named, verbatim := b.spans[:0], t.Plain(), false, true
+	spans, shape, verbatim := b.spans[:0], t.Plain(), true
+	var name *source.Attr
 	for i := range attrs {
 		a := &attrs[i]
 		slot, ok := t.Find(a.Name)
@@ -36,7 +37,10 @@ func (b *builder) pack(n *tree.Node, k *kind) bool {
 			shape = k.shapes[known]
 		default:
 			spans = append(spans, store.NewSpan(slot, int(a.TextAt)))
-			named, verbatim = named || slot == store.NameSlot, verbatim && a.Verbatim
+			verbatim = verbatim && a.Verbatim
+			if slot == store.NameSlot {
+				name = a
+			}
 		}
 	}
 	b.spans = spans
@@ -48,8 +52,8 @@ func (b *builder) pack(n *tree.Node, k *kind) bool {
 			n.Rec.Put(slot, store.Given(attrs[i].Text))
 		}
 	}
-	if named {
-		b.named = append(b.named, n)
+	if name != nil {
+		b.named.Add(n, name.Text)
 	}
 	return true
 }
@@ -71,8 +75,8 @@ func (b *builder) assign(n *tree.Node, k *kind) {
 	for _, slot := range slices.Sorted(maps.Keys(winners)) {
 		n.Rec.Put(slot, store.Given(winners[slot].Text))
 	}
-	if _, named := n.Rec.Stored(store.NameSlot); named {
-		b.named = append(b.named, n)
+	if name, named := n.Rec.Stored(store.NameSlot); named {
+		b.named.Add(n, name)
 	}
 	if a, ok := winners[store.TemplateSlot]; ok {
 		b.checkTemplate(n, k, a)

@@ -2,6 +2,7 @@ package load
 
 import (
 	"fmt"
+	"runtime"
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/fileset"
@@ -13,6 +14,9 @@ import (
 )
 
 const mostInherited = 8 << 20
+
+// leastReadAhead is the size of the smallest file that is scanned on another goroutine.
+const leastReadAhead = 512 << 10
 
 // builder makes the nodes of one file, the level, a prefab or a patch, in a single pass over its tags.
 type builder struct {
@@ -30,7 +34,7 @@ type builder struct {
 	open []frame
 
 	count    int
-	named    []*tree.Node
+	named    tree.Names
 	declared []prefab.Declaration
 
 	arena store.Arena
@@ -60,7 +64,8 @@ func (ld *Loader) newBuilder(f *fileset.File, aimed prefab.Aimed) *builder {
 
 // run returns the file's root.
 func (b *builder) run() (*tree.Node, error) {
-	stream := b.file.Document().Stream(b.loader.config.Limits.Depth, &b.loader.findings.pending)
+	stream, stop := b.stream()
+	defer stop()
 	b.open = []frame{{role: prefab.Object}} // what is around the root
 	for b.tag = stream.Next(); b.tag != nil; b.tag = stream.Next() {
 		b.open = b.open[:b.tag.Depth+1]
@@ -74,6 +79,15 @@ func (b *builder) run() (*tree.Node, error) {
 		return nil, err
 	}
 	return b.open[1].node, nil
+}
+
+// stream returns the file's tags. Where that pays, they are scanned on a second core.
+func (b *builder) stream() (s source.Stream, stop func()) {
+	doc, depth, warnings := b.file.Document(), b.loader.config.Limits.Depth, &b.loader.findings.pending
+	if len(b.file.Text) >= leastReadAhead && runtime.GOMAXPROCS(0) > 1 {
+		return source.ReadAhead(doc, depth, warnings)
+	}
+	return doc.Stream(depth, warnings), func() {}
 }
 
 func (b *builder) element(parent frame) (frame, error) {

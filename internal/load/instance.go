@@ -50,7 +50,7 @@ func (b *builder) instance(parent *tree.Node) (frame, error) {
 		inner := b.newNode(part.kind)
 		inner.Rec.Reshape(part.shape)
 		if part.named {
-			b.named = append(b.named, inner)
+			b.named.Add(inner, tree.Name(inner))
 		}
 		return inner
 	})

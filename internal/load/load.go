@@ -159,10 +159,11 @@ func (ld *Loader) readLevel() error {
 		return err
 	}
 	ld.passParameters(root)
-	if len(ld.aimed) > 0 { // an override may have named an object again
-		b.named = tree.Distinct(b.named)
+	inFileOrder := len(ld.aimed)+len(ld.files.Patches(main)) == 0
+	if !inFileOrder || ld.parameters.inUse { // an override or a parameter may have named an object again
+		b.named.Refresh()
 	}
-	ld.tree.Plant(tree.Loaded{Root: root, Count: b.count, Named: b.named, InFileOrder: len(ld.aimed)+len(ld.files.Patches(main)) == 0})
+	ld.tree.Plant(tree.Loaded{Root: root, Count: b.count, Named: b.named, InFileOrder: inFileOrder})
 	ld.keepPlaces(removed)
 	ld.openCatalogues()
 	ld.findings.pending.Add(ld.strayTemplateKeys()...)

@@ -64,7 +64,8 @@ func (b *builder) applyPatches(root *tree.Node) (removed []*tree.Node, err error
 			ld.prefabs.unproven = append(ld.prefabs.unproven, measured)
 		}
 		patch.finishPatch()
-		b.count, b.named = patch.count, tree.Distinct(append(b.named, patch.named...))
+		b.count = patch.count
+		b.named.Join(patch.named)
 		removed = append(removed, patch.patch.removed...)
 	}
 	return removed, nil

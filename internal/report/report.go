@@ -86,6 +86,9 @@ func (c *Collector) AddError(file string, err error) {
 	c.Addf(diag.Position{File: file}, diag.Error, diag.Unreadable, "%v", err)
 }
 
+// IsEmpty reports whether nothing was gathered.
+func (c *Collector) IsEmpty() bool { return len(c.list) == 0 }
+
 // List returns what was gathered, and last the count of what was omitted.
 func (c *Collector) List() diag.List {
 	if c.omitted == 0 {

@@ -186,11 +186,11 @@ func (t *Tree) dropJournal() {
 // may also change their overrides, and then indexes the names anew.
 func (t *Tree) Rehouse(change func()) {
 	change()
-	var named []*Node
+	var named Names
 	for n := range t.root.Walk(0) {
 		n.Mark(store.Refiled, false)
-		if Name(n) != "" {
-			named = append(named, n)
+		if name := Name(n); name != "" {
+			named.Add(n, name)
 		}
 	}
 	t.names = nameIndex{}

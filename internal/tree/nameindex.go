@@ -42,13 +42,45 @@ func foldHash(name string) uint32 {
 	return uint32(h)
 }
 
-// build indexes the nodes of a load.
-func (x *nameIndex) build(named []*Node) {
+// Names lists the named nodes of a load. It hashes each name when it is added, while
+// that is in the processor's cache.
+type Names struct {
+	nodes  []*Node
+	hashes []uint32
+}
+
+// Add lists a node under the name that it has.
+func (list *Names) Add(n *Node, name string) {
+	if len(list.nodes) == cap(list.nodes) { // append would grow a long list by only a quarter
+		list.nodes = slices.Grow(list.nodes, len(list.nodes))
+		list.hashes = slices.Grow(list.hashes, len(list.nodes))
+	}
+	list.nodes = append(list.nodes, n)
+	list.hashes = append(list.hashes, foldHash(name))
+}
+
+// Join adds another list's nodes.
+func (list *Names) Join(other Names) {
+	list.nodes = append(list.nodes, other.nodes...)
+	list.hashes = append(list.hashes, other.hashes...)
+}
+
+// Refresh lists each node once, under the name that it has now.
+func (list *Names) Refresh() {
+	nodes := Distinct(list.nodes)
+	*list = Names{}
+	for _, n := range nodes {
+		list.Add(n, Name(n))
+	}
+}
+
+// build indexes the nodes of a load, and uses up their list.
+func (x *nameIndex) build(list Names) {
+	named, buckets := list.nodes, list.hashes
 	count := 1 << bits.Len(uint(len(named)/2))
 	x.nodes, x.starts = make([]*Node, len(named)), make([]uint32, count+1)
-	buckets := make([]uint32, len(named))
-	for i, n := range named {
-		buckets[i] = foldHash(Name(n)) & uint32(count-1)
+	for i := range buckets {
+		buckets[i] &= uint32(count - 1)
 		x.starts[buckets[i]]++
 	}
 	for i := range count {

@@ -99,7 +99,7 @@ type Loaded struct {
 	Root  *Node
 	Count int
 	// Named has each node that has a name, once.
-	Named []*Node
+	Named Names
 	// InFileOrder is false if some element may stand elsewhere than its node, as
 	// one inside an <override> does.
 	InFileOrder bool
