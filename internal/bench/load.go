@@ -69,7 +69,7 @@ func measureLoad(b *bench) {
 	b.faster(what, s[0], "gob", s[2], 2)
 	b.faster(what, s[0], "encoding/json", s[3], 0)
 	if installed {
-		b.faster(what, s[0], "pugixml, parse only", s[4], 0)
+		b.faster(what, s[0], "pugixml, parse only", s[4], 1)
 	} else {
 		b.row(comparisonTable, target{}, what, duration(s[0].cost), "pugixml: needs g++ and libpugixml-dev", "")
 	}

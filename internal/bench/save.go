@@ -50,7 +50,7 @@ func measureSave(b *bench) {
 			return s.giving(written())
 		}},
 	)
-	b.faster("save with 1% of the objects changed", s[0], "etree's write", s[1], 15)
+	b.faster("save with 1% of the objects changed", s[0], "etree's write", s[1], 20)
 }
 
 // resetting times the reset of so many changes. Its sum is the length of the

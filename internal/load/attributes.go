@@ -52,6 +52,9 @@ func (b *builder) pack(n *tree.Node, k *kind) bool {
 			n.Rec.Put(slot, store.Given(attrs[i].Text))
 		}
 	}
+	if verbatim && len(attrs) > 0 { // only then is a handle known to be an offset
+		b.reserve(int(attrs[0].TextAt))
+	}
 	if name != nil {
 		b.named.Add(n, name.Text)
 	}

@@ -37,8 +37,9 @@ type builder struct {
 	named    tree.Names
 	declared []prefab.Declaration
 
-	arena store.Arena
-	spans []store.Span
+	arena    store.Arena
+	reserved bool
+	spans    []store.Span
 	// layers, counted and hints keep work from being done again for each element.
 	layers  map[layerKey]*store.Layer
 	counted map[*store.Shape]bool
@@ -147,6 +148,17 @@ func (b *builder) newNode(k *kind) *tree.Node {
 		return b.arena.Node(b.classes.construct(k))
 	}
 	return b.arena.Node(nil)
+}
+
+// reserve allocates for the rest of the file, once enough of it has been read to guess from.
+func (b *builder) reserve(offset int) {
+	const sample, bytesPerByte = 1024, 3
+	if b.reserved || b.count < sample {
+		return
+	}
+	b.reserved = true
+	size := len(b.file.Text)
+	b.arena.Reserve((size-offset)/offset, bytesPerByte*size)
 }
 
 // kind returns the current tag's, and whether no tag has been spelled so before.

@@ -101,13 +101,31 @@ func (t Text) Equal(other Text) bool {
 
 // WriteTo streams the pieces, so that a large level is not copied whole first.
 func (t Text) WriteTo(w io.Writer) (int64, error) {
+	if buffer, ok := w.(bufferedWriter); ok {
+		return t.writePieces(buffer)
+	}
 	counted := &countingWriter{w: w}
 	buffered := bufio.NewWriterSize(counted, 32<<10)
-	for _, p := range t.pieces {
-		_, _ = buffered.WriteString(p.text) // Flush returns the first error
-	}
+	_, _ = t.writePieces(buffered) // Flush returns the first error
 	err := buffered.Flush()
 	return counted.n, err
+}
+
+// bufferedWriter is one for which small writes are cheap, such as a bytes.Buffer.
+type bufferedWriter interface {
+	io.ByteWriter
+	io.StringWriter
+}
+
+func (t Text) writePieces(w bufferedWriter) (written int64, err error) {
+	for _, p := range t.pieces {
+		n, err := w.WriteString(p.text)
+		written += int64(n)
+		if err != nil {
+			return written, err
+		}
+	}
+	return written, nil
 }
 
 type countingWriter struct {

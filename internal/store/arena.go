@@ -1,6 +1,9 @@
 package store
 
-import "slices"
+import (
+	"reflect"
+	"slices"
+)
 
 // Arena allocates a load's nodes, records and entries in a few large blocks.
 // The zero value is ready for use.
@@ -14,16 +17,50 @@ type Arena struct {
 type block[T any] struct {
 	free []T
 	size int
+	// taken counts the items that were handed out, and spare has blocks that wait.
+	taken int
+	spare [][]T
 }
+
+const largestBlock = 4096
 
 func (b *block[T]) take(n int) []T {
 	if len(b.free) < n {
-		b.size = min(max(2*b.size, 16), 4096)
-		b.free = make([]T, max(b.size, n))
+		b.free = b.fresh(n)
 	}
+	b.taken += n
 	taken := b.free[:n]
 	b.free = b.free[n:]
 	return taken
+}
+
+func (b *block[T]) fresh(n int) []T {
+	if len(b.spare) > 0 && n <= largestBlock {
+		first := b.spare[0]
+		b.spare = b.spare[1:]
+		return first
+	}
+	b.size = min(max(2*b.size, 16), largestBlock)
+	return make([]T, max(b.size, n))
+}
+
+func (b *block[T]) reserve(times int) {
+	for range b.taken * times / largestBlock {
+		b.spare = append(b.spare, make([]T, largestBlock))
+	}
+}
+
+func (b *block[T]) bytesTaken() int { return b.taken * int(reflect.TypeFor[T]().Size()) }
+
+// Reserve allocates so many times as much as has been taken, up to a number of bytes. A
+// garbage collection that the load sets off then comes now, while there is little to mark.
+func (a *Arena) Reserve(times, mostBytes int) {
+	taken := a.nodes.bytesTaken() + a.records.bytesTaken() + a.entries.bytesTaken() + a.links.bytesTaken()
+	times = min(times, mostBytes/max(taken, 1))
+	a.nodes.reserve(times)
+	a.records.reserve(times)
+	a.entries.reserve(times)
+	a.links.reserve(times)
 }
 
 // Node returns a node for a record, or for a new one if that is nil.
