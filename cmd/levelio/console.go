@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/level"
 	"github.com/propbag/propbag/level/console"
@@ -37,7 +38,7 @@ every line is run; once one has failed, nothing more is saved and the exit code 
 			if err != nil {
 				return err
 			}
-			lvl, err := openLevel(args[0], options)
+			lvl, err := game.OpenLevel(args[0], options)
 			if err != nil {
 				return err
 			}

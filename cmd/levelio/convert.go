@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/atomicfile"
 	"github.com/propbag/propbag/internal/gamefs"
@@ -120,7 +121,7 @@ func (a *app) convertOpen(path string, to level.Format) (*level.Level, diag.List
 		return nil, nil, err
 	}
 	options.Strict = false
-	lvl, err := openLevel(path, options)
+	lvl, err := game.OpenLevel(path, options)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/propbag/propbag/cmd/levelio/internal/editing"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/level"
 	"github.com/propbag/propbag/level/inspector"
-	"github.com/propbag/propbag/level/watch"
 )
 
 func init() { commands = append(commands, editCommand) }
@@ -26,19 +26,27 @@ func editCommand(a *app) *cobra.Command {
 		options = inspector.Options{Patience: 5 * time.Second} // only a long reload keeps a request waiting
 	)
 	cmd := &cobra.Command{
-		Use:   "edit [flags] FILE",
-		Short: "Edit a level in a web browser",
-		Long: `Edit serves the inspector for a level, and prints the URL to open in a browser.
-The URL holds a secret token. Files that change on disk are reloaded, and nothing
+		Use:   "edit [flags] [FOLDER | FILE]",
+		Short: "Edit a game's levels in a web browser",
+		Long: `Edit serves the inspector, and prints the URL to open in a browser. For a folder,
+by default the working one, the page lists the game's levels and prefabs, or offers
+to start a game. For a file it starts at that level.
+
+The URL holds a secret token. Files that change on disk are reloaded, and no edit
 is written until you save. Stop it with Ctrl-C. Unsaved edits are kept in the
 user's cache folder, and come back at the next start.`,
-		Example: "  levelio edit yard.xml\n  levelio edit --mount MOD=. --size-unit 0.1 --corner main.xml",
-		Args:    cobra.ExactArgs(1),
+		Example: "  levelio edit\n  levelio edit yard.xml\n  levelio edit --mount MOD=. --size-unit 0.1 --corner main.xml",
+		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !(options.SizeUnit > 0) || math.IsInf(options.SizeUnit, 0) {
 				return usageError("--size-unit takes a number above 0")
 			}
-			return a.withLevel(args[0], func(lvl *level.Level) error { return a.editServe(cmd.Context(), lvl, address, options) })
+			path := append(args, ".")[0]
+			serve := func(first *level.Level) error { return a.editServe(cmd.Context(), path, first, address, options) }
+			if info, err := os.Stat(path); err == nil && info.IsDir() {
+				return serve(nil)
+			}
+			return a.withLevel(path, serve)
 		},
 	}
 	flags := cmd.Flags()
@@ -49,15 +57,22 @@ user's cache folder, and come back at the next start.`,
 	return a.loading(cmd)
 }
 
-func (a *app) editServe(ctx context.Context, lvl *level.Level, address string, options inspector.Options) (err error) {
-	watcher, err := watch.New(lvl)
+// editServe serves the game in the folder at a path, or around the level that was loaded from it.
+func (a *app) editServe(ctx context.Context, path string, first *level.Level, address string, options inspector.Options) (err error) {
+	loading, err := a.options()
 	if err != nil {
 		return err
 	}
-	options.ReloadError = watcher.Err
-	options.Notify = a.editSay
-	in := inspector.New(lvl, options)
-	defer func() { err = errors.Join(err, in.Close(), watcher.Close()) }()
+	tool, err := editing.NewTool(path, first, loading)
+	if err != nil {
+		return err
+	}
+	tool.Report, options.Notify = a.editReport, a.editSay
+	in, err := inspector.ForTool(tool, options)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, in.Close()) }()
 
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
@@ -69,7 +84,11 @@ func (a *app) editServe(ctx context.Context, lvl *level.Level, address string, o
 	if _, err := fmt.Fprintln(a.out, url); err != nil {
 		return err
 	}
-	a.editSay("open that URL to edit " + lvl.Name() + "; Ctrl-C stops")
+	subject := "the game in " + tool.Folder
+	if first != nil {
+		subject = first.Name()
+	}
+	a.editSay("open that URL to edit " + subject + "; Ctrl-C stops")
 
 	ticker := time.NewTicker(100 * time.Millisecond)
 	defer ticker.Stop()
@@ -80,16 +99,15 @@ func (a *app) editServe(ctx context.Context, lvl *level.Level, address string, o
 			in.Poll()
 		case <-ticker.C:
 			in.Poll()
-			a.editReload(watcher)
 		case <-ctx.Done():
 			return nil
 		case received := <-interrupts:
-			if !lvl.Blueprint().Unsaved() {
+			if !tool.Unsaved() {
 				return nil
 			}
 			unkept := in.KeepEdits()
 			if unkept == nil {
-				a.editSay("the unsaved edits are kept, and come back when you next edit this level")
+				a.editSay("the unsaved edits are kept, and come back when you next edit this game")
 				return nil
 			} else if received != os.Interrupt || time.Since(warned) < 10*time.Second {
 				return errors.New("the unsaved edits are dropped")
@@ -104,12 +122,11 @@ func (a *app) editSay(message string) {
 	_, _ = fmt.Fprintln(a.err, "levelio:", diag.Printable(message))
 }
 
-func (a *app) editReload(watcher *watch.Watcher) {
-	_, err := watcher.Poll()
+func (a *app) editReport(err error) {
 	if list, ok := errors.AsType[diag.List](err); ok {
 		a.sources = nil // they are as the files were
 		a.report(list)
-	} else if err != nil {
+	} else {
 		a.complain(err)
 	}
 }

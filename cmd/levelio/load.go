@@ -59,22 +59,13 @@ func (a *app) options() (level.Options, error) {
 	return options, nil
 }
 
-// openLevel is [level.Open], but refuses a broken link in the place of a class or templates file.
-func openLevel(path string, options level.Options) (*level.Level, error) {
-	ofClasses, ofTemplates := game.BrokenCompanions(path, options)
-	if err := slices.Concat(ofClasses, ofTemplates).Err(); err != nil {
-		return nil, err
-	}
-	return level.Open(path, options)
-}
-
 // withLevel opens a level, calls use, and prints the diagnostics of both.
 func (a *app) withLevel(path string, use func(*level.Level) error) error {
 	options, err := a.options()
 	if err != nil {
 		return err
 	}
-	lvl, err := openLevel(path, options)
+	lvl, err := game.OpenLevel(path, options)
 	if err != nil {
 		return err
 	}

@@ -74,6 +74,9 @@ func sameValue(a, b reflect.Value) bool {
 	return a.Comparable() && b.Comparable() && a.Equal(b)
 }
 
+// Root returns the folder on disk that paths may not leave, or "".
+func (g *FS) Root() string { return g.root }
+
 // OnDisk reports whether the files are the operating system's.
 func (g *FS) OnDisk() bool { return g.onDisk }
 

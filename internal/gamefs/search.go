@@ -98,3 +98,8 @@ func (g *FS) companionIn(folder, stem string, extensions []string, accept func(p
 	}
 	return ""
 }
+
+// IsPassedOver reports whether a walk through a game's folder leaves out a file or a folder of that name.
+func IsPassedOver(name string) bool {
+	return strings.HasPrefix(name, ".") || name == "node_modules" || name == "__MACOSX"
+}

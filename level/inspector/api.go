@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -30,6 +31,7 @@ var verbs = map[string]func(body []byte) (call, error){
 	"status":      verb((*session).status),
 	"problems":    verb((*session).problems),
 	"locate":      verb((*session).locate),
+	"prefab":      verb((*session).prefab),
 	"sync":        verb((*session).sync),
 	"set":         verb((*session).set),
 	"unset":       verb((*session).unset),
@@ -92,11 +94,11 @@ func decode(body []byte, request any) error {
 	return nil
 }
 
-func (in *Inspector) serveAPI(w http.ResponseWriter, r *http.Request, name string) {
+func (in *Inspector) serveAPI(w http.ResponseWriter, r *http.Request, file, name string) {
 	if !allow(w, r, http.MethodPost) {
 		return
 	}
-	answer, err := in.answer(r, name, http.MaxBytesReader(w, r.Body, maxRequest))
+	answer, err := in.answer(r, file, name, http.MaxBytesReader(w, r.Body, maxRequest))
 	w.Header().Set("Inspector-Clock", strconv.FormatInt(time.Since(in.started).Milliseconds(), 10))
 	if err != nil {
 		writeError(w, err)
@@ -105,10 +107,11 @@ func (in *Inspector) serveAPI(w http.ResponseWriter, r *http.Request, name strin
 	}
 }
 
-func (in *Inspector) answer(r *http.Request, name string, content io.Reader) (any, error) {
-	prepare := verbs[name]
-	if prepare == nil {
-		return nil, badRequest("the API has no verb %.40q%s", name, diag.DidYouMean(name, maps.Keys(verbs)))
+func (in *Inspector) answer(r *http.Request, file, name string, content io.Reader) (any, error) {
+	prepare, ofGame := verbs[name], gameVerbs[name]
+	if prepare == nil && ofGame.prepare == nil {
+		known := slices.AppendSeq(slices.Collect(maps.Keys(verbs)), maps.Keys(gameVerbs))
+		return nil, badRequest("the API has no verb %.40q%s", name, diag.DidYouMean(name, slices.Values(known)))
 	}
 	body, err := io.ReadAll(content)
 	if _, large := errors.AsType[*http.MaxBytesError](err); large {
@@ -116,14 +119,47 @@ func (in *Inspector) answer(r *http.Request, name string, content io.Reader) (an
 	} else if err != nil {
 		return nil, badRequest("read the request: %w", err)
 	}
+	if prepare == nil {
+		return in.askGame(r, file, ofGame, body)
+	}
 	c, err := prepare(body)
 	if err != nil {
 		return nil, err
 	}
+	return in.ask(r, file, c)
+}
+
+// ask has the session of a file answer a call. With no file it is that of the first level.
+func (in *Inspector) ask(r *http.Request, file string, c call) (any, error) {
+	return in.await(r, in.sentAt(r), func() (any, error) {
+		s, err := in.sessionOf(file)
+		if err != nil {
+			return nil, err
+		}
+		return s.run(c)
+	})
+}
+
+func (in *Inspector) sessionOf(file string) (*session, error) {
+	switch {
+	case in.game == nil && file == "":
+		return in.first, nil
+	case in.game == nil:
+		return nil, errNoGame
+	case file == "" && in.first == nil:
+		return nil, errNoLevel
+	case file == "":
+		file = in.first.file
+	}
+	return in.game.open(file)
+}
+
+// await runs work on the game's goroutine, for a request that has waited since some time.
+func (in *Inspector) await(r *http.Request, since time.Time, work func() (any, error)) (any, error) {
 	var answer any
 	outcome := errPanicked
-	err = in.queue.do(r.Context(), in.sentAt(r).Add(in.patience), func() {
-		if answer, outcome = in.session.run(c); outcome != nil {
+	err := in.queue.do(r.Context(), since.Add(in.patience), func() {
+		if answer, outcome = work(); outcome != nil {
 			// An error may word itself from the level, so that happens here.
 			f := classify(outcome)
 			outcome = failure{f.status, f.code, errors.New(f.Error())}

@@ -7,12 +7,15 @@ import (
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/internal/workshop"
 	"github.com/propbag/propbag/level"
 )
 
 var (
 	errToken    = errors.New("the token is missing or wrong; use the URL that the game or levelio printed this time")
 	errPanicked = errors.New("the game panicked during this request")
+	errNoGame   = failure{http.StatusNotFound, "no-game", errors.New(`this inspector has one level; "levelio edit" serves a whole game`)}
+	errNoLevel  = noLevel(errors.New(`this is the URL of the whole game; "files" gives that of each level`))
 )
 
 // failure is an error with the status and the code that the API gives it.
@@ -26,7 +29,12 @@ func badRequest(format string, args ...any) error {
 	return failure{http.StatusBadRequest, "bad-request", fmt.Errorf(format, args...)}
 }
 
+func noLevel(cause error) error { return failure{http.StatusNotFound, "no-level", cause} }
+
+func conflicting(cause error) error { return failure{http.StatusConflict, "conflict", cause} }
+
 var knownFailures = []failure{
+	{http.StatusForbidden, "outside", workshop.ErrOutside},
 	{http.StatusNotFound, "not-found", level.ErrNotFound},
 	{http.StatusNotFound, "unknown-property", bag.ErrUnknown},
 	{http.StatusUnprocessableEntity, "ambiguous", level.ErrAmbiguous},

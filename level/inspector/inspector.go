@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/workshop"
 	"github.com/propbag/propbag/level"
 )
 
@@ -54,7 +55,10 @@ type Inspector struct {
 	patience time.Duration
 	started  time.Time
 	queue    *queue
-	session  *session
+	// first is the level of the page at [Inspector.Path]. It is nil if that lists a game.
+	first *session
+	// game is nil unless the inspector is from [ForTool].
+	game *game
 
 	mu      sync.Mutex
 	hosts   []string
@@ -65,16 +69,42 @@ type Inspector struct {
 // New returns an inspector of a level, with a random token. It doesn't touch the
 // level, and serves nothing until [Inspector.Listen] is called or it is mounted.
 func New(lvl *level.Level, options Options) *Inspector {
+	in := newInspector(&options)
+	in.first = newSession(lvl, options, in.queue.wake)
+	return in
+}
+
+// ForTool returns the inspector of a whole game that "levelio edit" serves. Other programs
+// can't call it, and use [New].
+func ForTool(tool *workshop.Tool, options Options) (*Inspector, error) {
+	in := newInspector(&options)
+	in.game = newGame(tool, options, in.queue.wake)
+	if tool.First != nil {
+		in.first = in.game.add(tool.First)
+		if err := in.game.watch(in.first); err != nil {
+			return nil, err
+		}
+	}
+	return in, nil
+}
+
+func newInspector(options *Options) *Inspector {
 	options.Patience = cmp.Or(options.Patience, 2*time.Second)
-	q := newQueue()
 	return &Inspector{
 		token:    rand.Text(),
 		patience: options.Patience,
 		started:  time.Now(),
-		queue:    q,
-		session:  newSession(lvl, options, q.wake),
+		queue:    newQueue(),
 		hosts:    slices.Clone(options.Hosts),
 	}
+}
+
+// sessions returns those of all open files.
+func (in *Inspector) sessions() []*session {
+	if in.game != nil {
+		return in.game.sessions()
+	}
+	return []*session{in.first}
 }
 
 // Listen serves the inspector in the background, and returns the URL of its page,
@@ -121,10 +151,17 @@ func (in *Inspector) Poll() {
 	if in.queue.isClosed() {
 		return
 	}
-	in.session.begin()
-	in.session.reloads.follow()
+	if in.game != nil {
+		in.game.follow()
+	}
+	for _, s := range in.sessions() {
+		s.begin()
+		s.reloads.follow()
+	}
 	in.queue.drain()
-	in.session.keeper.tick()
+	for _, s := range in.sessions() {
+		s.keeper.tick()
+	}
 }
 
 // KeepEdits writes the journal now, as [Inspector.Poll] does within a second of an
@@ -133,8 +170,11 @@ func (in *Inspector) KeepEdits() error {
 	if in.queue.isClosed() {
 		return errClosed
 	}
-	in.session.begin()
-	return in.session.keeper.flush()
+	if in.game != nil {
+		return in.game.keepEdits()
+	}
+	in.first.begin()
+	return in.first.keeper.flush()
 }
 
 // Ready receives a value when [Inspector.Poll] has something to do. It serves a
@@ -145,7 +185,10 @@ func (in *Inspector) Ready() <-chan struct{} { return in.queue.ready }
 // Unsaved edits stay in the level's blueprint, and in the journal.
 func (in *Inspector) Close() error {
 	in.queue.close()
-	err := in.session.end()
+	var err error
+	for _, s := range in.sessions() {
+		err = errors.Join(err, s.end(), s.unwatch())
+	}
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	for _, server := range in.servers {

@@ -47,15 +47,22 @@ type keeper struct {
 }
 
 func newKeeper(lvl *level.Level, folder string, wake func()) *keeper {
-	k := &keeper{level: lvl, folder: cmp.Or(folder, os.Getenv("PROPBAG_JOURNAL")), wake: wake}
-	switch k.folder {
-	case "off":
-		k.noFolder = errNoJournal
-	case "":
-		k.folder, k.noFolder = os.UserCacheDir()
-		k.folder = filepath.Join(k.folder, "propbag", "journal")
-	}
+	k := &keeper{level: lvl, wake: wake}
+	k.folder, k.noFolder = journalFolder(folder)
 	return k
+}
+
+// journalFolder returns the folder that [Options.Journal] stands for, or why there is none.
+func journalFolder(option string) (string, error) {
+	switch folder := cmp.Or(option, os.Getenv("PROPBAG_JOURNAL")); folder {
+	case "off":
+		return "", errNoJournal
+	case "":
+		cache, err := os.UserCacheDir()
+		return filepath.Join(cache, "propbag", "journal"), err
+	default:
+		return folder, nil
+	}
 }
 
 // start returns the path of the level's file, or "" if it gets no journal.

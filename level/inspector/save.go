@@ -144,6 +144,9 @@ func (s *session) save(r saveRequest) (saveAnswer, error) {
 	if errors.Is(err, level.ErrChanged) || s.reloads.trouble() != nil {
 		s.reloads.try() // so that the status says how things stand now
 	}
+	if err == nil && s.game != nil {
+		s.game.spreadSave(s)
+	}
 	st, err := s.after(err)
 	return saveAnswer{st, len(changes) > 0}, err
 }

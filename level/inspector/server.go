@@ -37,6 +37,7 @@ func (in *Inspector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("Cache-Control", "no-store")
 
 	token, rest, slash := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
+	file, rest, complete := cutFile(r, rest)
 	if err := in.admit(r, token); errors.Is(err, errToken) && r.Method == http.MethodGet && !strings.HasPrefix(rest, "api/") {
 		serveOutdated(w)
 		return
@@ -45,13 +46,28 @@ func (in *Inspector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if verb, ok := strings.CutPrefix(rest, "api/"); ok {
-		in.serveAPI(w, r, verb)
-	} else if slash {
+		in.serveAPI(w, r, file, verb)
+	} else if slash && complete {
 		servePage(w, r, rest)
 	} else { // relative, since a prefix may have been stripped
-		header.Set("Location", token+"/")
+		header.Set("Location", "./"+path.Base(r.URL.EscapedPath())+"/")
 		w.WriteHeader(http.StatusTemporaryRedirect)
 	}
+}
+
+// pageOf returns the URL of a file's page, from [Inspector.Path]. The name is one segment of it.
+func pageOf(file string) string { return "level/" + url.PathEscape(file) + "/" }
+
+// cutFile takes what [pageOf] gives off the front of the path below the token, if it is there.
+// Complete is false if that lacks its last slash.
+func cutFile(r *http.Request, below string) (file, rest string, complete bool) {
+	segments := strings.Split(r.URL.EscapedPath(), "/")
+	if len(segments) < 4 || segments[2] != "level" {
+		return "", below, true
+	}
+	file, _ = url.PathUnescape(segments[3]) // an escaped path is well formed
+	rest, complete = strings.CutPrefix(below, "level/"+file+"/")
+	return file, rest, complete
 }
 
 func (in *Inspector) admit(r *http.Request, token string) error {

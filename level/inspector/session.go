@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/workshop"
 	"github.com/propbag/propbag/level"
 )
 
@@ -18,6 +19,13 @@ type session struct {
 	patience     time.Duration
 	gameProblems func() diag.List
 	notify       func(message string)
+
+	// game is nil in an inspector from [New]. Otherwise file is the level's name in it, and
+	// watcher follows its files unless it has long been out of use.
+	game    *game
+	file    string
+	watcher workshop.Watcher
+	used    time.Time
 
 	mirror  *mirror
 	keeper  *keeper

@@ -13,8 +13,10 @@ import (
 
 type status struct {
 	Level string `json:"level"`
-	Undo  int    `json:"undo"`
-	Redo  int    `json:"redo"`
+	// File is the level's name in the game, if the inspector serves one.
+	File string `json:"file,omitempty"`
+	Undo int    `json:"undo"`
+	Redo int    `json:"redo"`
 	// Undoes and Redoes describe the next step each way.
 	Undoes  string `json:"undoes,omitempty"`
 	Redoes  string `json:"redoes,omitempty"`
@@ -35,6 +37,7 @@ type status struct {
 func (s *session) status(none) (status, error) {
 	blueprint := s.level.Blueprint()
 	st := status{Level: s.level.Name(), Unsaved: blueprint.Unsaved(), Journal: s.keeper.state(), Unsavable: messageOf(s.unsavable())}
+	st.File = s.file
 	st.Undo, st.Redo = blueprint.History()
 	st.Unencodable = s.keeper.encodeErr != nil
 	st.Undoes, st.Redoes = s.nextSteps()

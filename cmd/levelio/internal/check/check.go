@@ -19,6 +19,8 @@ type Options struct {
 	Unused bool
 	// Redundant reports overrides that only repeat the inherited value.
 	Redundant bool
+	// Summaries fills in the report's Levels.
+	Summaries bool
 }
 
 // Report is the outcome of a check.
@@ -29,6 +31,19 @@ type Report struct {
 	Skipped []string
 	// Problems has each problem once, in the order of their places.
 	Problems diag.List
+	// Levels has the levels and prefabs among the files.
+	Levels []Level
+}
+
+// Level is what a check has learned of a level or a prefab.
+type Level struct {
+	Path string
+	// Failure says why the game can't load it. The fields below may then be empty.
+	Failure diag.List
+	// Format and Root are the names of its format and of its root's class.
+	Format, Root string
+	// Files has the absolute paths of all that it is made of. Prefabs and Catalogues are some of those.
+	Files, Prefabs, Catalogues []string
 }
 
 // Count returns the number of problems of a severity.
@@ -85,7 +100,11 @@ func Run(p *game.Project, paths []string, options Options) Report {
 		c.problems = append(c.problems, nothingFound(paths)...)
 	}
 	slices.Sort(c.skipped)
-	return Report{Checked: len(c.checked), Skipped: c.skipped, Problems: c.distinct()}
+	r := Report{Checked: len(c.checked), Skipped: c.skipped, Problems: c.distinct()}
+	for i := 0; options.Summaries && i < len(levels); i++ {
+		r.Levels = append(r.Levels, levels[i].summary)
+	}
+	return r
 }
 
 // nothingFound keeps a wrong path, or an empty checkout, from passing for sound data.

@@ -10,6 +10,7 @@ import (
 	"github.com/propbag/propbag/internal/load"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/workshop"
 	"github.com/propbag/propbag/level"
 	"github.com/propbag/propbag/templates"
 )
@@ -27,6 +28,7 @@ type outcome struct {
 	// verdicts and objects are for the scripts.
 	verdicts []verdict
 	objects  []string
+	summary  Level
 }
 
 func (c *checker) checkLevels(files []game.File) []outcome {
@@ -84,7 +86,24 @@ func (c *checker) checkLevel(f game.File) outcome {
 	if o.setup.TemplatesBroken {
 		o.problems = slices.DeleteFunc(o.problems, func(d diag.Diagnostic) bool { return d.Code == diag.UnknownTemplate })
 	}
+	if c.Summaries {
+		o.summary = summarize(o, lvl)
+	}
 	return o
+}
+
+func summarize(o outcome, lvl *level.Level) Level {
+	summary := Level{Path: o.path}
+	if o.setup.ClassesBroken || o.setup.TemplatesBroken {
+		summary.Failure = game.Errors(o.setup.Problems)
+	}
+	if o.broken {
+		summary.Failure = append(summary.Failure, o.problems...)
+		return summary
+	}
+	summary.Format, summary.Root = lvl.Format().Name(), lvl.Root().Properties().Class().Name()
+	summary.Files, summary.Prefabs, summary.Catalogues = lvl.Files(), workshop.PrefabsOf(lvl), workshop.CataloguesOf(lvl)
+	return summary
 }
 
 // raiseUnknownNames makes a warning of each note about an unknown name. A load keeps those

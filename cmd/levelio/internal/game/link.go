@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/gamefs"
@@ -73,4 +74,13 @@ func BrokenCompanions(path string, options level.Options) (ofClasses, ofTemplate
 		ofTemplates = search(found, func(stem, extension string) bool { return stem == "templates" && level.FormatFor(extension) != nil })
 	}
 	return ofClasses, ofTemplates
+}
+
+// OpenLevel is [level.Open], but refuses a broken link in the place of a class or templates file.
+func OpenLevel(path string, options level.Options) (*level.Level, error) {
+	ofClasses, ofTemplates := BrokenCompanions(path, options)
+	if err := slices.Concat(ofClasses, ofTemplates).Err(); err != nil {
+		return nil, err
+	}
+	return level.Open(path, options)
 }

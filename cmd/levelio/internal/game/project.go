@@ -8,10 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/level"
 )
 
@@ -115,7 +115,7 @@ func (w *walker) folder(folder, identity string) {
 	for _, e := range entries {
 		path := filepath.Join(folder, e.Name())
 		switch {
-		case strings.HasPrefix(e.Name(), "."), e.Name() == "node_modules", e.Name() == "__MACOSX":
+		case gamefs.IsPassedOver(e.Name()):
 		case e.IsDir():
 			w.folder(path, filepath.Join(identity, e.Name()))
 		case e.Type().IsRegular():

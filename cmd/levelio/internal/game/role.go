@@ -94,6 +94,15 @@ func (p *Project) roleOf(path string) Role {
 	return role
 }
 
+// RoleOf returns the role of one file. Without its neighbours to go by, what may be left of a
+// level counts as one.
+func (p *Project) RoleOf(path string) Role {
+	if role := p.roleOf(path); role != doubtful {
+		return role
+	}
+	return Level
+}
+
 func mayHaveOtherRoot(text string) bool {
 	text = strings.ToLower(text)
 	return strings.Contains(text, "templates") || strings.Contains(text, "patch")

@@ -59,3 +59,19 @@ func unpack(path string) ([]level.Draft, error) {
 		drafts = append(drafts, d)
 	}
 }
+
+// levelOf returns the path of a journal's last draft, which is the level's own, or "".
+func levelOf(path string) (levelPath string) {
+	archive, err := zip.OpenReader(path)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = archive.Close() }() // it was only read
+	for draft := 1; ; draft++ {
+		data, err := fs.ReadFile(archive, fmt.Sprintf("%d/path", draft))
+		if err != nil {
+			return levelPath
+		}
+		levelPath = string(data)
+	}
+}

@@ -73,6 +73,28 @@ func Abandoned(folder, levelPath string) []Left {
 	return left
 }
 
+// Levels returns the paths of the levels that have abandoned journals in a folder.
+func Levels(folder string) []string {
+	entries, _ := os.ReadDir(folder) // a write will say what is wrong with the folder
+	var paths []string
+	for _, e := range entries {
+		if !strings.HasSuffix(e.Name(), extension) {
+			continue
+		}
+		j := at(filepath.Join(folder, e.Name()))
+		if path := levelOf(j.path); strings.HasPrefix(e.Name(), prefixOf(path)) && j.isAbandoned() {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+func (j *Journal) isAbandoned() bool {
+	free, _ := j.lock.TryLock()
+	return free && j.lock.Unlock() == nil
+}
+
 // Path returns the journal's file.
 func (j *Journal) Path() string { return j.path }
 
