@@ -73,6 +73,7 @@ var measures = []measure{
 	{"load", measureLoad}, {"hooks", measureHooks}, {"heap", measureHeap}, {"read", measureReads},
 	{"save", measureSave}, {"reset", measureReset}, {"million", measureMillion},
 	{"reload", measureReload}, {"instances", measureInstances}, {"get", measureGet}, {"slots", measureSaveGames},
+	{"bound", measureBoundFields}, {"encode", measureEncode}, {"spawn", measureSpawn},
 	{"merge", measureMerge},
 	{"changes", measureChanges}, {"siblings", measureSiblings}, {"namesakes", measureNamesakes}, {"wide", measureWideClass},
 	{"long", measureLongGame},
