@@ -21,7 +21,7 @@ func Bind(o Object, name string, pointer any) error {
 	if !hasText(v.Type().Elem()) && !holdsObject(v.Type().Elem()) && !recordOf(o).HoldsItems(name) {
 		return fmt.Errorf("cannot bind %q: %v has no text form", name, v.Type().Elem())
 	}
-	return recordOf(o).Bind(name, v.Elem())
+	return recordOf(o).Bind(name, store.Locate(o, v), v.Type().Elem())
 }
 
 // Unbind ends a binding. The property keeps the variable's last value.
@@ -57,11 +57,8 @@ func Unbind(o Object, name string) error { return recordOf(o).Unbind(name) }
 func Declare(o Object, class string, pointer any) {
 	v, plan, err := planFor(pointer, false)
 	if err == nil {
-		r := recordOf(o)
-		planned := plan.class(r.Table().Class, class, v)
-		r.Init(class, planned.build)
-		r.DeclaredWithout(planned.unbound)
-		err = eachField(o, "", pointer, r.Bind)
+		plan.declare(recordOf(o), class, v)
+		err = plan.bind(o, v)
 	}
 	if err != nil {
 		panic(fmt.Sprintf("bag: class %q: %v", class, err))
@@ -71,13 +68,25 @@ func Declare(o Object, class string, pointer any) {
 // BindStruct binds each field that [Declare] would, to the property that the
 // object already has. If it lacks one, nothing is bound.
 func BindStruct(o Object, pointer any) error {
-	r := recordOf(o)
-	if _, plan, err := planFor(pointer, false); err == nil {
-		for _, u := range plan.unbound {
-			r.NoteUnbound(u.Property, func() string { return u.Message })
-		}
+	v, plan, err := planFor(pointer, false)
+	if err != nil {
+		return err
 	}
-	return eachField(o, "", pointer, r.Bind)
+	for _, u := range plan.unbound {
+		recordOf(o).NoteUnbound(u.Property, func() string { return u.Message })
+	}
+	return plan.bind(o, v)
+}
+
+// bind binds the fields of the struct that a pointer points to.
+func (p *plan) bind(o Object, pointer reflect.Value) error {
+	r := recordOf(o)
+	if r.BindStruct(&p.members, store.Locate(o, pointer)) {
+		return nil
+	}
+	return eachField(o, "", pointer.Interface(), func(name string, v reflect.Value) error {
+		return r.Bind(name, store.Locate(o, v.Addr()), v.Type())
+	})
 }
 
 // Decode copies properties into the fields that [Declare] would bind, for a

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode"
 	"unsafe"
 
@@ -23,12 +24,15 @@ type plan struct {
 	unbound  []store.Unbound
 	err      error
 	builders sync.Map // declaration to *classPlan
+	// recent is the last declaration, which most types have only one of.
+	recent atomic.Pointer[declaredClass]
+	// members has the fields as package store takes them.
+	members store.Struct
 
 	// isNested is true of a record or a component, whose Name and Template are fields like any other.
 	isNested bool
 	// Of a record, around has its type and those of the records that it is in.
 	around []reflect.Type
-	layout store.Layout
 }
 
 // classPlan is what a plan declares under one parent and name.
@@ -54,6 +58,12 @@ func declareAll(all []declared) func(*classdef.Builder) {
 type declaration struct {
 	parent *classdef.Class
 	name   string
+}
+
+// declaredClass is the outcome of a declaration.
+type declaredClass struct {
+	declaration
+	table *store.Table
 }
 
 type plannedField struct {
@@ -102,6 +112,10 @@ func (p *plan) fill(t reflect.Type) {
 	p.err = p.add(t, "", 0, nil)
 	if p.err == nil {
 		p.err = p.settleCollections(t)
+	}
+	for i := 0; p.err == nil && i < len(p.fields); i++ {
+		f := &p.fields[i]
+		p.members.Members = append(p.members.Members, store.Member{Name: f.name, Offset: f.offset, Type: f.goType, Items: f.items})
 	}
 }
 
@@ -217,6 +231,19 @@ func (f *plannedField) readTag(tag string) error {
 		}
 	}
 	return nil
+}
+
+// declare gives a record the class that the plan declares under a name.
+func (p *plan) declare(r *store.Record, name string, pointer reflect.Value) {
+	key := declaration{r.Parent(name), name}
+	if recent := p.recent.Load(); recent != nil && recent.declaration == key {
+		r.InitAs(recent.table)
+		return
+	}
+	planned := p.class(r.Table().Class, name, pointer)
+	r.Init(name, planned.build)
+	r.DeclaredWithout(planned.unbound)
+	p.recent.Store(&declaredClass{key, r.Table()})
 }
 
 // class returns one function value for each declaration, so that

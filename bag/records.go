@@ -29,7 +29,7 @@ func layoutOf(t reflect.Type) (store.Layout, error) {
 		stored, _ = itemPlans.LoadOrStore(t, planItems(t, nil))
 	}
 	p, _ := stored.(*plan)
-	return p.layout, p.err
+	return p.members.Members, p.err
 }
 
 func holdsStructs(t reflect.Type) bool {
@@ -53,10 +53,6 @@ func planItems(t reflect.Type, around []reflect.Type) *plan {
 	}
 	if p.err == nil && len(p.fields) == 0 {
 		p.err = fmt.Errorf("%v has no text form, and no fields that have one", item)
-	}
-	for i := 0; p.err == nil && i < len(p.fields); i++ {
-		f := &p.fields[i]
-		p.layout = append(p.layout, store.Member{Name: f.name, Offset: f.offset, Type: f.goType, Items: f.items})
 	}
 	return p
 }
@@ -83,7 +79,7 @@ func (p *plan) addCollection(f plannedField) error {
 	if f.goType.Kind() == reflect.Map {
 		kind = classdef.Map
 	}
-	f.items, f.options = items.layout, append(f.options, kind, classdef.Of(record))
+	f.items, f.options = items.members.Members, append(f.options, kind, classdef.Of(record))
 	p.fields = append(p.fields, f)
 	for _, inner := range items.unbound {
 		p.unbound = append(p.unbound, store.Unbound{Property: f.name + "." + inner.Property, Message: inner.Message})

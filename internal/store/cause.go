@@ -76,7 +76,7 @@ func (r *Record) Why() Cause {
 	if !r.Busy() {
 		return 0
 	}
-	r.extra().asksWhy = true
+	r.rare().asksWhy = true
 	if run := r.runningHooks().of(r); run != nil {
 		return run.cause
 	}
@@ -89,8 +89,7 @@ func (r *Record) Why() Cause {
 // AsksWhy reports whether the object's hook has been seen to ask for its cause. A save game
 // lists such an object even if nothing has changed in it, to tell it from one that a patch adds.
 func (r *Record) AsksWhy() bool {
-	e, ok := r.owner.(*extra)
-	return ok && e.asksWhy
+	return r.peekRare().asksWhy
 }
 
 // Defer is for an object whose hook a restore doesn't run yet. If the save game knows it, the
@@ -100,7 +99,7 @@ func (r *Record) Defer(known bool) {
 	if !known {
 		r.Await()
 	} else if r.flags&hooked != 0 {
-		r.extra().asksWhy = true
+		r.rare().asksWhy = true
 	}
 }
 

@@ -36,7 +36,7 @@ func isNilObject(v reflect.Value) bool { return holdsObject(v.Type()) && targetI
 
 // hasDangling reports whether a bound collection was last given nil for a text.
 func (r *Record) hasDangling(f *field) bool {
-	for name, last := range r.extra().held {
+	for name, last := range r.peekRare().held {
 		if !last.dangles() {
 			continue
 		}
@@ -53,7 +53,7 @@ func (r *Record) traceField(f *field) dangling {
 	if l == nil || !r.hasDangling(f) {
 		return dangling{}
 	}
-	return r.trace(c, l, f.variable)
+	return r.trace(c, l, r.variable(f))
 }
 
 // tracedText returns the text of a member of a bound collection, if the member is nil and the

@@ -54,14 +54,3 @@ func learnKey[T any](r *Record, k *Key) T {
 	}
 	return Get[T](r, k.Name)
 }
-
-func cached[T any](c *cell) *T {
-	if c != nil {
-		for v := c.Load(); v != nil; v = v.next {
-			if p, ok := v.parsed.(*T); ok {
-				return p
-			}
-		}
-	}
-	return nil
-}

@@ -1,5 +1,7 @@
 package store
 
+// This file keeps bound variables and their properties in step.
+
 import (
 	"errors"
 	"fmt"
@@ -8,166 +10,17 @@ import (
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
-	"github.com/propbag/propbag/internal/xmlsrc"
 )
 
-// field is a Go variable that is bound to a property. It goes by name, since a
-// reload numbers the slots anew.
-type field struct {
-	name     string
-	variable reflect.Value
-	// items is set if the variable holds records, and has the names that record gives its members.
-	items  Layout
-	record *classdef.Record
-	// refers is true if the variable, or a member of its items, holds an object.
-	refers bool
-}
-
-// mirror is a conversion to a type that is known only at run time.
-type mirror struct {
-	result reflect.Value
-	err    error
-}
-
-// Bind binds a property to an addressable variable, which takes its value.
-func (r *Record) Bind(name string, variable reflect.Value) error {
-	slot, err := r.Slot(name)
-	if err != nil {
-		return err
-	}
-	if slot < firstDeclared {
-		return r.Blame(name, errors.New("it can't be bound, since the level must see each change of it"))
-	}
-	var items Layout
-	if p := r.Table().part(slot); p.isWhole(slot) && p.in == nil {
-		_, items, err = r.layoutFor(slot, variable.Type())
-	} else if p != nil {
-		err = errors.New("a list or a map of records is bound whole, and not by its parts")
-	}
-	if err != nil {
-		return r.Blame(name, err)
-	}
-	e := r.extra()
-	if r.field(slot) == nil {
-		e.fields = append(e.fields, field{name: r.Table().Name(slot)})
-		r.noteIndirect()
-	}
-	f := r.field(slot)
-	f.variable, f.items = variable, items
-	f.refers = holdsObject(variable.Type()) || items.holdsObjects()
-	if items != nil {
-		f.record = r.Table().Property(slot).Of()
-	}
-	r.push(f)
-	if host := r.Table().Host; host != nil {
-		host.NoteHooks()
-	}
-	r.tellRebound()
-	return nil
-}
-
-// Unbind stores a bound variable's value, and forgets the variable.
-func (r *Record) Unbind(name string) error {
-	slot, err := r.Slot(name)
-	if err != nil {
-		return err
-	}
-	f := r.field(slot)
-	if f == nil {
-		return r.Blame(name, errors.New("it is not bound"))
-	}
-	if _, err := r.sync(slot, f); err != nil {
-		return err
-	}
-	e, spelled := r.extra(), f.name
-	e.fields = slices.DeleteFunc(e.fields, func(f field) bool { return f.name == spelled })
-	r.noteIndirect()
-	r.tellRebound()
-	return nil
-}
-
-func (r *Record) field(slot Slot) *field {
-	fields := r.fields()
-	for i := range fields {
-		if fields[i].name == r.Table().Name(slot) {
-			return &fields[i]
-		}
-	}
-	return nil
-}
-
-// mirror returns a slot's stored text as a value of type t, which is shared.
-func (r *Record) mirror(slot Slot, t reflect.Type) *mirror {
-	c, text := r.resolve(slot)
-	if c == nil {
-		return &mirror{result: reflect.Zero(t)}
-	}
-	head := c.Load()
-	for v := head; v != nil; v = v.next {
-		if m, ok := v.parsed.(*mirror); ok && m.result.Type() == t {
-			return m
-		}
-	}
-	fresh, pointer := &converted[mirror]{value: value{text: text}}, reflect.New(t)
-	fresh.result = mirror{pointer.Elem(), r.Table().Property(slot).Decode(text, pointer.Interface())}
-	fresh.parsed = &fresh.result
-	fresh.publish(c, head)
-	return &fresh.result
-}
-
-// Decode stores a slot's effective value in an addressable variable.
-func (r *Record) Decode(slot Slot, variable reflect.Value) error {
-	if holdsObject(variable.Type()) {
-		text, _ := r.Text(slot)
-		return r.decodeObject(r.Table().Name(slot), text, variable)
-	}
-	if r.flags&indirect == 0 {
-		return r.decodeStored(slot, variable)
-	}
-	text, _ := r.Text(slot)
-	return r.Table().Property(slot).Decode(text, variable.Addr().Interface())
-}
-
-func (r *Record) decodeStored(slot Slot, variable reflect.Value) error {
-	if holdsObject(variable.Type()) {
-		text, _ := r.Stored(slot)
-		_ = r.decodeObject(r.Table().Name(slot), text, variable) // its object may be yet to come; see WarnOfLinks
-		return nil
-	}
-	m := r.mirror(slot, variable.Type())
-	if text, has := r.Stored(slot); has && !flat(variable.Type()) {
-		return r.Table().Property(slot).Decode(text, variable.Addr().Interface())
-	}
-	variable.Set(m.result)
-	return m.err
-}
-
-// Differs returns a variable's text, and whether as a typed value it differs
-// from what is stored for a slot.
-func (r *Record) Differs(slot Slot, variable reflect.Value) (text string, differs bool, err error) {
-	if holdsObject(variable.Type()) {
-		return r.objectDiffers(slot, variable)
-	}
-	stored := r.mirror(slot, variable.Type()).result
-	if flat(variable.Type()) && stored.Equal(variable) {
+// drift is [Record.Differs] for a bound variable.
+func (r *Record) drift(f *field) (string, bool, error) {
+	if f.items != nil || r.isAsStored(f) { // a collection drifts in its parts
 		return "", false, nil
 	}
-	p := r.Table().Property(slot)
-	if text, err = p.Encode(variable.Interface()); err == nil {
-		err = xmlsrc.Storable(text)
+	if stored := r.storedValue(f); stored != nil {
+		return r.differsFrom(f.at(stored), f.slot, r.variable(f))
 	}
-	if err != nil {
-		return "", false, err
-	}
-	canonical, _ := p.Encode(stored.Interface()) // what has no text differs from all that has one
-	return text, text != canonical, nil
-}
-
-func (r *Record) drift(slot Slot, f *field) (string, bool, error) {
-	if f.items != nil { // which drifts in its parts
-		return "", false, nil
-	}
-	return r.Differs(slot, f.variable)
+	return r.Differs(f.slot, r.variable(f))
 }
 
 // drifted reports whether the game has changed a slot's bound variable.
@@ -179,29 +32,33 @@ func (r *Record) drifted(slot Slot) bool {
 	if f == nil {
 		return false
 	}
-	_, differs, err := r.drift(slot, f)
+	_, differs, err := r.drift(f)
 	return differs || err != nil
 }
 
 // fitsField returns an error if a slot's bound variable can't hold a text.
 func (r *Record) fitsField(slot Slot, text string) error {
 	if f := r.field(slot); f != nil && f.items == nil && !f.refers {
-		return r.Table().Property(slot).Decode(text, reflect.New(f.variable.Type()).Interface())
+		return r.Table().Property(slot).Decode(text, reflect.New(f.goType).Interface())
 	}
 	return r.VetLink(slot, text)
 }
 
+// push writes a bound variable from its property.
 func (r *Record) push(f *field) {
+	if stored := r.storedValue(f); stored != nil {
+		f.copy(r.address(f), stored)
+		return
+	}
 	if f.items != nil {
 		r.pushItems(f, nil)
 		return
 	}
-	slot, ok := r.Table().Lookup(f.name)
-	if !ok {
+	if f.slot == noSlot {
 		return
 	}
-	if err := r.decodeStored(slot, f.variable); err != nil {
-		name, goType := f.name, f.variable.Type()
+	if err := r.decodeStored(f.slot, r.variable(f)); err != nil {
+		name, goType := f.name, f.goType
 		r.WarnBadValue(name, err, func() error {
 			if slot, ok := r.Table().Lookup(name); ok {
 				return r.mirror(slot, goType).err
@@ -234,13 +91,6 @@ func (r *Record) Push(changed []string) {
 	}
 }
 
-func (r *Record) fields() []field {
-	if r.flags&indirect == 0 {
-		return nil
-	}
-	return r.extra().fields
-}
-
 // Sync turns what the game has written into bound variables into overrides. It
 // runs no hook, since no value that can be read changes. A value that has no text is
 // left as it was stored, with a warning, and is the error.
@@ -252,15 +102,15 @@ func (r *Record) Sync() error {
 		changed []string
 		failed  error
 	)
-	t, fields := r.Table(), r.extra().fields
+	fields := r.fields()
 	for i := range fields {
-		slot, ok := t.Lookup(fields[i].name)
-		if !ok {
+		f := &fields[i]
+		if f.slot == noSlot || r.isAsStored(f) {
 			continue
 		}
-		names, err := r.sync(slot, &fields[i])
+		names, err := r.sync(f)
 		changed = append(changed, names...)
-		if err != nil && t.Saved(slot) {
+		if err != nil && r.Table().Saved(f.slot) {
 			failed = errors.Join(failed, fmt.Errorf("bound field of %w", err))
 		}
 	}
@@ -275,18 +125,18 @@ func (r *Record) tellSynced(changed []string) {
 }
 
 // sync returns the names of the properties that it changes.
-func (r *Record) sync(slot Slot, f *field) ([]string, error) {
+func (r *Record) sync(f *field) ([]string, error) {
 	if f.items != nil {
 		return r.syncCollection(f)
 	}
-	text, differs, err := r.drift(slot, f)
+	text, differs, err := r.drift(f)
 	if err != nil {
 		return nil, r.unstorable(f, f.name, err)
 	}
 	if !differs {
 		return nil, nil
 	}
-	r.journal(slot, Given(text))
+	r.journal(f.slot, Given(text))
 	r.pinAssigned(f)
 	return []string{f.name}, nil
 }
@@ -295,13 +145,13 @@ func (r *Record) sync(slot Slot, f *field) ([]string, error) {
 // warns of one that would be saved or sent.
 func (r *Record) unstorable(f *field, name string, err error) error {
 	const replicated = classdef.ServerAuthority | classdef.ClientAuthority
-	blamed, binding := r.Blame(name, err), *f
+	blamed, bound := r.Blame(name, err), f.name
 	if slot, _ := r.Table().Lookup(name); !r.Table().Saved(slot) && r.Table().Flags(slot)&replicated == 0 {
 		return blamed
 	}
 	warning := fmt.Errorf("%w; save games and updates leave out what the game has assigned to it", blamed)
 	r.Warn(Warning{Property: name, Cause: "unstorable", Severity: diag.Warning, Code: diag.BadValue, Err: warning, Recheck: func() error {
-		if r.isUnstorable(&binding, name) {
+		if f := r.fieldNamed(bound); f != nil && f.slot != noSlot && r.isUnstorable(f, name) {
 			return warning
 		}
 		return nil
@@ -311,16 +161,15 @@ func (r *Record) unstorable(f *field, name string, err error) error {
 
 func (r *Record) isUnstorable(f *field, name string) bool {
 	if f.items == nil {
-		slot, known := r.Table().Lookup(name)
-		_, _, err := r.drift(slot, f)
-		return known && err != nil
+		_, _, err := r.drift(f)
+		return err != nil
 	}
 	c, l := r.bound(f)
 	if a, _ := r.AssignedPart(name); l == nil || a.Err != nil {
 		return l != nil && !errors.Is(a.Err, ErrUnknown)
 	}
 	failed := false
-	r.itemsDiffer(c, l, f.variable, func(part string, _ error) { failed = failed || part == name })
+	r.itemsDiffer(c, l, r.variable(f), func(part string, _ error) { failed = failed || part == name })
 	return failed
 }
 

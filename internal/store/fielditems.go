@@ -22,7 +22,7 @@ func (r *Record) bound(f *field) (*collection, Layout) {
 	if t.Property(slot).Of() == f.record {
 		return t.part(slot).list, f.items
 	}
-	l, _ := f.items.fit(t.Class, t.Property(slot), f.variable.Type()) // nil if it no longer does
+	l, _ := f.items.fit(t.Class, t.Property(slot), f.goType) // nil if it no longer does
 	return t.part(slot).list, l
 }
 
@@ -36,7 +36,7 @@ func (r *Record) pushItems(f *field, changed []string) {
 	if len(changed) == 1 && r.pushMember(f, l, changed[0]) {
 		return
 	}
-	r.decodeItems(c, l, f.variable, r.badItemWarner(f))
+	r.decodeItems(c, l, r.variable(f), r.badItemWarner(f))
 	r.holdAll(f)
 }
 
@@ -46,7 +46,7 @@ func (r *Record) pushMember(f *field, l Layout, name string) bool {
 		return false
 	}
 	rest, _ := partname.Below(name, f.name)
-	return l.at(f.variable, rest, true, func(member reflect.Value) {
+	return l.at(r.variable(f), rest, true, func(member reflect.Value) {
 		if err := r.decodeStored(slot, member); err != nil {
 			r.badItemWarner(f)(name, err)
 		}
@@ -61,7 +61,7 @@ func (r *Record) badItemWarner(f *field) func(string, error) {
 	return func(name string, err error) {
 		r.WarnBadValue(name, err, func() (still error) {
 			if c, l := r.bound(&binding); l != nil {
-				r.decodeItems(c, l, reflect.New(binding.variable.Type()).Elem(), func(part string, err error) {
+				r.decodeItems(c, l, reflect.New(binding.goType).Elem(), func(part string, err error) {
 					if part == name {
 						still = err
 					}
@@ -85,12 +85,15 @@ func partsAmong(changed []string, whole string) []string {
 
 func (r *Record) itemsDrifted(f field) bool {
 	c, l := r.bound(&f)
-	return l != nil && r.itemsDiffer(c, l, f.variable, func(string, error) {})
+	return l != nil && r.itemsDiffer(c, l, r.variable(&f), func(string, error) {})
 }
 
 // SyncItems is [Record.Sync] for bound collections alone. It precedes a change to a part,
 // after which the whole variable may be written.
 func (r *Record) SyncItems() {
+	if !r.plan().hasItems {
+		return
+	}
 	var changed []string
 	fields := r.fields()
 	for i := range fields {
@@ -113,14 +116,14 @@ func (r *Record) syncCollection(f *field) (changed []string, failed error) {
 			failed = errors.Join(failed, err)
 		}
 	}
-	if !r.itemsDiffer(c, l, f.variable, fail) {
+	if !r.itemsDiffer(c, l, r.variable(f), fail) {
 		return nil, failed
 	}
 	failed = nil
 	r.ownTable()
 	c, l = r.bound(f)
 	traced := r.traceField(f)
-	changes, err := r.spread(c, l, f.variable, traced, fail)
+	changes, err := r.spread(c, l, r.variable(f), traced, fail)
 	if err != nil {
 		fail(f.name, err)
 	}
@@ -140,7 +143,7 @@ func (r *Record) livePart(name string, visit func(reflect.Value)) reach {
 	for i := range fields {
 		if rest, ok := partname.Below(name, fields[i].name); ok && fields[i].items != nil {
 			if _, l := r.bound(&fields[i]); l != nil {
-				return l.at(fields[i].variable, rest, false, visit)
+				return l.at(r.variable(&fields[i]), rest, false, visit)
 			}
 		}
 	}

@@ -60,7 +60,8 @@ func (r *Record) NotifyOf(cause Cause, changed []string) {
 		return
 	}
 	r.Push(changed)
-	if e, ok := r.owner.(*extra); ok && e.batches > 0 {
+	if r.peekRare().batches > 0 {
+		e := r.rare()
 		e.changed = append(e.changed, changed...)
 		return
 	}
@@ -77,7 +78,7 @@ func (r *Record) announce(changed []string, cause Cause) {
 }
 
 func (r *Record) runHookFor(changed []string, cause Cause) {
-	if e := r.extra(); !r.Busy() {
+	if e := r.rare(); !r.Busy() {
 		e.changed = changed
 		defer func() { e.changed = nil }()
 	}
@@ -86,13 +87,13 @@ func (r *Record) runHookFor(changed []string, cause Cause) {
 
 // Batch runs change, and gives notice of all that it changed at once.
 func (r *Record) Batch(change func()) {
-	r.extra().batches++
+	r.rare().batches++
 	defer r.endBatch()
 	change()
 }
 
 func (r *Record) endBatch() {
-	e := r.extra()
+	e := r.rare()
 	e.batches--
 	if e.batches > 0 || len(e.changed) == 0 || r.Busy() {
 		return
@@ -123,6 +124,6 @@ func (r *Record) Changed(name string) bool {
 			Get[string](r, name) // warns of the typo
 		}
 	}
-	e, _ := r.owner.(*extra)
-	return r.flags&allChanged != 0 || r.Busy() && e != nil && (slices.Contains(e.changed, name) || r.HoldsItems(name) && len(partsAmong(e.changed, name)) > 0)
+	e := r.peekRare()
+	return r.flags&allChanged != 0 || r.Busy() && (slices.Contains(e.changed, name) || r.HoldsItems(name) && len(partsAmong(e.changed, name)) > 0)
 }

@@ -84,7 +84,7 @@ func readItems[T any](r *Record, name string) (T, error) {
 // Settled returns a record that has what the game has assigned to bound collections as
 // overrides. That is r itself unless the game has changed one. It only reads r.
 func (r *Record) Settled() *Record {
-	if !slices.ContainsFunc(r.fields(), r.itemsDrifted) {
+	if p := r.plan(); !p.hasItems || !slices.ContainsFunc(p.fields, r.itemsDrifted) {
 		return r
 	}
 	from := r.Table()
@@ -98,7 +98,7 @@ func (r *Record) Settled() *Record {
 	}
 	for _, f := range r.fields() {
 		if c, l := settled.bound(&f); l != nil && r.itemsDrifted(f) {
-			changes, _ := settled.spread(c, l, f.variable, r.traceField(&f), func(string, error) {}) // what has no text stays as it is stored
+			changes, _ := settled.spread(c, l, r.variable(&f), r.traceField(&f), func(string, error) {}) // what has no text stays as it is stored
 			for _, change := range changes {
 				settled.Put(change.slot, change.Override)
 			}

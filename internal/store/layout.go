@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unsafe"
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/internal/partname"
@@ -30,11 +29,6 @@ type Member struct {
 // LayoutOf returns the layout of a slice, array or map of structs, or nil for any other
 // type. Package bag sets it, since that reads struct tags.
 var LayoutOf = func(reflect.Type) (Layout, error) { return nil, nil }
-
-// in returns the field of an addressable item. Going by address reaches unexported ones.
-func (m *Member) in(item reflect.Value) reflect.Value {
-	return reflect.NewAt(m.Type, unsafe.Add(item.Addr().UnsafePointer(), m.Offset)).Elem()
-}
 
 func addressable(v reflect.Value) reflect.Value {
 	if v.CanAddr() {

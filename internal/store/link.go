@@ -151,12 +151,7 @@ func (r *Record) encodeVariable(name string, p *classdef.Property, variable refl
 	return linker.Spell(from, name, target)
 }
 
-func (r *Record) heldFor(name string) held {
-	if e, ok := r.owner.(*extra); ok {
-		return e.held[name]
-	}
-	return held{}
-}
+func (r *Record) heldFor(name string) held { return r.peekRare().held[name] }
 
 // objectDiffers is [Record.Differs] for a variable that holds an object.
 func (r *Record) objectDiffers(slot Slot, variable reflect.Value) (text string, differs bool, err error) {

@@ -56,7 +56,7 @@ func (r *Record) objectTypeIn(f *field, name string) reflect.Type {
 		return nil
 	}
 	if f.items == nil {
-		return f.variable.Type()
+		return f.goType
 	}
 	rest, isPart := partname.Below(name, f.name)
 	if _, l := r.bound(f); isPart {

@@ -6,12 +6,19 @@ type link struct {
 	node *Node
 }
 
-// extra holds what few objects need, so that the others don't pay for it.
+// extra is the owner of an object that has bound variables, or anything [rare].
 type extra struct {
 	link
+	binding *binding
+	// base is the one address that the bound variables are found from, or an array of several.
+	base address
+	rare *rare
+}
+
+// rare holds what few objects need, so that the others don't pay for it.
+type rare struct {
 	batches     int
 	changed     []string
-	fields      []field
 	temporaries []*temporary
 	// asksWhy and readsText say what the hook has been seen to do.
 	asksWhy, readsText bool
@@ -73,10 +80,29 @@ func (r *Record) extra() *extra {
 	return e
 }
 
+func (r *Record) rare() *rare {
+	e := r.extra()
+	if e.rare == nil {
+		e.rare = new(rare)
+	}
+	return e.rare
+}
+
+// nothingRare is never written.
+var nothingRare rare
+
+// peekRare is [Record.rare] for reading only.
+func (r *Record) peekRare() *rare {
+	if e, ok := r.owner.(*extra); ok && e.rare != nil {
+		return e.rare
+	}
+	return &nothingRare
+}
+
 // noteIndirect follows a change to the bound fields or the temporary properties.
 func (r *Record) noteIndirect() {
 	r.flags &^= indirect
-	if e := r.extra(); len(e.fields)+len(e.temporaries) > 0 {
+	if r.extra().binding != nil || len(r.peekRare().temporaries) > 0 {
 		r.flags |= indirect
 	}
 }

@@ -8,12 +8,6 @@ import (
 	"github.com/propbag/propbag/classdef"
 )
 
-// converted puts a conversion in the same allocation as the value that points to it.
-type converted[T any] struct {
-	value
-	result T
-}
-
 // flawed is a conversion that came with an error.
 type flawed[T any] struct {
 	result T
@@ -51,38 +45,22 @@ func getCold[T any](r *Record, name string) T {
 
 // convert reads text as a T, and caches that in c unless c is nil.
 func convert[T any](c *cell, text string, property *classdef.Property) (T, error) {
-	var head *value
-	if c != nil {
-		head = c.Load()
+	if result := cached[T](c); result != nil {
+		return *result, nil
 	}
-	for v := head; v != nil; v = v.next {
-		switch p := v.parsed.(type) {
-		case *T:
-			return *p, nil
-		case *flawed[T]:
-			return p.result, p.err
-		}
+	if f := cached[flawed[T]](c); f != nil {
+		return f.result, f.err
 	}
-	fresh := &converted[T]{value: value{text: text}}
+	fresh := &converted[T]{value: value{idOf[T]()}}
 	err := property.Decode(text, &fresh.result)
-	if c == nil || !flat(reflect.TypeFor[T]()) {
-		return fresh.result, err
+	switch {
+	case c == nil || !flat(reflect.TypeFor[T]()):
+	case err != nil:
+		publish(c, text, newConverted(flawed[T]{fresh.result, err}))
+	default:
+		publish(c, text, &fresh.value)
 	}
-	fresh.parsed = &fresh.result
-	if err != nil {
-		fresh.parsed = &flawed[T]{fresh.result, err}
-	}
-	fresh.publish(c, head)
 	return fresh.result, err
-}
-
-// publish puts v at the head of a cell's chain. If another reader got there
-// first, v is dropped and the next read converts again.
-func (v *value) publish(c *cell, head *value) {
-	if head != nil && head.parsed != nil {
-		v.next = head
-	}
-	c.CompareAndSwap(head, v)
 }
 
 var flatStructs sync.Map // reflect.Type to bool

@@ -6,23 +6,22 @@ package store
 // NoteTextRead says that the innermost running hook, if there is one, has read an element's text.
 func (h *RunningHooks) NoteTextRead() {
 	if len(h.runs) > 0 {
-		h.runs[len(h.runs)-1].record.extra().readsText = true
+		h.runs[len(h.runs)-1].record.rare().readsText = true
 	}
 }
 
 // ForgetTextRead reports whether the object's hook has read a text since the last call.
 func (r *Record) ForgetTextRead() bool {
-	e, ok := r.owner.(*extra)
-	if !ok || !e.readsText {
+	if !r.peekRare().readsText {
 		return false
 	}
-	e.readsText = false
+	r.rare().readsText = false
 	return true
 }
 
 // RereadText runs the hook after a reload, unless it has read a text since [Record.ForgetTextRead].
 func (r *Record) RereadText() {
-	if e := r.extra(); !e.readsText {
+	if e := r.rare(); !e.readsText {
 		e.readsText = true
 		r.runHook(0, ByReload)
 	}

@@ -5,28 +5,14 @@ import (
 	"math/bits"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/propbag/propbag/classdef"
 )
 
-// value is a text and, at most, one conversion of it. Further conversions are
-// chained. It never changes once a cell holds it.
-type value struct {
-	text   string
-	parsed any // *T, *flawed[T] or *mirror
-	next   *value
-}
-
-type cell = atomic.Pointer[value]
-
-// masked is the value of an entry in the state [Masked].
-var masked = new(value)
-
 type entry struct {
 	slot Slot
-	// offset is where the text starts in the table's source, if cell is empty.
+	// offset is where the text starts in the table's source, unless the cell has it.
 	// It ends at the next quote like the one before it.
 	offset uint32
 	cell   cell
@@ -95,14 +81,23 @@ var classless = sync.OnceValue(func() *Shape { return tableOf(classdef.Define(ni
 
 // Init makes the record's class derive from the one it had, if any.
 func (r *Record) Init(name string, build func(*classdef.Builder)) {
-	var parent *classdef.Class
-	if r.shape != nil {
-		if r.shape.Table.Host != nil || r.count > 0 || r.shape.own.State != Absent {
-			panic("bag: Init of " + name + " comes after the object was set or put in a level")
-		}
-		parent = r.shape.Table.Class
+	r.InitAs(tableOf(classdef.Define(r.Parent(name), name, build)))
+}
+
+// Parent returns the class that [Record.Init] would derive one of a name from, or nil.
+func (r *Record) Parent(name string) *classdef.Class {
+	if r.shape == nil {
+		return nil
 	}
-	r.shape = tableOf(classdef.Define(parent, name, build)).plain
+	if r.shape.Table.Host != nil || r.count > 0 || r.shape.own.State != Absent {
+		panic("bag: Init of " + name + " comes after the object was set or put in a level")
+	}
+	return r.shape.Table.Class
+}
+
+// InitAs repeats an [Record.Init] that has given a table to a record with the same [Record.Parent].
+func (r *Record) InitAs(t *Table) {
+	r.shape = t.plain
 	r.PushAll()
 }
 
@@ -121,15 +116,15 @@ func (r *Record) Table() *Table { return r.Shape().Table }
 func (r *Record) entries() []entry { return unsafe.Slice(r.first, r.count) }
 
 func (r *Record) override(e *entry) Override {
-	switch v := e.cell.Load(); v {
-	case nil:
+	switch v := e.cell.Load(); {
+	case !v.hasText():
 		source := r.shape.Table.Source
 		rest := source[e.offset:]
 		return Given(rest[:strings.IndexByte(rest, source[e.offset-1])])
-	case masked:
+	case v == masked:
 		return Override{State: Masked}
 	default:
-		return Given(v.text)
+		return Given(v.text())
 	}
 }
 
@@ -194,7 +189,7 @@ func (r *Record) Put(slot Slot, o Override) {
 	case Masked:
 		entries[i].cell.Store(masked)
 	default:
-		entries[i].cell.Store(&value{text: o.Text})
+		entries[i].cell.Store(newText(o.Text))
 	}
 }
 

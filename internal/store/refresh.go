@@ -51,7 +51,7 @@ func sameValues(a, b *Shape) bool {
 	}
 	for i := range a.inherited {
 		x, y := &a.inherited[i], &b.inherited[i]
-		if x.slot != y.slot || x.cell.Load().text != y.cell.Load().text {
+		if x.slot != y.slot || x.cell.Load().text() != y.cell.Load().text() {
 			return false
 		}
 	}

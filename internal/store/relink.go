@@ -15,9 +15,9 @@ func (r *Record) visitObjects(f *field, visit func(name string, variable reflect
 		return
 	}
 	if f.items == nil {
-		visit(f.name, f.variable)
+		visit(f.name, r.variable(f))
 	} else if _, l := r.bound(f); l != nil {
-		l.visitObjects(f.name, f.variable, visit)
+		l.visitObjects(f.name, r.variable(f), visit)
 	}
 }
 
@@ -35,7 +35,7 @@ func (r *Record) hold(name string, target *Record) {
 	if slot, ok := r.Table().Lookup(name); ok {
 		now.text, _ = r.Stored(slot)
 	}
-	e := r.extra()
+	e := r.rare()
 	if now == (held{}) {
 		delete(e.held, name)
 		return
@@ -51,7 +51,7 @@ func (r *Record) holdAll(f *field) {
 	if !f.refers {
 		return
 	}
-	maps.DeleteFunc(r.extra().held, func(name string, _ held) bool {
+	maps.DeleteFunc(r.peekRare().held, func(name string, _ held) bool {
 		_, isPart := partname.Below(name, f.name)
 		return isPart
 	})
@@ -91,7 +91,7 @@ func (r *Record) pinAssigned(f *field) {
 
 // forgetLostParts forgets what was held by the items that a field no longer has.
 func (r *Record) forgetLostParts(f *field) {
-	maps.DeleteFunc(r.extra().held, func(name string, _ held) bool {
+	maps.DeleteFunc(r.peekRare().held, func(name string, _ held) bool {
 		_, isPart := partname.Below(name, f.name)
 		slot, known := r.Table().Lookup(name)
 		return isPart && (!known || !r.has(slot))
@@ -133,7 +133,7 @@ func (r *Record) AssignedObject(name string) (target *Record, assigned bool) {
 	}
 	for _, f := range r.fields() {
 		if f.refers && f.name == name {
-			look(f.variable)
+			look(r.variable(&f))
 		} else if f.refers && f.items != nil {
 			r.livePart(name, look)
 		}
@@ -145,9 +145,9 @@ func (r *Record) AssignedObject(name string) (target *Record, assigned bool) {
 // what the game has assigned. It skips the references of which isCertain says that they
 // still give what they did.
 func (r *Record) Relink(isCertain func(text string, target *Record) bool) {
-	fields := r.fields()
-	for i := range fields {
-		f := &fields[i]
+	p := r.plan()
+	for i := range p.fields {
+		f := &p.fields[i]
 		assigned, doubtful := false, false
 		r.visitObjects(f, func(name string, v reflect.Value) {
 			last := r.heldFor(name)
@@ -156,9 +156,13 @@ func (r *Record) Relink(isCertain func(text string, target *Record) bool) {
 		})
 		// Items may have moved unseen, and once a member is nil only the stored values tell which it is.
 		mayHaveMoved := doubtful && f.items != nil
-		if slot, ok := r.Table().Lookup(f.name); (assigned || mayHaveMoved) && ok {
-			changed, _ := r.sync(slot, f) // what has no text has been warned of, and stays
+		if (assigned || mayHaveMoved) && f.slot != noSlot {
+			changed, _ := r.sync(f) // what has no text has been warned of, and stays
 			r.tellSynced(changed)
+		}
+		if r.plan().binding != p.binding { // a listener has bound or unbound a variable
+			r.Relink(isCertain)
+			return
 		}
 		if assigned || doubtful {
 			r.followAgain(f)
@@ -184,11 +188,11 @@ func (r *Record) followAgain(f *field) {
 		}
 		write := func(variable reflect.Value) { _ = r.decodeObject(name, last.text, variable) }
 		if f.items == nil {
-			write(f.variable)
+			write(r.variable(f))
 		} else {
 			rest, _ := partname.Below(name, f.name)
 			_, l := r.bound(f)
-			l.at(f.variable, rest, true, write)
+			l.at(r.variable(f), rest, true, write)
 		}
 		r.hold(name, target)
 	})

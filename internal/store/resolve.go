@@ -36,7 +36,7 @@ import (
 // Read is [Get] with an error in place of the warning.
 func Read[T any](r *Record, name string) (result T, err error) {
 	if t := r.temporary(name); t != nil {
-		return convert[T](&t.cell, t.cell.Load().text, t.property)
+		return convert[T](&t.cell, t.cell.Load().text(), t.property)
 	}
 	if r.HoldsItems(name) && reflect.TypeFor[T]().Kind() != reflect.String {
 		return readItems[T](r, name)
@@ -58,10 +58,10 @@ func Read[T any](r *Record, name string) (result T, err error) {
 	}
 	property := r.Table().Property(slot)
 	if f := r.field(slot); f != nil {
-		if p, ok := reflect.TypeAssert[*T](f.variable.Addr()); ok && flat(f.variable.Type()) {
+		if p, ok := reflect.TypeAssert[*T](r.variable(f).Addr()); ok && flat(f.goType) {
 			return *p, nil
 		}
-		if text, differs, err := r.drift(slot, f); err != nil {
+		if text, differs, err := r.drift(f); err != nil {
 			return result, err
 		} else if differs {
 			return convert[T](nil, text, property)
@@ -74,7 +74,7 @@ func Read[T any](r *Record, name string) (result T, err error) {
 // TextOf returns the effective text of a property, temporary ones included.
 func (r *Record) TextOf(name string) (string, error) {
 	if t := r.temporary(name); t != nil {
-		return t.cell.Load().text, nil
+		return t.cell.Load().text(), nil
 	}
 	if a, ok := r.AssignedPart(name); ok && errors.Is(a.Err, ErrUnknown) {
 		return "", a.Err
@@ -95,8 +95,8 @@ func (r *Record) Text(slot Slot) (string, bool) {
 		return a.Text, !errors.Is(a.Err, ErrUnknown)
 	}
 	if f := r.field(slot); f != nil {
-		if text, differs, err := r.drift(slot, f); err != nil {
-			return fmt.Sprint(f.variable), true
+		if text, differs, err := r.drift(f); err != nil {
+			return fmt.Sprint(r.variable(f)), true
 		} else if differs {
 			return text, true
 		}
@@ -132,7 +132,7 @@ func (r *Record) resolveLayers(slot Slot) (*cell, string) {
 	}
 	c := shape.cell(slot)
 	if v := c.Load(); v != nil {
-		return c, v.text
+		return c, v.text()
 	}
 	return nil, ""
 }
@@ -203,7 +203,7 @@ func (s *Shape) flatten() {
 	for i, slot := range slices.Sorted(maps.Keys(texts)) {
 		s.mask |= 1 << (slot % 64)
 		s.inherited[i].slot = slot
-		s.inherited[i].cell.Store(&value{text: texts[slot]})
+		s.inherited[i].cell.Store(newText(texts[slot]))
 	}
 	s.indexCells()
 	s.bare = t.plain

@@ -81,7 +81,7 @@ func drawStack(t *rapid.T) stack {
 
 	if rapid.Bool().Draw(t, "bound") {
 		var variable int
-		if err := s.record.Bind(s.name, reflect.ValueOf(&variable).Elem()); err != nil {
+		if err := s.record.Bind(s.name, Locate(nil, reflect.ValueOf(&variable)), reflect.TypeOf(variable)); err != nil {
 			t.Fatal(err)
 		}
 		if rapid.Bool().Draw(t, "assigned") {

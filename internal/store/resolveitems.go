@@ -104,8 +104,8 @@ func (r *Record) resolvePart(slot Slot, p *part) (*cell, string) {
 	}
 	if implied := r.impliedExtent(p.list); implied != nil {
 		c = new(cell)
-		c.Store(&value{text: p.list.format(*implied)})
-		return c, c.Load().text
+		c.Store(newText(p.list.format(*implied)))
+		return c, c.Load().text()
 	}
 	return c, text
 }
@@ -145,10 +145,9 @@ func (r *Record) givenExtent(c *collection) extent {
 	if e := cached[extent](from); e != nil {
 		return *e
 	}
-	fresh := &converted[extent]{value: value{text: text}, result: c.parse(text)}
-	fresh.parsed = &fresh.result
-	fresh.publish(from, from.Load())
-	return fresh.result
+	parsed := c.parse(text)
+	publish(from, text, newConverted(parsed))
+	return parsed
 }
 
 // impliedExtent returns what the object's overrides make of the items that it inherits,
@@ -187,7 +186,7 @@ func (r *Record) extentSource(slot Slot) (Source, bool) {
 	if given, isGiven := shape.BaseText(slot); isGiven {
 		return shape.Base.Source, given != text
 	}
-	return shape.Base.Source, shape.bare.cell(slot).Load().text != text
+	return shape.Base.Source, shape.bare.cell(slot).Load().text() != text
 }
 
 // withImplied completes the origins of a length or keys, if the items have implied them.

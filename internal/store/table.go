@@ -86,6 +86,10 @@ type Table struct {
 	mu      sync.Mutex // guards shapes where there is no host
 	shapes  map[shapeKey]*Shape
 	plain   *Shape
+
+	// steps and plans let objects share their bindings; see binding.go.
+	steps memo[step, *binding]
+	plans memo[*binding, *plan]
 }
 
 type key struct {
@@ -120,7 +124,7 @@ func NewTable(class *classdef.Class, open bool, host Host, source string) *Table
 
 func (t *Table) declare(p *classdef.Property) Slot {
 	k := key{fallback: new(cell), property: p, verbatim: p.Kind() == classdef.Untyped || p.Kind() == classdef.Ref}
-	k.fallback.Store(&value{text: p.Default()})
+	k.fallback.Store(newText(p.Default()))
 	if p.Kind() == classdef.Ref {
 		t.references = append(t.references, Slot(len(t.keys)))
 	}

@@ -15,11 +15,7 @@ type temporary struct {
 }
 
 func (r *Record) temporary(name string) *temporary {
-	e, ok := r.owner.(*extra)
-	if !ok {
-		return nil
-	}
-	for _, t := range e.temporaries {
+	for _, t := range r.peekRare().temporaries {
 		if names.Alike(t.property.Name(), name) {
 			return t
 		}
@@ -30,11 +26,9 @@ func (r *Record) temporary(name string) *temporary {
 // Temporaries yields each temporary property with its text.
 func (r *Record) Temporaries() iter.Seq2[*classdef.Property, string] {
 	return func(yield func(*classdef.Property, string) bool) {
-		if e, ok := r.owner.(*extra); ok {
-			for _, t := range e.temporaries {
-				if !yield(t.property, t.cell.Load().text) {
-					return
-				}
+		for _, t := range r.peekRare().temporaries {
+			if !yield(t.property, t.cell.Load().text()) {
+				return
 			}
 		}
 	}
@@ -58,8 +52,8 @@ func (r *Record) AddTemporary(p *classdef.Property) error {
 		return r.Blame(p.Name(), errors.New("the object has that property already"))
 	}
 	t := &temporary{property: p}
-	t.cell.Store(&value{text: p.Default()})
-	e := r.extra()
+	t.cell.Store(newText(p.Default()))
+	e := r.rare()
 	e.temporaries = append(e.temporaries, t)
 	r.noteIndirect()
 	if host := r.Table().Host; host != nil && r.Node() != nil {
@@ -75,7 +69,7 @@ func (r *Record) ReleaseTemporary(name string) error {
 	if t == nil {
 		return r.Blame(name, errors.New("it is not a temporary property"))
 	}
-	e := r.extra()
+	e := r.rare()
 	e.temporaries = slices.DeleteFunc(slices.Clone(e.temporaries), func(other *temporary) bool { return other == t })
 	r.noteIndirect()
 	if host := r.Table().Host; host != nil && r.Node() != nil {
@@ -86,8 +80,8 @@ func (r *Record) ReleaseTemporary(name string) error {
 
 // DropTemporaries removes all temporary properties.
 func (r *Record) DropTemporaries() {
-	if e, ok := r.owner.(*extra); ok {
-		e.temporaries = nil
+	if len(r.peekRare().temporaries) > 0 {
+		r.rare().temporaries = nil
 		r.noteIndirect()
 	}
 }
@@ -100,8 +94,8 @@ func (r *Record) setTemporary(t *temporary, v any) error {
 	if err != nil {
 		return r.Blame(t.property.Name(), err)
 	}
-	if text != t.cell.Load().text {
-		t.cell.Store(&value{text: text})
+	if text != t.cell.Load().text() {
+		t.cell.Store(newText(text))
 		r.Notify(t.property.Name())
 	}
 	return nil

@@ -12,8 +12,7 @@ func (r *Record) Variables() iter.Seq2[Slot, reflect.Value] {
 	return func(yield func(Slot, reflect.Value) bool) {
 		fields := r.fields()
 		for i := range fields {
-			slot, known := r.Table().Lookup(fields[i].name)
-			if known && !yield(slot, fields[i].variable) {
+			if f := &fields[i]; f.slot != noSlot && !yield(f.slot, r.variable(f)) {
 				return
 			}
 		}
@@ -23,7 +22,7 @@ func (r *Record) Variables() iter.Seq2[Slot, reflect.Value] {
 // SyncVariable is [Record.Sync] for the variable of one slot.
 func (r *Record) SyncVariable(slot Slot) {
 	if f := r.field(slot); f != nil {
-		changed, _ := r.sync(slot, f) // which warns of a value that has no text
+		changed, _ := r.sync(f) // which warns of a value that has no text
 		r.tellSynced(changed)
 	}
 }
@@ -31,6 +30,11 @@ func (r *Record) SyncVariable(slot Slot) {
 // StoredAs returns what a variable of a flat type holds while nothing has been assigned to it.
 // The result is addressable, and must not be changed.
 func (r *Record) StoredAs(slot Slot, t reflect.Type) reflect.Value {
+	if f := r.field(slot); f != nil && f.goType == t {
+		if stored := r.storedValue(f); stored != nil {
+			return f.at(stored)
+		}
+	}
 	return addressable(r.mirror(slot, t).result)
 }
 

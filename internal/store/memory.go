@@ -1,0 +1,135 @@
+package store
+
+// This file has the arithmetic on addresses that bound variables and conversions need. It rests
+// on two rules. A [value] is the head of what its type id says, since only this file's functions
+// and [convert] make one. A [variable] is at its offset from its base, since only [Locate]
+// gives those.
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// typeID tells Go types apart in one word. It is the address of the description of a pointer
+// to the type, which the runtime never frees or moves.
+type typeID uintptr
+
+func idOf[T any]() typeID {
+	var pointer any = (*T)(nil)
+	return *(*typeID)(unsafe.Pointer(&pointer))
+}
+
+func idOfType(t reflect.Type) typeID {
+	pointer := reflect.Zero(reflect.PointerTo(t)).Interface()
+	return *(*typeID)(unsafe.Pointer(&pointer))
+}
+
+// written returns what a value without a type id is the head of.
+func (v *value) written() *written { return (*written)(unsafe.Pointer(v)) }
+
+// cached returns a cell's conversion to a T, or nil. It repeats [value.find], which would not be
+// inlined into a game's instance of it.
+func cached[T any](c *cell) *T {
+	if c == nil {
+		return nil
+	}
+	var pointer any = (*T)(nil)
+	id := *(*typeID)(unsafe.Pointer(&pointer))
+	for v := c.Load(); v != nil; {
+		conversion := v
+		if v = nil; conversion.of == 0 {
+			w := (*written)(unsafe.Pointer(conversion))
+			conversion, v = w.conversion, w.older
+		}
+		if conversion.of == id {
+			return &(*converted[T])(unsafe.Pointer(conversion)).result
+		}
+	}
+	return nil
+}
+
+// address is where a Go value is.
+type address = unsafe.Pointer
+
+// newConversion returns a zero [converted] for a variable that is copied as bytes or as a string.
+func (v *variable) newConversion() *value {
+	if v.access == asString {
+		return &(&converted[string]{value: value{v.id}}).value
+	}
+	const word = unsafe.Sizeof(value{})
+	words := make([]value, 1+(v.size+word-1)/word)
+	words[0].of = v.id
+	return &words[0]
+}
+
+// result returns where a conversion from [variable.newConversion] has its result.
+func (v *value) result() address { return unsafe.Add(address(v), unsafe.Sizeof(*v)) }
+
+// isSame compares two values of a variable that is copied as bytes or as a string.
+func (v *variable) isSame(a, b address) bool {
+	if v.access == asString {
+		return *(*string)(a) == *(*string)(b)
+	}
+	return unsafe.String((*byte)(a), v.size) == unsafe.String((*byte)(b), v.size)
+}
+
+// copy copies the value of a variable that is copied as bytes or as a string.
+func (v *variable) copy(to, from address) {
+	if v.access == asString {
+		*(*string)(to) = *(*string)(from)
+		return
+	}
+	copy(unsafe.Slice((*byte)(to), v.size), unsafe.Slice((*byte)(from), v.size))
+}
+
+// in returns the variable's address, given its base.
+func (v *variable) in(base address) address { return unsafe.Add(base, v.offset) }
+
+// at returns the variable as it stands at an address. That reaches an unexported field too.
+func (v *variable) at(a address) reflect.Value { return reflect.NewAt(v.goType, a).Elem() }
+
+// in returns the field of an addressable item.
+func (m *Member) in(item reflect.Value) reflect.Value {
+	return reflect.NewAt(m.Type, unsafe.Add(item.Addr().UnsafePointer(), m.Offset)).Elem()
+}
+
+// Location is where a variable or a struct is.
+type Location struct {
+	base   address
+	offset uintptr
+}
+
+// Locate returns the location of what a pointer points to. If that lies within the game's object,
+// the object is the base, so that all of its fields share one.
+func Locate(object any, pointer reflect.Value) Location {
+	target, o := pointer.UnsafePointer(), reflect.ValueOf(object)
+	if o.Kind() == reflect.Pointer {
+		if offset := uintptr(target) - o.Pointer(); offset < o.Type().Elem().Size() {
+			return Location{o.UnsafePointer(), offset}
+		}
+	}
+	return Location{base: target}
+}
+
+// bases returns the addresses from which the record's bound variables are found. Mostly there is
+// one, which takes no array.
+func (e *extra) bases() []address {
+	if e.binding.bases == 1 {
+		return unsafe.Slice(&e.base, 1)
+	}
+	return unsafe.Slice((*address)(e.base), e.binding.bases)
+}
+
+// setBinding gives the record a binding, and a copy of its bases.
+func (e *extra) setBinding(b *binding, bases []address) {
+	switch e.binding = b; {
+	case b == nil:
+		e.base = nil
+	case b.bases == 1:
+		e.base = bases[0]
+	default:
+		array := make([]address, b.bases)
+		copy(array, bases)
+		e.base = address(&array[0])
+	}
+}

@@ -1,0 +1,153 @@
+package store
+
+// This file converts stored texts to types that are known only at run time, and compares
+// variables with the results.
+
+import (
+	"reflect"
+
+	"github.com/propbag/propbag/internal/xmlsrc"
+)
+
+// mirror is a conversion to any type, with its error.
+type mirror struct {
+	result reflect.Value
+	err    error
+	// next is the same text's mirror for another type.
+	next *mirror
+}
+
+func cachedMirror(c *cell, t reflect.Type) *mirror {
+	m := cached[mirror](c)
+	for m != nil && m.result.Type() != t {
+		m = m.next
+	}
+	return m
+}
+
+// mirror returns a slot's stored text as a value of type t, which is shared.
+func (r *Record) mirror(slot Slot, t reflect.Type) *mirror {
+	c, text := r.resolve(slot)
+	if c == nil {
+		return &mirror{result: reflect.Zero(t)}
+	}
+	if m := cachedMirror(c, t); m != nil {
+		return m
+	}
+	pointer := reflect.New(t)
+	err := r.Table().Property(slot).Decode(text, pointer.Interface())
+	fresh := &converted[mirror]{value{idOf[mirror]()}, mirror{pointer.Elem(), err, cached[mirror](c)}}
+	publish(c, text, &fresh.value)
+	return &fresh.result
+}
+
+// storedValue returns where a field's stored value is, in the form of its variable. It returns nil
+// if that takes reflection, or if the text is missing or flawed.
+func (r *Record) storedValue(f *field) address {
+	if f.access == byReflection || f.slot == noSlot {
+		return nil
+	}
+	if c := r.warm(f.slot); c != nil {
+		if v := c.Load().find(f.id); v != nil {
+			return v.result()
+		}
+	}
+	return r.convertStored(f)
+}
+
+func (r *Record) convertStored(f *field) address {
+	c, text := r.resolve(f.slot)
+	if c == nil {
+		return nil
+	}
+	if v := c.Load().find(f.id); v != nil {
+		return v.result()
+	}
+	if m := cachedMirror(c, f.goType); m != nil && m.err != nil {
+		return nil
+	}
+	fresh := f.newConversion()
+	if r.Table().Property(f.slot).Decode(text, reflect.NewAt(f.goType, fresh.result()).Interface()) != nil {
+		return nil
+	}
+	publish(c, text, fresh)
+	return fresh.result()
+}
+
+// isAsStored is a quick test that a field's variable has the stored value. If it returns false,
+// only [Record.Differs] can tell.
+func (r *Record) isAsStored(f *field) bool {
+	if stored := r.storedValue(f); stored != nil {
+		return f.isSame(r.address(f), stored)
+	}
+	return f.access == byReflection && f.slot != noSlot && f.items == nil && !f.refers &&
+		isSameList(r.variable(f), r.mirror(f.slot, f.goType).result)
+}
+
+// isSameList reports whether two values are slices with equal items that share nothing.
+func isSameList(a, b reflect.Value) bool {
+	if a.Kind() != reflect.Slice || a.Len() != b.Len() {
+		return false
+	}
+	if a.Len() == 0 {
+		return a.IsNil() == b.IsNil() // a text form may tell those apart
+	}
+	same := flat(a.Type().Elem())
+	for i := 0; same && i < a.Len(); i++ {
+		same = a.Index(i).Equal(b.Index(i))
+	}
+	return same
+}
+
+// Decode stores a slot's effective value in an addressable variable.
+func (r *Record) Decode(slot Slot, variable reflect.Value) error {
+	if holdsObject(variable.Type()) {
+		text, _ := r.Text(slot)
+		return r.decodeObject(r.Table().Name(slot), text, variable)
+	}
+	if r.flags&indirect == 0 {
+		return r.decodeStored(slot, variable)
+	}
+	text, _ := r.Text(slot)
+	return r.Table().Property(slot).Decode(text, variable.Addr().Interface())
+}
+
+func (r *Record) decodeStored(slot Slot, variable reflect.Value) error {
+	t := variable.Type()
+	if holdsObject(t) {
+		text, _ := r.Stored(slot)
+		_ = r.decodeObject(r.Table().Name(slot), text, variable) // its object may be yet to come; see WarnOfLinks
+		return nil
+	}
+	m := r.mirror(slot, t)
+	if m.result.IsZero() || flat(t) {
+		variable.Set(m.result)
+		return m.err
+	}
+	text, _ := r.Stored(slot)
+	return r.Table().Property(slot).Decode(text, variable.Addr().Interface())
+}
+
+// Differs returns a variable's text, and whether as a typed value it differs
+// from what is stored for a slot.
+func (r *Record) Differs(slot Slot, variable reflect.Value) (text string, differs bool, err error) {
+	if holdsObject(variable.Type()) {
+		return r.objectDiffers(slot, variable)
+	}
+	return r.differsFrom(r.mirror(slot, variable.Type()).result, slot, variable)
+}
+
+func (r *Record) differsFrom(stored reflect.Value, slot Slot, variable reflect.Value) (text string, differs bool, err error) {
+	if flat(variable.Type()) && stored.Equal(variable) {
+		return "", false, nil
+	}
+	p := r.Table().Property(slot)
+	if text, err = p.Encode(variable.Interface()); err == nil {
+		err = xmlsrc.Storable(text)
+	}
+	if err != nil {
+		return "", false, err
+	}
+	canonical, _ := p.Encode(stored.Interface()) // what has no text differs from all that has one
+	return text, text != canonical, nil
+}
