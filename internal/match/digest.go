@@ -55,6 +55,10 @@ func parseNumbers(text string, list []float64) []float64 {
 		if rest == "" {
 			break
 		}
+		if n, size := shortDecimal(rest); size > 0 && len(list) < mostNumbers {
+			list, rest = append(list, n+0), rest[size:]
+			continue
+		}
 		end, digits := 0, 0
 		for ; end < len(rest) && !isSeparator(rest[end]); end++ {
 			if c := rest[end]; c >= '0' && c <= '9' {
@@ -77,6 +81,29 @@ func parseNumbers(text string, list []float64) []float64 {
 		return nil
 	}
 	return list
+}
+
+// shortDecimal reads the first field of a text if that is a plain number of up to 15 digits, and
+// returns its size or 0. Both sides of the division are exact, so it rounds as ParseFloat does.
+func shortDecimal(text string) (n float64, size int) {
+	var digits, count, scale int64
+	sign := 1.0
+	if text[0] == '-' {
+		sign, size = -1, 1
+	}
+	for ; size < len(text); size++ {
+		if c := text[size]; c >= '0' && c <= '9' {
+			digits, count, scale = digits*10+int64(c-'0'), count+1, scale*10
+		} else if c == '.' && scale == 0 {
+			scale = 1
+		} else {
+			break
+		}
+	}
+	if count == 0 || count > 15 || size < len(text) && !isSeparator(text[size]) {
+		return 0, 0
+	}
+	return sign * float64(digits) / float64(max(scale, 1)), size
 }
 
 func isSeparator(c byte) bool { return c == ' ' || c == ',' || c == '\t' || c == '\r' || c == '\n' }

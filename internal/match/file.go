@@ -11,7 +11,7 @@ type File struct {
 	byUID, byID  map[string][]*Object
 	byName       map[className][]*Object
 	byFormerName map[className][]*Object
-	byFamily     map[family][]*Object
+	byFamily     map[*Object]map[string][]*Object
 	byClass      map[string][]*Object
 	censuses     map[string]*census
 	keys         map[string]map[string]string
@@ -20,11 +20,6 @@ type File struct {
 	byBadge      *holderIndex
 	ranks        map[*Object]rank
 	prefabs      map[*Object]*File
-}
-
-type family struct {
-	parent *Object
-	class  string
 }
 
 type className struct{ class, name string }
@@ -99,8 +94,9 @@ func groupBy[K comparable](objects []*Object, key func(*Object) K) map[K][]*Obje
 	return groups
 }
 
-func uidOf(o *Object) string { return o.UID }
-func idOf(o *Object) string  { return o.ID }
+func uidOf(o *Object) string   { return o.UID }
+func classOf(o *Object) string { return o.Class }
+func idOf(o *Object) string    { return o.ID }
 
 func nameOf(o *Object) className {
 	if o.Name == "" {
@@ -117,11 +113,17 @@ func (f *File) named(class, name string) []*Object {
 }
 
 func (f *File) ofClass(class string) []*Object {
-	return indexed(f, &f.byClass, func(o *Object) string { return o.Class })[class]
+	return indexed(f, &f.byClass, classOf)[class]
 }
 
 func (f *File) childrenOfClass(parent *Object, class string) []*Object {
-	return indexed(f, &f.byFamily, func(o *Object) family { return family{o.Parent, o.Class} })[family{parent, class}]
+	if f.byFamily[parent] == nil {
+		if f.byFamily == nil {
+			f.byFamily = map[*Object]map[string][]*Object{}
+		}
+		f.byFamily[parent] = groupBy(parent.Children, classOf)
+	}
+	return f.byFamily[parent][class]
 }
 
 // withDeep returns the objects that have the same values and contents.

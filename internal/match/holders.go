@@ -71,9 +71,25 @@ func (x *holderIndex) sort(holdings []holding) []holding {
 		next[bucket]++
 	}
 	for i := 1; i < len(x.starts); i++ {
-		slices.SortStableFunc(sorted[x.starts[i-1]:x.starts[i]], func(a, b holding) int { return cmp.Compare(a.key, b.key) })
+		if bucket := sorted[x.starts[i-1]:x.starts[i]]; len(bucket) > 1 {
+			sortHoldings(bucket)
+		}
 	}
 	return sorted
+}
+
+// sortHoldings keeps the order of a key's holders. Most buckets have a few, and are sorted by insertion.
+func sortHoldings(bucket []holding) {
+	const short = 16
+	if len(bucket) > short {
+		slices.SortFunc(bucket, func(a, b holding) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.holder, b.holder)) })
+		return
+	}
+	for i := 1; i < len(bucket); i++ {
+		for j := i; j > 0 && bucket[j].key < bucket[j-1].key; j-- {
+			bucket[j], bucket[j-1] = bucket[j-1], bucket[j]
+		}
+	}
 }
 
 // of returns the holders of a digest, in the order that they were given. Don't modify the list.

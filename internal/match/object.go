@@ -39,6 +39,8 @@ type Object struct {
 	Prefab *Object
 	// Partner is the same object in the other version, once [Pair] has found it.
 	Partner *Object
+	// Number is the caller's own, to find what it has made the object from.
+	Number int
 
 	// node is what [Describe] has made it from, or nil.
 	node *store.Node

@@ -7,11 +7,14 @@ import (
 
 // Pair sets the Partner of each object that two versions of a level both have, in their
 // prefabs too. The roots are partners whatever they are.
-func Pair(before, after *Object) {
-	p := pairing{old: NewFile(before), fresh: NewFile(after), doubted: map[*Object]bool{}}
-	p.join(before, after)
+func Pair(before, after *Object) { PairFiles(NewFile(before), NewFile(after)) }
+
+// PairFiles is [Pair] for roots whose files the caller has made, perhaps both at once.
+func PairFiles(before, after *File) {
+	p := pairing{old: before, fresh: after, joined: make([]*Object, 0, len(before.objects)+1), doubted: map[*Object]bool{}}
+	p.join(before.root, after.root)
 	p.run()
-	for _, old := range append(p.old.objects, before) {
+	for _, old := range append(p.old.objects, before.root) {
 		if fresh := old.Partner; fresh != nil && old.Prefab != nil && fresh.Prefab != nil {
 			Pair(old.Prefab, fresh.Prefab)
 		}
@@ -45,13 +48,16 @@ func (p *pairing) run() {
 	}
 	p.byID(uidOf)
 	p.byID(idOf)
+	waitForIndexes := p.indexDigests()
 	p.byLineage()
 	joinUnique(p, p.old.objects, p.fresh.objects, nameOf)
 	p.byFormerName()
 	byName := 0
 	p.eachFamily(&byName, p.siblingsByName)
+	waitForIndexes()
 	p.doubtCopies()
 	joinUnique(p, p.old.objects, p.fresh.objects, exactlyOf)
+	p.indexValues()
 
 	// What is known of children tells of their parents, and the reverse.
 	byLikeness := 0
@@ -105,23 +111,17 @@ func joinUnique[K comparable](p *pairing, old, fresh []*Object, key func(*Object
 	if p.isDone() {
 		return
 	}
-	olds, freshes := groupBy(old, key), groupBy(fresh, key)
-	for _, o := range old {
-		if k := key(o); isSingle(o) && len(olds[k]) == 1 && len(freshes[k]) == 1 && p.mayJoin(o, freshes[k][0]) {
-			p.join(o, freshes[k][0])
+	for o, twin := range uniquePairs(old, fresh, key) {
+		if p.mayJoin(o, twin) {
+			p.join(o, twin)
 		}
 	}
 }
 
 func (p *pairing) byID(id func(*Object) string) {
-	olds, freshes := groupBy(p.old.objects, id), groupBy(p.fresh.objects, id)
-	for _, old := range p.old.objects {
-		if len(olds[id(old)]) != 1 || len(freshes[id(old)]) != 1 {
-			continue
-		}
-		fresh := freshes[id(old)][0]
+	for old, fresh := range uniquePairs(p.old.objects, p.fresh.objects, id) {
 		handedOn := old.Class != fresh.Class && old.Name != fresh.Name // as a merge may do
-		if isSingle(old) && isSingle(fresh) && !handedOn && !p.fresh.rulesOut(p.old.idsOf(old), fresh) {
+		if isSingle(fresh) && !handedOn && !p.fresh.rulesOut(p.old.idsOf(old), fresh) {
 			p.join(old, fresh)
 		}
 	}

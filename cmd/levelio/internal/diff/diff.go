@@ -271,12 +271,17 @@ func (c *comparer) run() Result {
 	var ofLevels []*Change
 	diffs, covered := map[pair]levelDiff{}, map[string]bool{}
 	game.Each(c.project, c.pairs, func(p pair) levelDiff {
-		before, errBefore := c.open(p.before)
-		after, errAfter := c.open(p.after)
-		if errBefore != nil || errAfter != nil {
-			return levelDiff{problems: slices.Concat(game.Problems(p.before.path, errBefore), game.Problems(p.after.path, errAfter))}
+		var levels [2]*level.Level
+		var problems [2]diag.List
+		sides := [2]side{p.before, p.after}
+		game.AtOnce(len(sides), func(i int) {
+			lvl, err := c.open(sides[i])
+			levels[i], problems[i] = lvl, game.Problems(sides[i].path, err)
+		})
+		if all := slices.Concat(problems[:]...); len(all) > 0 {
+			return levelDiff{problems: all}
 		}
-		return compareLevels(p, before, after)
+		return compareLevels(p, levels[0], levels[1])
 	}, func(p pair, d levelDiff) {
 		diffs[p], c.problems = d, append(c.problems, d.problems...)
 		for _, path := range d.covered {

@@ -33,21 +33,26 @@ type reach struct {
 
 type levelComparer struct {
 	pair
-	earlier, later *level.Level
-	// nodes has those of the later level.
-	nodes     map[level.Object]*node
-	described map[*match.Object]*node
-	givers    map[*templates.Template]map[string]templates.Value
+	earlier, later *version
+	// nodes has those of the later level, once a reference has needed one.
+	nodes  map[level.Object]*node
+	givers map[*templates.Template]map[string]templates.Value
 	levelDiff
 }
 
 func compareLevels(p pair, before, after *level.Level) levelDiff {
-	c := levelComparer{pair: p, earlier: before, later: after, nodes: map[level.Object]*node{}, givers: map[*templates.Template]map[string]templates.Value{}}
-	c.described = map[*match.Object]*node{}
-	a, b := c.tree(before, before.Root(), nil), c.tree(after, after.Root(), nil)
-	match.Pair(a.Object, b.Object)
-	c.findTwins(b)
-	c.walk(b)
+	c := levelComparer{pair: p, givers: map[*templates.Template]map[string]templates.Value{}}
+	game.AtOnce(2, func(side int) {
+		if side == 0 {
+			c.earlier = newVersion(before, p.classes, p.templates)
+		} else {
+			c.later = newVersion(after, new(definitions), new(definitions))
+		}
+	})
+	match.PairFiles(c.earlier.file, c.later.file)
+	c.findTwins(c.later.root())
+	c.markUntouched()
+	c.walk(c.later.root())
 	c.covered = levelFiles(p, before, after)
 	return c.levelDiff
 }
@@ -64,20 +69,7 @@ func levelFiles(p pair, before, after *level.Level) []string {
 	return slices.DeleteFunc(after.Files(), func(path string) bool { return gamefs.Extension(path) != ".ldtkl" || !earlier[filepath.Base(path)] })
 }
 
-// values returns an object's effective values, under their later names.
-func (c *levelComparer) values(lvl *level.Level, o level.Object) []bag.Value {
-	values := slices.Collect(bag.List(o))
-	for i := 0; lvl == c.earlier && i < len(values); i++ {
-		v := &values[i]
-		if v.Name == "template" {
-			v.Text = c.templates.later(v.Text)
-		}
-		v.Name = cmp.Or(c.classes.properties[member{o.Properties().Class().Name(), v.Name}], v.Name)
-	}
-	return values
-}
-
-func (c *levelComparer) place(lvl *level.Level, n *node) Place {
+func (c *levelComparer) place(lvl *version, n *node) Place {
 	return Place{File: c.after.path, Path: lvl.Path(n.object), Name: n.Name}
 }
 
@@ -99,7 +91,7 @@ func (c *levelComparer) walk(n *node) {
 }
 
 // lone reports an object that only one version has, with its own values.
-func (c *levelComparer) lone(kind Kind, lvl *level.Level, n *node) {
+func (c *levelComparer) lone(kind Kind, lvl *version, n *node) {
 	change := &Change{Kind: kind, Subject: Object, Place: c.place(lvl, n), Below: n.loneBelow()}
 	for v := range bag.List(n.object) {
 		switch {
@@ -118,7 +110,22 @@ func (c *levelComparer) compare(a, b *node) {
 	if a.Class != b.Class { // as only the roots can
 		values = append(values, &Value{Setting: "class", Before: &a.Class, After: &b.Class})
 	}
-	for x, y := range pairUp(c.values(c.earlier, a.object), c.values(c.later, b.object)) {
+	if !b.untouched {
+		values = append(values, c.changedValues(a, b)...)
+	}
+	if a.text != b.text {
+		values = append(values, &Value{Setting: "text", Before: orNone(a.text), After: orNone(b.text)})
+	}
+	if b.moved {
+		c.changes = append(c.changes, &Change{Kind: Moved, Subject: Object, Place: c.place(c.later, b), From: c.earlier.Path(a.object), Values: values})
+	} else if len(values) > 0 {
+		c.changes = append(c.changes, &Change{Kind: Changed, Subject: Object, Place: c.place(c.later, b), Values: values})
+	}
+}
+
+// changedValues returns an object's own changes, and notes those that definitions have caused.
+func (c *levelComparer) changedValues(a, b *node) (values []*Value) {
+	for x, y := range pairUp(c.earlier.values(a.object), c.later.values(b.object)) {
 		if x != nil && y != nil && (game.Same(*y, x.Text) || c.sameReferent(a, b, x, y)) {
 			continue
 		}
@@ -139,14 +146,7 @@ func (c *levelComparer) compare(a, b *node) {
 		}
 		values = append(values, v)
 	}
-	if x, y := c.earlier.Text(a.object), c.later.Text(b.object); x != y {
-		values = append(values, &Value{Setting: "text", Before: orNone(x), After: orNone(y)})
-	}
-	if b.moved {
-		c.changes = append(c.changes, &Change{Kind: Moved, Subject: Object, Place: c.place(c.later, b), From: c.earlier.Path(a.object), Values: values})
-	} else if len(values) > 0 {
-		c.changes = append(c.changes, &Change{Kind: Changed, Subject: Object, Place: c.place(c.later, b), Values: values})
-	}
+	return values
 }
 
 // sameReferent reports whether two references lead to the same object.
@@ -156,6 +156,12 @@ func (c *levelComparer) sameReferent(a, b *node, x, y *bag.Value) bool {
 	}
 	before, _ := level.ReadRef(a.object, x.Property.Name())
 	after, _ := level.ReadRef(b.object, y.Name)
+	if c.nodes == nil {
+		c.nodes = make(map[level.Object]*node, len(c.later.nodes))
+		for i := range c.later.nodes {
+			c.nodes[c.later.nodes[i].object] = &c.later.nodes[i]
+		}
+	}
 	n := c.nodes[after]
 	return n != nil && n.twin != nil && n.twin.object == before
 }

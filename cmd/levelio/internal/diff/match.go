@@ -3,15 +3,17 @@ package diff
 import (
 	"sort"
 
-	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/internal/match"
+	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/level"
 )
 
 // node is an object of either version.
 type node struct {
-	*match.Object
+	match.Object
 	object   level.Object
+	text     string
 	parent   *node
 	children []*node
 	// place is its index among its parent's children.
@@ -20,48 +22,22 @@ type node struct {
 	// twin is the same object in the other version.
 	twin  *node
 	moved bool
+	// untouched is true if its values are plainly those of its twin.
+	untouched bool
 }
 
-// tree describes objects by what their files say of them, so that an edit of a
-// template or a class makes none of them look like another.
-func (c *levelComparer) tree(lvl *level.Level, o level.Object, parent *node) *node {
-	n := &node{Object: &match.Object{Class: o.Properties().Class().Name()}, object: o, parent: parent}
-	if lvl == c.earlier {
-		n.Class = c.classes.later(n.Class)
-	} else {
-		c.nodes[o] = n
-	}
-	c.described[n.Object] = n
-	for _, v := range c.values(lvl, o) {
-		if v.Layer >= bag.Prefab || v.Name == "name" {
-			n.Put(match.Value{Name: v.Name, Text: v.Text, Property: v.Property})
-		}
-	}
-	if text := lvl.Text(o); text != "" {
-		n.Put(match.Value{Text: text})
-	}
-	info := lvl.Info(o)
-	n.ID = info.ID
-	if parent != nil {
-		prefab := ""
-		if info.InPrefab {
-			prefab = info.Pos.File
-		}
-		parent.Add(n.Object, prefab)
-	}
-	for child := range lvl.Children(o) {
-		below := c.tree(lvl, child, n)
-		below.place = len(n.children)
-		n.children = append(n.children, below)
-	}
-	return n
-}
+func (n *node) record() *store.Record { return game.RecordOf(n.object) }
 
 // findTwins follows [match.Pair] for a later object and all below it, and notes which
 // have moved. One of another class counts as another object, unless it is the root.
 func (c *levelComparer) findTwins(n *node) {
-	if old := c.described[n.Partner]; old != nil && (old.Class == n.Class || n.parent == nil) {
-		old.twin, n.twin = n, old
+	if n.Partner != nil {
+		if old := &c.earlier.nodes[n.Partner.Number]; old.Class == n.Class || n.parent == nil {
+			old.twin, n.twin = n, old
+		}
+	}
+	if len(n.children) == 0 {
+		return
 	}
 	places := make([]int, len(n.children))
 	for i, child := range n.children {

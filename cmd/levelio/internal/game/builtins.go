@@ -1,6 +1,9 @@
 package game
 
-import "github.com/propbag/propbag/level"
+import (
+	"github.com/propbag/propbag/internal/store"
+	"github.com/propbag/propbag/level"
+)
 
 // Builtins are the names that the format of one file supplies by itself.
 type Builtins struct{ Classes, Properties map[string]bool }
@@ -11,8 +14,8 @@ type BuiltinsByFile map[string]Builtins
 // Of returns the builtins of the file that an object is from.
 func (known BuiltinsByFile) Of(lvl *level.Level, o level.Object) Builtins {
 	var file string
-	if info := lvl.Info(o); info.InPrefab {
-		file = info.Pos.File
+	if RecordOf(o).Node().Is(store.Inner) {
+		file = lvl.Info(o).Pos.File
 	}
 	if _, asked := known[file]; !asked {
 		classes, properties := lvl.Builtins(o)

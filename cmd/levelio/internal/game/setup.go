@@ -14,7 +14,6 @@ import (
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/load"
 	"github.com/propbag/propbag/internal/names"
-	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/level"
 	"github.com/propbag/propbag/templates"
 )
@@ -225,7 +224,7 @@ func (p *Project) OpenAfresh(path string, s *Setup) (*level.Level, error) {
 
 // HostOf returns the inside of a level.
 func HostOf(lvl *level.Level) load.Host {
-	host, _ := (*store.Record)(lvl.Root().Properties()).Table().Host.(load.Host) // as every level's is
+	host, _ := RecordOf(lvl.Root()).Table().Host.(load.Host) // as every level's is
 	return host
 }
 

@@ -5,6 +5,8 @@ import (
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/internal/store"
+	"github.com/propbag/propbag/level"
 )
 
 // Same reports whether a text is the value that a property has. Where no kind is
@@ -40,3 +42,6 @@ func Canonical(text string) string {
 	}
 	return b.String()
 }
+
+// RecordOf returns the inside of an object.
+func RecordOf(o level.Object) *store.Record { return (*store.Record)(o.Properties()) }

@@ -9,7 +9,6 @@ import (
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/cmd/levelio/internal/game"
-	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/templates"
@@ -26,24 +25,15 @@ type census struct {
 	// brought has the classes that formats have declared, by their folded names.
 	brought map[string]*classdef.Class
 	setups  []*game.Setup
-	seen    map[sighting]bool
-	ids     game.Identities
+	*ledger
+	// unsorted has the properties with unsorted values.
+	unsorted []*property
 }
-
-type sighting struct {
-	pos         diag.Position
-	class, name string
-}
-
-// uses has every place where something is written.
-type uses struct{ places []diag.Position }
-
-func (u *uses) count() int            { return len(u.places) }
-func (u *uses) add(pos diag.Position) { u.places = append(u.places, pos) }
-func (u *uses) join(other uses)       { u.places = append(u.places, other.places...) }
 
 type class struct {
-	name string
+	name, folded string
+	// itself is what a sighting of one of its objects is of.
+	itself subject
 	uses
 	properties map[string]*property
 	order      []*property
@@ -55,37 +45,6 @@ type class struct {
 	supplied map[string]string
 }
 
-type property struct {
-	name string
-	uses
-	texts map[string]*text
-	order []*text
-	// beside has the folded names that the first few objects with this property all have.
-	beside []string
-}
-
-type text struct {
-	text string
-	uses
-	refers int
-}
-
-// alwaysBeside reports whether objects have the property as well as another,
-// which they would not if it were a slip for that one.
-func (p *property) alwaysBeside(name string) bool {
-	return p.count() > 1 && slices.Contains(p.beside, names.Fold(name))
-}
-
-func (c *census) first(pos diag.Position, class, name string) bool {
-	if pos.Line == 0 {
-		return true
-	}
-	pos.File = c.ids.Of(pos.File)
-	seen := c.seen[sighting{pos, class, name}]
-	c.seen[sighting{pos, class, name}] = true
-	return !seen
-}
-
 func (c *census) add(s survey) {
 	if s.loaded && !slices.Contains(c.setups, s.setup) {
 		c.setups = append(c.setups, s.setup)
@@ -95,35 +54,68 @@ func (c *census) add(s survey) {
 			c.brought[names.Fold(class.Name())] = class
 		}
 	}
-	for _, o := range s.objects {
-		c.nested[[2]string{names.Fold(o.parent), names.Fold(o.class)}] = true
+	// What a level has once needs no search among the sightings, unless its file was met before.
+	isNew := len(s.objects) > 0 && c.isUnseen(s.objects[0].pos.File)
+	nested := map[[2]string]bool{}
+	for i := range s.objects {
+		o := &s.objects[i]
+		nested[[2]string{o.parent, o.class}] = true
 		k := c.classes[o.class]
 		if k == nil {
-			k = &class{name: o.class, properties: map[string]*property{}, twofold: map[string]bool{}, supplied: map[string]string{}}
+			k = newClass(o.class)
 			c.classes[o.class] = k
 		}
-		if c.first(o.pos, o.class, "") {
-			k.add(o.pos)
+		if at := c.place(o.pos); isNew && o.once {
+			c.note(at, &k.itself)
+			k.add(at)
+		} else if c.first(at, k.itself) {
+			k.add(at)
 		}
 		k.needed = k.needed || !o.builtin && !o.brought
 		for _, name := range o.supplied {
 			k.supplied[names.Fold(name)] = name
 		}
-		c.count(k, o)
+		c.count(k, o, isNew)
+	}
+	for pair := range nested {
+		c.nested[[2]string{names.Fold(pair[0]), names.Fold(pair[1])}] = true
+	}
+	c.sortTexts()
+}
+
+func (c *census) sortTexts() {
+	game.AtOnce(len(c.unsorted), func(i int) { c.unsorted[i].sortTexts() })
+	c.unsorted = nil
+}
+
+func newClass(name string) *class {
+	return &class{
+		name: name, folded: names.Fold(name), itself: subject{class: name},
+		properties: map[string]*property{}, twofold: map[string]bool{}, supplied: map[string]string{},
 	}
 }
 
-func (c *census) count(k *class, o object) {
+func (c *census) count(k *class, o *object, inNewFile bool) {
 	twofoldNames(o, k.twofold)
-	for _, v := range o.values {
+	for i := range o.values {
+		v := &o.values[i]
+		at := c.place(v.pos)
 		// Any object may have a uid and former names undeclared.
-		if !c.first(v.pos, names.Fold(k.name), v.name) || store.IsIdentity(v.name) {
+		isIdentity := store.IsIdentity(v.name)
+		isSurelyFirst := inNewFile && v.once && !isIdentity
+		if !isSurelyFirst && !c.first(at, subject{k.folded, v.name}) || isIdentity {
 			continue
 		}
-		k.property(v.name).note(v, o)
-		shared := v.source.layer != bag.Override
-		if !shared || c.first(v.pos, "", v.name) {
-			c.names[names.Fold(v.name)]++
+		p := k.property(v.name)
+		if isSurelyFirst {
+			c.note(at, &p.itself)
+		}
+		if len(p.unsorted) == 0 {
+			c.unsorted = append(c.unsorted, p)
+		}
+		p.note(v, at, o)
+		if v.layer == bag.Override || c.first(at, subject{name: v.name}) {
+			c.names[p.folded]++
 		}
 	}
 }
@@ -131,10 +123,15 @@ func (c *census) count(k *class, o object) {
 // addUnusedTemplates counts the keys of each template that no object has for the
 // class that has most of them, among those whose objects have templates.
 func (c *census) addUnusedTemplates() {
-	counted, users := map[diag.Position]bool{}, []*class(nil)
-	for s := range c.seen {
-		counted[s.pos] = true
+	var keys []place
+	for _, s := range c.setups {
+		for t := range s.Templates.All() {
+			for v := range t.Values() {
+				keys = append(keys, c.place(v.Pos))
+			}
+		}
 	}
+	counted, users := c.countedAt(keys), []*class(nil)
 	for _, k := range c.classes {
 		if k.properties["template"] != nil {
 			users = append(users, k)
@@ -147,15 +144,16 @@ func (c *census) addUnusedTemplates() {
 		for t := range s.Templates.All() {
 			var o object
 			for v := range t.Values() {
-				if !counted[diag.Position{File: c.ids.Of(v.Pos.File), Line: v.Pos.Line, Column: v.Pos.Column}] {
-					o.values = append(o.values, value{name: v.Key, text: v.Text, pos: v.Pos, source: source{bag.Template, t.Name()}})
+				if !counted[c.place(v.Pos)] {
+					o.values = append(o.values, value{name: v.Key, text: v.Text, pos: v.Pos, layer: bag.Template, source: t.Name()})
 				}
 			}
 			if k := likeliest(users, t); k != nil {
-				c.count(k, o)
+				c.count(k, &o, false)
 			}
 		}
 	}
+	c.sortTexts()
 }
 
 func likeliest(classes []*class, t *templates.Template) *class {
@@ -176,11 +174,12 @@ func likeliest(classes []*class, t *templates.Template) *class {
 }
 
 func (c *class) property(name string) *property {
-	if c.properties[name] == nil {
-		c.properties[name] = &property{name: name, texts: map[string]*text{}}
-		c.order = append(c.order, c.properties[name])
+	p := c.properties[name]
+	if p == nil {
+		p = &property{name: name, folded: names.Fold(name), itself: subject{c.folded, name}, texts: map[string]*text{}}
+		c.properties[name], c.order = p, append(c.order, p)
 	}
-	return c.properties[name]
+	return p
 }
 
 // absorb takes in the objects of a class that a load will take for this one.
@@ -191,44 +190,5 @@ func (c *class) absorb(other *class) {
 	maps.Copy(c.supplied, other.supplied)
 	for _, from := range other.order {
 		c.property(from.name).absorb(from)
-	}
-}
-
-func (p *property) absorb(other *property) {
-	if p.count() == 0 {
-		p.beside = other.beside
-	}
-	p.join(other.uses)
-	for _, t := range other.order {
-		mine := p.text(t.text)
-		mine.join(t.uses)
-		mine.refers += t.refers
-	}
-}
-
-func (p *property) text(value string) *text {
-	if p.texts[value] == nil {
-		t := &text{text: strings.Clone(value)} // so that the level's text can be freed
-		p.texts[t.text], p.order = t, append(p.order, t)
-	}
-	return p.texts[value]
-}
-
-func (p *property) note(v value, o object) {
-	const mostCompared, mostBeside = 8, 64
-	p.add(v.pos)
-	if p.count() <= mostCompared {
-		var beside []string
-		for _, other := range o.values[:min(len(o.values), mostBeside)] {
-			written := other.pos.File == v.pos.File // and not the template's
-			if written && (p.count() == 1 || slices.Contains(p.beside, names.Fold(other.name))) {
-				beside = append(beside, names.Fold(other.name))
-			}
-		}
-		p.beside = beside
-	}
-	t := p.text(v.text)
-	if t.add(v.pos); v.refers {
-		t.refers++
 	}
 }

@@ -30,7 +30,7 @@ func Run(p *game.Project, paths []string) Result {
 	files, problems := p.Scan(paths...)
 	c := census{
 		classes: map[string]*class{}, names: map[string]int{}, nested: map[[2]string]bool{}, brought: map[string]*classdef.Class{},
-		seen: map[sighting]bool{}, ids: game.Identities{},
+		ledger: newLedger(),
 	}
 	var r Result
 	game.Each(p, game.Having(game.Level, files), func(f game.File) survey { return surveyOf(p, f) }, func(_ game.File, s survey) {
@@ -49,11 +49,7 @@ func Run(p *game.Project, paths []string) Result {
 		}
 	}
 	l.classNames.rank()
-	for _, name := range slices.Sorted(maps.Keys(c.classes)) {
-		if class := l.class(c.classes[name]); class != nil {
-			r.Classes = append(r.Classes, class)
-		}
-	}
+	r.Classes = l.allClasses()
 	r.Problems = slices.Concat(byPlace(l.findings), game.Errors(problems))
 	return r
 }
@@ -73,6 +69,20 @@ type learner struct {
 	pooled     map[string]evidence
 	classNames crowd
 	findings   diag.List
+}
+
+// allClasses learns each class apart from the others, and returns them in the order of their names.
+func (l *learner) allClasses() []*classdef.Class {
+	sorted := slices.Sorted(maps.Keys(l.classes))
+	learned, findings := make([]*classdef.Class, len(sorted)), make([]diag.List, len(sorted))
+	game.AtOnce(len(sorted), func(i int) {
+		own := *l
+		own.findings = nil
+		learned[i] = own.class(l.classes[sorted[i]])
+		findings[i] = own.findings
+	})
+	l.findings = append(l.findings, slices.Concat(findings...)...)
+	return slices.DeleteFunc(learned, func(c *classdef.Class) bool { return c == nil })
 }
 
 // class returns nil for a class that is taken for a typo.
@@ -111,7 +121,7 @@ func (l *learner) class(c *class) *classdef.Class {
 		l.addLists(b, "", lists)
 	})
 	if err != nil {
-		l.findings = append(l.findings, diag.Diagnostic{Pos: c.places[0], Severity: diag.Error, Code: diag.BadDeclaration, Message: err.Error()})
+		l.findings = append(l.findings, diag.Diagnostic{Pos: l.position(c.places[0]), Severity: diag.Error, Code: diag.BadDeclaration, Message: err.Error()})
 	}
 	return learned
 }

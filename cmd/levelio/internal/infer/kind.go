@@ -9,8 +9,8 @@ import (
 	"unicode"
 
 	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
-	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
 )
 
@@ -46,24 +46,56 @@ type evidence struct {
 }
 
 func (c *census) pool() map[string]evidence {
-	pooled := map[string]evidence{}
+	var all []*property
 	for _, class := range c.classes {
-		for _, p := range class.order {
-			e := pooled[names.Fold(p.name)]
-			for _, t := range p.order {
-				if isNumbers(t.text) {
-					e.numeric, e.fractions = e.numeric+t.count(), e.fractions || strings.Contains(t.text, ".") || asInt.Check(t.text) != nil && asFloat.Check(t.text) == nil
-				}
-			}
-			pooled[names.Fold(p.name)] = e
-		}
+		all = append(all, class.order...)
+	}
+	shown := make([]evidence, len(all))
+	game.AtOnce(len(all), func(i int) { shown[i] = all[i].evidence() })
+	pooled := map[string]evidence{}
+	for i, p := range all {
+		e := pooled[p.folded]
+		pooled[p.folded] = evidence{e.numeric + shown[i].numeric, e.fractions || shown[i].fractions}
 	}
 	return pooled
 }
 
+func (p *property) evidence() (e evidence) {
+	for _, t := range p.order {
+		if isNumbers(t.text) {
+			e.numeric += t.count()
+			e.fractions = e.fractions || strings.Contains(t.text, ".") || asInt.Check(t.text) != nil && asFloat.Check(t.text) == nil
+		}
+	}
+	return e
+}
+
 func isNumbers(text string) bool {
+	if isPlainNumbers(text) {
+		return true
+	}
 	numbers, err := classdef.Parse[[]float64](text)
 	return err == nil && len(numbers) > 0 && !isTruthWord(text)
+}
+
+// isPlainNumbers is a quick test for what most numbers are: short decimals with single spaces between.
+func isPlainNumbers(text string) bool {
+	const mostDigits = 15
+	digits, points := 0, 0
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c >= '0' && c <= '9' && digits < mostDigits:
+			digits++
+		case c == '.' && points == 0:
+			points++
+		case c == '-' && digits+points == 0 && (i == 0 || text[i-1] == ' '):
+		case c == ' ' && digits > 0:
+			digits, points = 0, 0
+		default:
+			return false
+		}
+	}
+	return digits > 0
 }
 
 func isTruthWord(text string) bool {
@@ -71,8 +103,11 @@ func isTruthWord(text string) bool {
 }
 
 func isDuration(text string) bool {
+	if !strings.HasSuffix(text, "s") { // "5m" may be metres
+		return false
+	}
 	_, err := time.ParseDuration(text)
-	return err == nil && strings.HasSuffix(text, "s") // "5m" may be metres
+	return err == nil
 }
 
 // isDamaged reports whether a text is numbers but for one slip of a finger, as ".1]" is.
@@ -101,23 +136,35 @@ func (p *property) tally(is func(string) bool) int {
 }
 
 // shows reports whether more values pass a test than could be strays.
-func (p *property) shows(is func(string) bool) bool { return p.tally(is) > tolerance(p.count()) }
+func (p *property) shows(is func(string) bool) bool {
+	left := tolerance(p.count())
+	for _, t := range p.order {
+		if is(t.text) {
+			left -= t.count()
+		}
+		if left < 0 {
+			return true
+		}
+	}
+	return false
+}
 
-// fits reports whether all values but a few strays are of a kind. Damaged numbers
-// need less evidence against them than other strays.
-func (l *learner) fits(p *property, c *candidate) bool {
+// fits reports whether all values but a few strays are of a kind, and returns those that
+// are not. Damaged numbers need less evidence against them than other strays.
+func (l *learner) fits(p *property, c *candidate) (misfits []*text, fit bool) {
 	strays, damaged := 0, 0
 	for _, t := range p.order {
 		if c.Check(t.text) == nil {
 			continue
 		}
+		misfits = append(misfits, t)
 		if c != asBool && isDamaged(t.text) {
 			damaged += t.count()
 		} else if strays += t.count(); strays > tolerance(p.count()) {
-			return false
+			return nil, false
 		}
 	}
-	return damaged <= tolerance(p.count()) || 3*damaged <= l.pooled[names.Fold(p.name)].numeric && 2*damaged <= p.count()+1
+	return misfits, damaged <= tolerance(p.count()) || 3*damaged <= l.pooled[p.folded].numeric && 2*damaged <= p.count()+1
 }
 
 var colorName = regexp.MustCompile(`(?i)colou?r|tint`)
@@ -136,7 +183,7 @@ func (l *learner) candidates(p *property) []*candidate {
 		list = append(list, asDuration)
 	}
 	const fewest = 5 // fewer whole numbers don't show that a fraction is wrong
-	if e := l.pooled[names.Fold(p.name)]; !e.fractions && e.numeric >= fewest {
+	if e := l.pooled[p.folded]; !e.fractions && e.numeric >= fewest {
 		list = append(list, asInt)
 	}
 	return append(append(list, asFloat), asVectors...)
@@ -146,13 +193,12 @@ func (l *learner) candidates(p *property) []*candidate {
 func (l *learner) declare(c *class, p *property) (string, []classdef.Option) {
 	stray := diag.Diagnostic{Code: diag.BadValue, Class: c.name, Property: p.name}
 	for _, kind := range l.candidates(p) {
-		if !l.fits(p, kind) {
+		misfits, fit := l.fits(p, kind)
+		if !fit {
 			continue
 		}
-		for _, t := range p.order {
-			if err := kind.Check(t.text); err != nil {
-				l.reject(t.uses, stray, fmt.Sprintf("suspected typo: %s.%s is otherwise of type %v, but %v", c.name, p.name, kind.Kind(), err))
-			}
+		for _, t := range misfits {
+			l.reject(t.uses, stray, fmt.Sprintf("suspected typo: %s.%s is otherwise of type %v, but %v", c.name, p.name, kind.Kind(), kind.Check(t.text)))
 		}
 		return defaultOf(c, p, kind), kind.options
 	}

@@ -52,7 +52,7 @@ func (c *class) takeLists(exempt map[string]bool) []list {
 
 // membersOf pools the members of a list's items. It returns nil if a part doesn't fit a list.
 func (c *class) membersOf(list string, isPart func(*property) bool) *class {
-	members := &class{name: c.name, properties: map[string]*property{}, twofold: map[string]bool{}}
+	members := newClass(c.name)
 	for _, p := range c.order {
 		if !isPart(p) {
 			continue

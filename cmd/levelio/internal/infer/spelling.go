@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
@@ -79,20 +80,24 @@ func (l *learner) joinProperties(c *class) {
 }
 
 func (l *learner) noteSpelling(u uses, d diag.Diagnostic, what, name, usual string) {
-	d.Pos, d.Severity, d.Code = u.places[0], diag.Note, diag.Spelling
+	d.Pos, d.Severity, d.Code = l.position(u.places[0]), diag.Note, diag.Spelling
 	d.Message = fmt.Sprintf("%s %s (%s) is taken as %s", what, report.Quote(name), times(u.count()), report.Quote(usual))
 	l.findings = append(l.findings, d)
 }
 
 // twofoldNames adds the spellings of each name that one element of an object has in several.
-func twofoldNames(o object, into map[string]bool) {
+func twofoldNames(o *object, into map[string]bool) {
+	isUnusual := func(v value) bool { return names.Fold(v.name) != v.name }
+	if !slices.ContainsFunc(o.values, isUnusual) { // of two spellings, one is not the folded one
+		return
+	}
 	type placed struct {
-		folded string
-		source source
+		folded, source string
+		layer          bag.Layer
 	}
 	spellings := make(map[placed]string, len(o.values))
 	for _, v := range o.values {
-		key := placed{names.Fold(v.name), v.source}
+		key := placed{names.Fold(v.name), v.source, v.layer}
 		if other, seen := spellings[key]; seen && other != v.name {
 			into[other], into[v.name] = true, true
 		}

@@ -75,7 +75,7 @@ func (l *learner) noteBuiltinTwin(c *class, p *property) {
 	for _, builtin := range []string{"name", "template"} {
 		if mayBeSlip(p.name, builtin) && !p.alwaysBeside(builtin) {
 			l.findings = append(l.findings, diag.Diagnostic{
-				Pos: p.places[0], Severity: diag.Note, Code: diag.Spelling, Class: c.name, Property: p.name,
+				Pos: l.position(p.places[0]), Severity: diag.Note, Code: diag.Spelling, Class: c.name, Property: p.name,
 				Message: fmt.Sprintf("property %s (%s) is declared; did you mean the built-in %q?", report.Quote(p.name), times(p.count()), builtin),
 			})
 		}
@@ -91,8 +91,8 @@ func (l *learner) suspect(u uses, d diag.Diagnostic, what, name, twin string, am
 // reject reports every place, so that a count of the repeats is true.
 func (l *learner) reject(u uses, d diag.Diagnostic, message string) {
 	d.Severity, d.Message = diag.Warning, message
-	for _, pos := range u.places {
-		d.Pos = pos
+	for _, at := range u.places {
+		d.Pos = l.position(at)
 		l.findings = append(l.findings, d)
 	}
 }
