@@ -196,15 +196,19 @@ func DetectFormat(name string, data []byte) Format {
 }
 
 func detect(src *Source) Format {
-	var found Format
-	for _, f := range append(Formats()[1:], XML()) { // XML is last, since some formats are kinds of it
-		usual := slices.Contains(f.Extensions(), gamefs.Extension(src.Name)) && f != XML()
-		if (found == nil || usual) && f.Detect(src) {
-			found = f
-			if usual {
-				break
-			}
+	// Detecting may read all of a file, so the formats whose extension it has come first.
+	var others []Format
+	for _, f := range Formats()[1:] {
+		if !slices.Contains(f.Extensions(), gamefs.Extension(src.Name)) {
+			others = append(others, f)
+		} else if f.Detect(src) {
+			return f
 		}
 	}
-	return found
+	for _, f := range append(others, XML()) { // XML is last, since some formats are kinds of it
+		if f.Detect(src) {
+			return f
+		}
+	}
+	return nil
 }

@@ -111,13 +111,22 @@ func (v Value) Members() iter.Seq2[string, Value] {
 
 // Get returns the value of a map's key. Of a repeated key the last wins.
 func (v Value) Get(key string) Value {
-	var found Value
-	for name, member := range v.Members() {
-		if name == key {
-			found = member
-		}
+	if v.Kind() != Map {
+		return Value{}
 	}
-	return found
+	j, found := v.in, noEntry
+	for i, end := int(v.index)+1, int(j.entries.at(int(v.index)).after); i < end; {
+		e := j.entries.at(i)
+		if e.marks&plainKey != 0 && j.Text[e.key+1:e.keyEnd-1] == key ||
+			e.marks&plainKey == 0 && stringAt(j.Text, Span{int(e.key), int(e.keyEnd)}, false) == key {
+			found = i
+		}
+		i = int(e.after)
+	}
+	if found == noEntry {
+		return Value{}
+	}
+	return j.value(found)
 }
 
 // Items yields a list's items in order, and nothing for any other kind.

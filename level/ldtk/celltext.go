@@ -19,9 +19,9 @@ const (
 
 // readCells returns a layer's text. The tileset may be nil.
 func (r *reader) readCells(l *layer, v value, tiles *tileset) string {
-	text := r.appendGrid(nil, l, v)
-	text = r.appendTiles(text, v, tiles)
-	return strings.TrimPrefix(string(text), "\n")
+	r.cellText = r.appendGrid(r.cellText[:0], l, v)
+	r.cellText = r.appendTiles(r.cellText, v, tiles)
+	return strings.TrimPrefix(string(r.cellText), "\n")
 }
 
 func (r *reader) appendGrid(text []byte, l *layer, v value) []byte {
@@ -30,18 +30,20 @@ func (r *reader) appendGrid(text []byte, l *layer, v value) []byte {
 	}
 	names := r.valueNames[v.get("layerDefUid").integer()]
 	list, used, count := v.need("intGridCsv"), map[int]bool{}, 0
+	column, last := 0, 0
+	text = slices.Grow(text, len(list.Spelling()))
 	for cell := range list.items() {
-		if count%max(l.columns, 1) == 0 {
-			text = append(text, "\n"+rowWord+" "...)
+		if column == 0 {
+			text, column = append(text, "\n"+rowWord+" "...), max(l.columns, 1)
 		} else {
 			text = append(text, ',')
 		}
 		n := cell.integer()
 		text = strconv.AppendInt(text, int64(n), 10)
-		if names[n] != "" {
+		if (count == 0 || n != last) && names[n] != "" {
 			used[n] = true
 		}
-		count++
+		count, column, last = count+1, column-1, n
 	}
 	if !list.absent() && int64(count) != int64(l.columns)*int64(l.rows) {
 		list.fail("the layer has %d by %d cells, but this list has %d", l.columns, l.rows, count)
@@ -54,20 +56,27 @@ func (r *reader) appendGrid(text []byte, l *layer, v value) []byte {
 
 func (r *reader) appendTiles(text []byte, v value, tiles *tileset) []byte {
 	used := map[int]bool{}
-	for _, key := range []string{"autoLayerTiles", "gridTiles"} {
-		for tile := range v.get(key).objects() {
-			x, y := tile.need("px").pair()
-			sourceX, sourceY := tile.need("src").pair()
+	for _, list := range [...]value{v.get("autoLayerTiles"), v.get("gridTiles")} {
+		text = slices.Grow(text, len(list.Spelling())/2)
+		for tile := range list.objects() {
+			text = append(text, "\n"+tileWord+" "...)
+			for _, key := range [...]string{"px", "src"} {
+				x, y := tile.need(key).pair()
+				text = appendInteger(appendInteger(text, x.integer()), y.integer())
+			}
 			id, alpha := tile.need("t").integer(), 1.0
 			if a := tile.get("a"); !a.absent() {
 				alpha = a.number()
 			}
-			text = append(text, "\n"+tileWord+" "...)
-			for _, n := range [...]int{x, y, sourceX, sourceY, id, tile.get("f").integer()} {
-				text = append(strconv.AppendInt(text, int64(n), 10), ' ')
+			text = appendInteger(appendInteger(text, id), tile.get("f").integer())
+			if alpha == 1 {
+				text = append(text, '1')
+			} else {
+				text = strconv.AppendFloat(text, alpha, 'g', -1, 64)
 			}
-			text = strconv.AppendFloat(text, alpha, 'g', -1, 64)
-			used[id] = true
+			if tiles != nil && len(tiles.tiles) > 0 {
+				used[id] = true
+			}
 		}
 	}
 	if tiles == nil {
@@ -79,6 +88,10 @@ func (r *reader) appendTiles(text []byte, v value, tiles *tileset) []byte {
 		}
 	}
 	return text
+}
+
+func appendInteger(text []byte, n int) []byte {
+	return append(strconv.AppendInt(text, int64(n), 10), ' ')
 }
 
 // appendNumbered adds a line that [numbered] reads.

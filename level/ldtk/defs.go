@@ -2,6 +2,7 @@ package ldtk
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/propbag/propbag/classdef"
@@ -106,9 +107,9 @@ func readEnum(v value) *enum {
 	e := &enum{looks: map[string]look{}}
 	for m := range v.get("values").objects() {
 		drawn := look{tile: readTileRect(m.get("tileRect"))}
-		if old := itemsOf(m.get("__tileSrcRect").node); len(old) == 4 && drawn.tile == (tileRect{}) {
-			part := func(i int) int { return m.child(old[i]).integer() }
-			drawn.tile = tileRect{v.get("iconTilesetUid").integer(), part(0), part(1), part(2), part(3)}
+		if old := slices.Collect(m.Get("__tileSrcRect").Items()); len(old) == 4 && drawn.tile == (tileRect{}) {
+			side := func(i int) int { return m.child(old[i]).integer() }
+			drawn.tile = tileRect{v.get("iconTilesetUid").integer(), side(0), side(1), side(2), side(3)}
 		}
 		if color := m.get("color"); !color.absent() && color.integer() >= 0 {
 			drawn.color = hexColor(color.integer())
@@ -123,8 +124,8 @@ func readEnum(v value) *enum {
 }
 
 func readTileRect(v value) tileRect {
-	part := func(key string) int { return v.get(key).integer() }
-	return tileRect{part("tilesetUid"), part("x"), part("y"), part("w"), part("h")}
+	side := func(key string) int { return v.get(key).integer() }
+	return tileRect{side("tilesetUid"), side("x"), side("y"), side("w"), side("h")}
 }
 
 func (r *reader) readEntityDefinition(v value) {

@@ -2,25 +2,25 @@ package ldtk
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/propbag/propbag/diag"
-	"github.com/propbag/propbag/internal/datatree"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
 )
 
 func (r *reader) readEntity(in *layer, v value) {
 	c := r.classOfEntity(v)
-	e := &level.Element{Class: c.name, Inherited: c.defaults, Pos: v.pos(), ID: v.get("iid").text()}
-	made := &entity{element: e, class: c, layer: in, span: v.node.Span}
+	iid, e, made := v.get("iid"), r.elements.New(), r.made.New()
+	e.Class, e.Inherited, e.Pos, e.ID = c.name, c.defaults, v.pos(), iid.text()
+	*made = entity{element: e, class: c, layer: in, span: v.Span}
 	in.entities = append(in.entities, made)
 	in.element.Children = append(in.element.Children, e)
-	r.entities[e.Pos] = made
 
-	if iid := v.get("iid"); e.ID != "" {
-		e.Properties = append(e.Properties, iid.property("name", e.ID), iid.property("iid", e.ID))
+	e.Properties = r.properties[:0]
+	if e.ID != "" {
+		pos := iid.pos()
+		e.Properties = append(e.Properties, level.Property{Name: "name", Text: e.ID, Pos: pos}, level.Property{Name: "iid", Text: e.ID, Pos: pos})
 		if first := r.byIID[e.ID]; first != nil {
 			iid.warn(diag.Repeated, "the entity at %v has this iid too", first.element.Pos)
 		} else {
@@ -31,13 +31,14 @@ func (r *reader) readEntity(in *layer, v value) {
 	}
 	px := v.need("px")
 	x, y := px.pair()
-	e.Properties = append(e.Properties, px.property("x", strconv.Itoa(x)), px.property("y", strconv.Itoa(y)))
+	e.Properties = append(e.Properties, px.property("x", x.integerText()), px.property("y", y.integerText()))
 	for _, key := range []string{"width", "height"} {
 		if size := v.get(key); !size.absent() {
-			e.Properties = append(e.Properties, size.property(key, strconv.Itoa(size.integer())))
+			e.Properties = append(e.Properties, size.property(key, size.integerText()))
 		}
 	}
 	r.readFields(e, c, v, in.room)
+	r.properties, e.Properties = e.Properties, r.lists.Clone(e.Properties)
 }
 
 // classOfEntity goes by defUid, as LDtk does.
@@ -50,7 +51,7 @@ func (r *reader) classOfEntity(v value) *class {
 		return c
 	}
 	if r.lost[identifier] == nil {
-		r.lost[identifier] = classWith(entityClassName(identifier), new(entityDefinition).attributes(v.child(nil)))
+		r.lost[identifier] = classWith(entityClassName(identifier), new(entityDefinition).attributes(v.nothing()))
 		if !r.header.absent() {
 			v.get("defUid").warn(diag.UnknownClass, "the project has no definition for this %s, so LDtk will drop it", report.Quote(identifier))
 		}
@@ -60,20 +61,20 @@ func (r *reader) classOfEntity(v value) *class {
 
 // readFields gives an entity or a level the values that differ from its class's.
 func (r *reader) readFields(e *level.Element, c *class, object value, in *room) {
-	seen := map[string]bool{}
 	for v := range object.get("fieldInstances").objects() {
 		f, defined := r.fieldOf(c, v)
-		if seen[f.property] {
+		if r.fieldsSeen[f.property] == e {
 			v.report(diag.Error, diag.Repeated, "the field %s is given twice", report.Quote(f.identifier))
 		}
-		seen[f.property] = true
-		items, given := r.readItems(f, v)
+		r.fieldsSeen[f.property] = e
+		exported := v.get("__value")
+		items, given := r.readItems(f, v, exported)
 		if !given && defined {
 			continue
 		}
-		p := v.get("__value").property(f.property, f.text(items))
-		if f.itemType == refType && r.readReferences(f, v.get("__value"), in) {
-			r.describeOutside(e, p, v.get("__value"))
+		p := exported.property(f.property, f.text(items))
+		if f.itemType == refType && r.readReferences(f, exported, in) {
+			r.describeOutside(e, p, exported)
 		} else {
 			e.Properties = append(e.Properties, p)
 		}
@@ -94,30 +95,24 @@ func (r *reader) fieldOf(c *class, v value) (f *field, defined bool) {
 }
 
 // readItems returns a field instance's items, and whether a designer has given them.
-// They are those of __value, unless the file leaves that out.
-func (r *reader) readItems(f *field, v value) (items []string, given bool) {
-	own, given := editorItems(f, v.get("realEditorValues"))
-	exported := v.get("__value")
+// They are those of __value, unless the file leaves that out, and are valid until the next call.
+func (r *reader) readItems(f *field, v, exported value) (items []string, given bool) {
+	own, given := editorItems(r.ownItems[:0], f, v.get("realEditorValues"))
+	r.ownItems = own
 	if !r.expand(v, int64(len(own))*int64(len(f.usual))) {
 		return []string{""}, false
 	}
-	if exported.node == nil {
+	switch items = r.exportedItems[:0]; {
+	case !exported.Exists():
 		return own, given
-	}
-	nodes := []*node{exported.node}
-	if f.isArray {
-		exported.expect(datatree.List, "a list")
-		nodes = itemsOf(exported.node)
-	}
-	for _, n := range nodes {
-		item, ok := f.exportedItem(n)
-		if !ok && f.itemType == unknownType {
-			item = v.file.Text[n.Start:n.End]
-		} else if !ok {
-			v.child(n).fail("%s is no value for a field of type %s", v.child(n).spelling(), report.Quote(f.typeName))
+	case f.isArray:
+		for item := range exported.items() {
+			items = append(items, readExported(f, item))
 		}
-		items = append(items, item)
+	default:
+		items = append(items, readExported(f, exported))
 	}
+	r.exportedItems = items
 	if f.itemType == unknownType || slices.EqualFunc(items, own, f.agree) {
 		return items, given
 	}
@@ -128,10 +123,21 @@ func (r *reader) readItems(f *field, v value) (items []string, given bool) {
 	return items, given || !exported.absent()
 }
 
-// editorItems returns the items as LDtk would show them, and whether any is not the default.
-func editorItems(f *field, list value) (items []string, given bool) {
+func readExported(f *field, v value) string {
+	item, ok := f.exportedItem(v.Value)
+	if !ok && f.itemType == unknownType {
+		return v.Spelling()
+	}
+	if !ok {
+		v.fail("%s is no value for a field of type %s", v.spelling(), report.Quote(f.typeName))
+	}
+	return item
+}
+
+// editorItems appends the items as LDtk would show them, and reports whether any is not the default.
+func editorItems(items []string, f *field, list value) (_ []string, given bool) {
 	for v := range list.items() {
-		item, isOwn := f.editorItem(v.node)
+		item, isOwn := f.editorItem(v.Value)
 		if !isOwn {
 			item = f.usual
 		}
@@ -141,7 +147,7 @@ func editorItems(f *field, list value) (items []string, given bool) {
 		}
 	}
 	if !f.isArray {
-		return []string{f.usual}, false
+		return append(items, f.usual), false
 	}
 	return items, len(items) > 0
 }

@@ -108,7 +108,7 @@ func (r *reader) readFieldDefinition(v value) *field {
 }
 
 func (f *field) readDefault(v value) {
-	given, isGiven := f.editorItem(v.get("defaultOverride").node)
+	given, isGiven := f.editorItem(v.Get("defaultOverride"))
 	zero, hasZero := zeros[f.itemType]
 	switch {
 	case f.itemType == pathType, f.itemType == pointType, f.itemType == refType: // LDtk ignores their defaults
@@ -122,6 +122,9 @@ func (f *field) readDefault(v value) {
 
 // clamp brings a number into the field's range, as the editor does with all that it reads.
 func (f *field) clamp(item string) string {
+	if math.IsInf(f.low, -1) && math.IsInf(f.high, 1) {
+		return item
+	}
 	n, err := strconv.ParseFloat(item, 64)
 	if within := min(max(n, f.low), f.high); err == nil && within != n {
 		return formatNumber(within)

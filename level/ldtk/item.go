@@ -18,10 +18,10 @@ var (
 )
 
 // exportedItem reads an item of __value, and returns false if it has the wrong shape.
-func (f *field) exportedItem(n *node) (string, bool) {
+func (f *field) exportedItem(v datatree.Value) (string, bool) {
 	var keys []string
 	switch {
-	case isNull(n):
+	case v.Kind() == datatree.Null:
 		return "", true
 	case f.itemType == pointType:
 		keys = pointKeys
@@ -30,11 +30,11 @@ func (f *field) exportedItem(n *node) (string, bool) {
 	case f.itemType == refType:
 		keys = []string{"entityIid"}
 	default:
-		return n.Text, n.Kind == datatree.Scalar
+		return v.Text(), v.Kind() == datatree.Scalar
 	}
 	parts := make([]string, len(keys))
 	for i, key := range keys {
-		parts[i] = textOf(member(n, key))
+		parts[i] = v.Get(key).Text()
 		if parts[i] == "" {
 			return "", false
 		}
@@ -43,12 +43,15 @@ func (f *field) exportedItem(n *node) (string, bool) {
 }
 
 // editorItem reads an item of realEditorValues, and returns false if it says nothing.
-func (f *field) editorItem(n *node) (string, bool) {
-	params := itemsOf(member(n, "params"))
-	if len(params) == 0 || !is(params[0], datatree.Scalar) {
+func (f *field) editorItem(v datatree.Value) (string, bool) {
+	var first datatree.Value
+	for first = range v.Get("params").Items() {
+		break
+	}
+	if first.Kind() != datatree.Scalar {
 		return "", false
 	}
-	text := params[0].Text
+	text := first.Text()
 	switch f.itemType {
 	case colorType:
 		if rgb, err := strconv.Atoi(text); err == nil {
@@ -65,6 +68,9 @@ func (f *field) editorItem(n *node) (string, bool) {
 
 // agree reports whether an item of __value is what LDtk exports for one of its own.
 func (f *field) agree(exported, own string) bool {
+	if exported == own {
+		return true
+	}
 	switch f.itemType {
 	case colorType, boolType:
 		return strings.EqualFold(exported, own)
@@ -72,9 +78,9 @@ func (f *field) agree(exported, own string) bool {
 		const rounding = 0.00051 // LDtk exports three decimals
 		a, errA := strconv.ParseFloat(exported, 64)
 		b, errB := strconv.ParseFloat(own, 64)
-		return exported == own || errA == nil && errB == nil && math.Abs(a-b) < rounding
+		return errA == nil && errB == nil && math.Abs(a-b) < rounding
 	default:
-		return exported == own
+		return false
 	}
 }
 

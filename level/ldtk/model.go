@@ -1,6 +1,8 @@
 package ldtk
 
 import (
+	"sync"
+
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/datatree"
 	"github.com/propbag/propbag/level"
@@ -16,20 +18,34 @@ type project struct {
 	readOnly string
 	// partial is true if only one level was read.
 	partial bool
-	// header is the project file's root, which is absent for a level's file without a project.
-	header value
+	// toc is the project's table of contents.
+	toc part
 	// listsOldToc is true if the table of contents has its entities under "instances" too.
 	listsOldToc bool
 
 	root   *container
 	layers []*layer
-	// entities goes by Element.Pos, which an edit keeps and which, unlike an iid, is never repeated.
-	entities map[diag.Position]*entity
-	byIID    map[string]*entity
+	// byPlace is filled by [project.entityAt].
+	byPlace     map[diag.Position]*entity
+	byPlaceOnce sync.Once
+	byIID       map[string]*entity
 	// elsewhere has the entities that references know of, but that were not read.
 	elsewhere map[string]location
 	// misplaced has the iids of the entities that a reference looks for in the wrong layer or level.
 	misplaced map[string]bool
+}
+
+// entityAt goes by Element.Pos, which an edit keeps and which, unlike an iid, is never repeated.
+func (p *project) entityAt(pos diag.Position) *entity {
+	p.byPlaceOnce.Do(func() {
+		p.byPlace = map[diag.Position]*entity{}
+		for _, l := range p.layers {
+			for _, e := range l.entities {
+				p.byPlace[e.element.Pos] = e
+			}
+		}
+	})
+	return p.byPlace[pos]
 }
 
 // container is the project, a world, a level or a layer.
@@ -38,7 +54,7 @@ type container struct {
 	class    *class
 	children []*container
 	// objects hold its values. A level in a file of its own is in the project's file too.
-	objects []value
+	objects []part
 	// layer is nil unless the container is one.
 	layer *layer
 }
@@ -58,7 +74,7 @@ type room struct {
 	world     *world
 	iid, name string
 	x, y      int
-	// header is its object in the project's file.
+	// header is its object in the project's file, while that is read.
 	header value
 }
 
@@ -69,7 +85,7 @@ type layer struct {
 	// holdsEntities is false for the layers of cells.
 	holdsEntities           bool
 	gridSize, columns, rows int
-	list                    value
+	list                    part
 	entities                []*entity
 }
 

@@ -54,7 +54,7 @@ func (r *revision) placeEntities(l *layer, children []*level.Element) error {
 }
 
 func (r *revision) place(l *layer, e *level.Element) (*placed, error) {
-	old := r.entities[e.Pos]
+	old := r.entityAt(e.Pos)
 	switch {
 	case len(e.Children) > 0 && old != nil:
 		return nil, refuse(e, "an entity of LDtk has no children")

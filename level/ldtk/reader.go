@@ -9,6 +9,7 @@ import (
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/slab"
 	"github.com/propbag/propbag/level"
 )
 
@@ -21,7 +22,9 @@ type reader struct {
 	// files has those that were parsed, the main one first.
 	files []*file
 
-	rooms []*room
+	// header is the project file's root, which is absent for a level's file without a project.
+	header value
+	rooms  []*room
 	// roomByID goes by iid, and for old projects by uid.
 	roomByID map[string]*room
 	// lost has the classes of entities without a definition, by identifier.
@@ -31,6 +34,16 @@ type reader struct {
 	// objects and expansion count towards the limits.
 	objects   int
 	expansion int64
+
+	// These are room for what is kept of entities, and for what is needed while one is read.
+	elements                slab.Of[level.Element]
+	made                    slab.Of[entity]
+	lists                   slab.Of[level.Property]
+	properties              []level.Property
+	exportedItems, ownItems []string
+	cellText                []byte
+	// fieldsSeen has the last element that was given each field.
+	fieldsSeen map[string]*level.Element
 }
 
 func newReader(src *level.Source, f format) *reader {
@@ -39,10 +52,11 @@ func newReader(src *level.Source, f format) *reader {
 			definitions: definitions{
 				tilesets: map[int]*tileset{}, enums: map[string]*enum{}, valueNames: map[int]map[int]string{}, entityByUID: map[int]*class{},
 			},
-			limits: src.Limits(), entities: map[diag.Position]*entity{}, byIID: map[string]*entity{}, elsewhere: map[string]location{},
+			limits: src.Limits(), byIID: map[string]*entity{}, elsewhere: map[string]location{},
 			misplaced: map[string]bool{},
 		},
 		format: f, main: src, roomByID: map[string]*room{}, lost: map[string]*class{}, builtin: map[string]bool{},
+		fieldsSeen: map[string]*level.Element{},
 	}
 }
 
@@ -52,7 +66,7 @@ func (r *reader) read() *container {
 	switch {
 	case top.absent():
 		return nil
-	case member(top.node, "layerInstances") != nil:
+	case top.Get("layerInstances").Exists():
 		r.root = r.readLevelFile(top)
 	case r.format.alone:
 		r.readHeader(top)
@@ -61,12 +75,15 @@ func (r *reader) read() *container {
 		r.root = r.readProject(top)
 	}
 	r.checkReferences()
+	for _, listed := range r.rooms {
+		listed.header = value{} // which would keep its file's index
+	}
 	return r.root
 }
 
 // readHeader reads all of a project but what is in its levels, and returns its worlds.
 func (r *reader) readHeader(header value) (worlds []*world) {
-	r.header = header
+	r.header, r.toc = header, header.get("toc").part()
 	r.readVersion(header.need("jsonVersion"))
 	r.listsOldToc = r.version < firstWithTocData || slices.Contains(header.get("flags").texts(), "ExportOldTableOfContentData")
 	r.readDefinitions(header.need("defs"))
@@ -136,7 +153,7 @@ func (r *reader) readLevelFile(top value) *container {
 	if err == nil {
 		r.readHeader(r.parse(src))
 	} else {
-		r.readDefinitions(top.child(nil))
+		r.readDefinitions(top.nothing())
 	}
 	own := r.roomByID[roomID(top)]
 	if own == nil || own.header.get("externalRelPath").absent() {
@@ -196,7 +213,7 @@ func sizeOf(texts []string) (bytes int64) {
 func (r *reader) newContainer(c *class, v value) *container {
 	r.admit(v)
 	e := &level.Element{Class: c.name, Inherited: c.defaults, Pos: v.pos(), ID: v.get("iid").text()}
-	made := &container{element: e, class: c, objects: []value{v}}
+	made := &container{element: e, class: c, objects: []part{v.part()}}
 	made.copyAttributes(v, "iid")
 	return made
 }

@@ -142,18 +142,18 @@ func (r *revision) writeContainer(c editedContainer) error {
 		if err != nil {
 			return s.blame("visible", err)
 		}
-		r.patcherOf(c.objects[0].file).put(c.objects[0].node, "visible", newLiteral(visible))
+		r.patcherOf(c.objects[0].file).put(c.objects[0].node(), "visible", newLiteral(visible))
 	}
 	changes, err := r.changedFields(&s)
 	if err != nil || len(changes) == 0 {
 		return err
 	}
 	for _, object := range c.objects {
-		p := r.patcherOf(object.file)
-		r.writeFields(p, object.node, c.class, changes)
+		p, fields := r.patcherOf(object.file), object.node()
+		r.writeFields(p, fields, c.class, changes)
 		if slices.ContainsFunc(changes, func(c fieldValue) bool { return c.givesColor }) {
 			color := cmp.Or(r.lookOf(&s).color, s.before["bgColor"])
-			p.refresh(object.node, "__smartColor", newString(paler(color)))
+			p.refresh(fields, "__smartColor", newString(paler(color)))
 		}
 	}
 	return nil

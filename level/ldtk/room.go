@@ -79,8 +79,8 @@ func (r *reader) ownObject(listed *room, top value) value {
 
 func (r *reader) readRoom(listed *room, v value) *container {
 	c := r.newContainer(r.levelClass, v)
-	if !listed.header.absent() && listed.header.node != v.node {
-		c.objects = append(c.objects, listed.header)
+	if !listed.header.absent() && listed.header.part() != v.part() {
+		c.objects = append(c.objects, listed.header.part())
 	}
 	c.setName(v.need("identifier"))
 	e := c.element
@@ -149,7 +149,7 @@ func (r *reader) readLayer(in *room, v value) *container {
 	l := &layer{
 		room: in, element: c.element, iid: c.element.ID, holdsEntities: v.get("__type").text() == "Entities",
 		gridSize: v.get("__gridSize").integer(), columns: v.get("__cWid").integer(), rows: v.get("__cHei").integer(),
-		list: v.get("entityInstances"),
+		list: v.get("entityInstances").part(),
 	}
 	if l.holdsEntities {
 		v.need("entityInstances")
@@ -157,7 +157,7 @@ func (r *reader) readLayer(in *room, v value) *container {
 	c.layer = l
 	c.element.Text = r.readCells(l, v, tiles)
 	r.layers = append(r.layers, l)
-	for item := range l.list.objects() {
+	for item := range v.get("entityInstances").objects() {
 		if !r.admit(item) {
 			break
 		}

@@ -37,7 +37,7 @@ func (r *revision) resolve(text string, mayBeAddress bool) (string, error) {
 
 // iidOf returns "" unless an element of the edited tree is an entity.
 func (r *revision) iidOf(e *level.Element) string {
-	if r.entities[e.Pos] != nil {
+	if r.entityAt(e.Pos) != nil {
 		return e.ID
 	}
 	for iid, added := range r.byNewIID {

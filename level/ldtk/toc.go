@@ -9,7 +9,7 @@ import (
 // writeToc brings the project's table of contents up to date. That lists the entities
 // of some definitions, so that a game can find them without loading every level.
 func (r *revision) writeToc() {
-	for _, entry := range itemsOf(member(r.header.node, "toc")) {
+	for _, entry := range itemsOf(r.toc.node()) {
 		c, defined := r.entityByName.Exact(entityClassName(textOf(member(entry, "identifier"))))
 		if !defined || !r.touches(c) {
 			continue
@@ -50,7 +50,7 @@ func (r *revision) writeTocList(list *node, entities []*placed, describe func(*p
 	if !is(list, datatree.List) {
 		return
 	}
-	p := r.patcherOf(r.header.file)
+	p := r.patcherOf(r.toc.file)
 	var (
 		spans         []datatree.Span
 		before, after []string

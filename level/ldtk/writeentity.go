@@ -36,7 +36,8 @@ func (r *revision) writeLayer(l *layer) error {
 	for i, e := range l.entities {
 		spans[i] = e.span
 	}
-	indent, texts := p.itemIndent(l.list.node, spans), make([]string, len(list))
+	loaded := l.list.node()
+	indent, texts := p.itemIndent(loaded, spans), make([]string, len(list))
 	for i, e := range list {
 		text, err := r.entityText(e, p.layout, indent)
 		if err != nil {
@@ -45,7 +46,7 @@ func (r *revision) writeLayer(l *layer) error {
 		texts[i] = text
 	}
 	if !slices.EqualFunc(list, l.entities, func(e *placed, old *entity) bool { return e.old == old }) {
-		p.relist(l.list.node, spans, texts)
+		p.relist(loaded, spans, texts)
 		return nil
 	}
 	for i, e := range list {
