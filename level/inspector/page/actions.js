@@ -4,8 +4,10 @@ import {call, write} from './api.js';
 import {$, complain, plural, setText, toast} from './dom.js';
 import {openDrawer} from './drawer.js';
 import {applyTyped} from './fields.js';
+import {game, refreshGame} from './game.js';
 import {emit, labelOf, model, on, select, selected, topmost} from './model.js';
 import {pick} from './picker.js';
+import {pickPrefab} from './prefabs.js';
 import {editName} from './sheet.js';
 import {below} from './stage.js';
 
@@ -13,11 +15,13 @@ let added = null; // the last Add's parent, and the selection that it made
 
 async function save() {
   try {
-    toast((await write('save')).wrote ? 'Saved' : 'There was nothing to save.');
+    toast((await write(game.served ? 'saveall' : 'save')).wrote ? 'Saved' : 'There was nothing to save.');
   } catch (error) {
     if (error.code !== 'conflict') throw error;
     openDrawer('changes');
     toast('Nothing was saved. “Changes” says why, and what you can do.', true);
+  } finally {
+    if (game.served) refreshGame();
   }
 }
 
@@ -33,7 +37,7 @@ async function add() {
   if (name === undefined) return;
   const values = {};
   if (name === 'instance') {
-    values.file = await pick('The prefab’s file, from the level’s folder', query => query ? [{label: query, value: query}] : []);
+    values.file = await pickPrefab();
     if (values.file === undefined) return;
   }
   select([(await write('spawn', {parent: parent.id, class: name, values, placed: true})).id]);
@@ -97,6 +101,7 @@ const objectKeys = {delete: press('remove'), backspace: press('remove')};
 const plainKeys = {
   'ctrl+d': press('duplicate'), insert: press('add'),
   f2: editName, '/': () => $('search').select(), '?': press('help'),
+  g: press('show-files'), o: press('open-prefab'),
   f: press('frame'), a: () => emit('frame', model.nodes),
   ...Object.fromEntries([0, 1, 2].map(i => [i + 1, () => $('sides').children[i]?.click()])),
 };
@@ -105,6 +110,7 @@ document.addEventListener('keydown', e => {
   if (e.defaultPrevented || e.isComposing || !e.key || document.querySelector('dialog[open]')) return;
   const control = e.ctrlKey || e.metaKey;
   const key = `${control ? 'ctrl+' : ''}${control && e.shiftKey ? 'shift+' : ''}${e.altKey ? 'alt+' : ''}${e.key.toLowerCase()}`;
+  if (document.body.matches('.no-level') && !['ctrl+s', '?', 'g'].includes(key)) return;
   // A field keeps its own undo until its text is applied.
   const typing = e.target.matches('.typed, [type=search], [type=number], .new input');
   const inControl = e.target.matches('input, textarea, select, #sheet *, #drawer *');

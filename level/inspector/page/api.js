@@ -29,13 +29,14 @@ function inRuns(key, ids) {
   return runs.flatMap(run => run.to - run.from > 3 ? run : Array.from({length: run.to - run.from + 1}, (_, i) => run.from + i));
 }
 
-// call rejects with an Error whose code is the API's, or "offline".
-export async function call(verb, request = {}) {
+// call rejects with an Error whose code is the API's, or "offline". Page is the URL of another
+// file's page, for a verb that is about that file.
+export async function call(verb, request = {}, page = '') {
   const body = JSON.stringify(request, inRuns), sent = performance.now();
   const headers = {'Content-Type': 'application/json', ...ahead !== null && {'Inspector-Clock': Math.round(sent + ahead)}};
   let response, answer;
   try {
-    response = await fetch(`api/${verb}`, {method: 'POST', headers, body});
+    response = await fetch(`${page}api/${verb}`, {method: 'POST', headers, body});
     if (response.headers.has('Inspector-Clock')) setClock(Number(response.headers.get('Inspector-Clock')), sent);
     answer = await response.json();
   } catch {
@@ -53,7 +54,7 @@ let last = Promise.resolve(), waiting = null;
 // write sends changes one at a time, in order. Of a gesture's changes that wait
 // their turn, only the latest is sent. Those that wait behind one that the game
 // never took fail with it.
-export function write(verb, request = {}) {
+export function write(verb, request = {}, page = '') {
   if (request.gesture && waiting?.verb === verb && waiting.request.gesture === request.gesture) {
     waiting.request = request;
     return waiting.answer;
@@ -63,11 +64,11 @@ export function write(verb, request = {}) {
   job.answer = last.then(async failure => {
     if (waiting === job) waiting = null;
     if (queued && failure?.code === 'not-polling') throw failure;
-    const answer = await call(verb, job.request).catch(error => {
+    const answer = await call(verb, job.request, page).catch(error => {
       if (error.code === 'not-polling') error.message = 'The game was paused or busy, and did not take this. Try again.';
       throw error;
     });
-    writes.dispatchEvent(new CustomEvent('answer', {detail: answer}));
+    if (!page) writes.dispatchEvent(new CustomEvent('answer', {detail: answer}));
     return answer;
   }).finally(() => {
     writes.open--;

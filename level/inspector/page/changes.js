@@ -3,6 +3,7 @@
 import {call, sparing, write} from './api.js';
 import {diffLines} from './diff.js';
 import {$, baseName, complain, h, toast} from './dom.js';
+import {fileLink, game, refreshGame, root} from './game.js';
 import {on} from './model.js';
 import {ask} from './picker.js';
 
@@ -11,28 +12,29 @@ const mostConflicts = 200;
 let shown;
 
 // download hands the user the level's file and each other edited one, as Save would write them.
-export async function download() {
-  for (const {name, data} of (await call('download')).files) {
+export async function download(page) {
+  for (const {name, data} of (await call('download', {}, page)).files) {
     const href = URL.createObjectURL(new Blob([Uint8Array.from(atob(data), c => c.charCodeAt(0))]));
     h('a', {href, download: name}).click();
     setTimeout(() => URL.revokeObjectURL(href), 60000);
   }
 }
 
-// action makes a button that sends a request, if the user agrees to its question.
-function action({id, label, question, verb, request, done}) {
+// action makes a button that sends a request, if the user agrees to its question. Page is as for call.
+function action(page, {id, label, question, verb, request, done}) {
   const onclick = async () => {
     if (question && !await ask(question, label)) return;
-    await write(verb, request).then(() => done && toast(done), complain);
+    await write(verb, request, page).then(() => done && toast(done), complain);
+    if (game.served) refreshGame();
     refreshChanges(true);
   };
-  return h('button', {id, class: 'outlined', onclick}, label);
+  return h('button', {id: !page && id, 'data-action': id, class: 'outlined', onclick}, label);
 }
 
-function conflictOf({id, file, object, property, cause, base, mine, theirs}) {
+function conflictOf(page, {id, file, object, property, cause, base, mine, theirs}) {
   const spelled = value => value === undefined ? h('em', {}, 'nothing') : h('code', {}, value);
   const choice = (label, side, value) => h('div', {class: side},
-    action({label, verb: 'settle', request: {conflict: id, side}}), (property || mine || theirs) && spelled(value));
+    action(page, {label, verb: 'settle', request: {conflict: id, side}}), (property || mine || theirs) && spelled(value));
   return h('div', {class: 'clash'},
     h('p', {}, h('b', {title: file}, [object || baseName(file), property].filter(Boolean).join(' · ')), ' ',
       h('span', {class: 'hint'}, cause, property && base !== undefined && `; it was ${base}`)),
@@ -40,40 +42,59 @@ function conflictOf({id, file, object, property, cause, base, mine, theirs}) {
 }
 
 // adviceOn returns a sentence on the state of the files, and the buttons that suit it.
-function adviceOn({files, seen, unsaved, conflicts, obstacle}) {
-  const question = 'Drop all unsaved edits, and the undo history?';
-  const discard = unsaved && action({id: 'discard', label: 'Discard my edits', question, verb: 'revert', done: 'Reloaded'});
-  const copy = h('button', {id: 'download', class: 'outlined', onclick: () => download().catch(complain)}, 'Download');
+function adviceOn({files, seen, unsaved, conflicts, obstacle}, {page, file}) {
+  const question = `Drop all unsaved edits${file ? ` of ${file}` : ''}, and the undo history?`;
+  const discard = unsaved && action(page, {id: 'discard', label: 'Discard my edits', question, verb: 'revert', done: 'Reloaded'});
+  const copy = h('button', {id: !page && 'download', class: 'outlined', onclick: () => download(page).catch(complain)}, 'Download');
   const names = files.filter(file => file.conflict).map(file => baseName(file.name)).join(', ');
   const force = {verb: 'save', request: {seen}, done: 'Saved'};
   if (!names) return obstacle ? [`This can’t be saved yet: ${obstacle}`, copy, discard] : ['Save will write this.', discard];
   if (files.every(file => file.missing || !file.conflict)) {
-    return [`${names} was moved or deleted.`, action({...force, id: 'rewrite', label: 'Write it again'}), copy];
+    return [`${names} was moved or deleted.`, action(page, {...force, id: 'rewrite', label: 'Write it again'}), copy];
   }
-  const overwrite = action({...force, id: 'overwrite', label: 'Overwrite', question: `Replace ${names}, and lose all that was changed there?`});
+  const overwrite = action(page, {...force, id: 'overwrite', label: 'Overwrite', question: `Replace ${names}, and lose all that was changed there?`});
   if (conflicts) return ['Choose for each of these. All other changes on both sides are kept.', overwrite, discard];
   return [`Mend the file, and it is taken in: ${obstacle}`, ...unsaved ? [copy, overwrite] : []];
 }
 
-function changesOf(answer) {
-  if (!answer.files.length) return [h('p', {class: 'empty'}, 'Save has nothing to write.')];
-  const [advice, ...buttons] = adviceOn(answer), {conflicts = []} = answer;
-  const troubled = answer.obstacle || answer.files.some(file => file.conflict);
+// changesOf shows one level's diff. In a game, level has its file, the URL of its page unless that is
+// this one, why it can't be saved, and whether it is one of several.
+function changesOf(answer, level = {}) {
+  const {page, failure, oneOfSeveral} = level, {conflicts = []} = answer;
+  if (!answer.files.length && !failure) return [h('p', {class: 'empty'}, 'Save has nothing to write.')];
+  const [advice, ...buttons] = adviceOn(answer, level);
+  const troubled = failure || answer.obstacle || answer.files.some(file => file.conflict);
+  const alone = oneOfSeveral && !troubled && action(page, {id: 'save-alone', label: 'Save only this', verb: 'save', done: `Saved ${level.file}`});
   const heading = file => h('h3', {title: file.name}, file.conflict && !file.missing && 'What Overwrite would do to ', baseName(file.name));
   return [
-    h('div', {class: 'actions'}, h('span', {class: troubled ? 'conflict' : 'hint'}, advice), buttons),
-    ...conflicts.slice(0, mostConflicts).map(conflictOf),
+    h('div', {class: 'actions'}, h('span', {class: troubled ? 'conflict' : 'hint'}, failure ? `Save will fail: ${failure}` : advice), alone, buttons),
+    ...conflicts.slice(0, mostConflicts).map(conflict => conflictOf(page, conflict)),
     ...answer.files.filter(file => answer.unsaved || !file.conflict).flatMap(file => [heading(file), h('div', {class: 'diff'}, diffLines(file.diff))]),
   ];
 }
 
+// changesOfGame shows each level's diff, under its name unless there is only this page's.
+function changesOfGame({levels, clashes = []}) {
+  if (!levels.length) return changesOf({files: []});
+  const clashOf = ({file, levels}) => h('p', {class: 'conflict'},
+    `${levels.join(' and ')} change the same thing in ${baseName(file)}. Save only one of them, and then choose for the other.`);
+  return [...clashes.map(clashOf), ...levels.map(({file, url, diff, failure}) => {
+    const page = file === game.file ? '' : root + url, oneOfSeveral = levels.length > 1;
+    return h('div', {'data-level': file},
+      (page || oneOfSeveral) && h('p', {class: 'level'}, 'Edited in ', page ? fileLink({file, url}, {}, file) : file),
+      changesOf(diff, {file, page, failure, oneOfSeveral}));
+  })];
+}
+
 export const refreshChanges = sparing(async () => {
   if ($('changes').hidden) return;
-  const answer = await call('diff').catch(error => ({error: error.message}));
-  const state = JSON.stringify([answer.seen, answer.conflicts, answer.obstacle, answer.error]);
-  if (state !== shown) $('changes').replaceChildren(...answer.error ? [h('p', {class: 'empty'}, answer.error)] : changesOf(answer));
+  const answer = await call(game.served ? 'changes' : 'diff').catch(error => ({error: error.message}));
+  const state = JSON.stringify(answer, (key, value) => key === 'files' ? undefined : value); // "seen" stands for them
+  const show = answer.levels ? changesOfGame : changesOf;
+  if (state !== shown) $('changes').replaceChildren(...answer.error ? [h('p', {class: 'empty'}, answer.error)] : show(answer));
   shown = state;
   refreshChanges(); // nothing tells of a change on disk
 });
 
 on('status', () => refreshChanges(true));
+on('game', () => refreshChanges(true));

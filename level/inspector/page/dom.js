@@ -19,12 +19,17 @@ export function setText(element, text) {
 
 const icons = {
   add: 'M8 3v10M3 8h10',
+  catalogue: 'M3.5 12.5v-9A1.5 1.5 0 015 2h7.5v9H5a1.5 1.5 0 000 3h7.5M6 5h4',
   chevron: 'M6 4l4 4-4 4',
   copy: 'M6 6h7v7H6zM10 3H3v7',
+  folder: 'M2 3.5h4L7.5 5H14v7.5H2z',
   frame: 'M2 6V2h4M10 2h4v4M14 10v4h-4M6 14H2v-4M7 7h2v2H7z',
   go: 'M3 8h10M9 4l4 4-4 4',
   keys: 'M1.5 4h13v8h-13zM4 6.5h.1M6.7 6.5h.1M9.3 6.5h.1M12 6.5h.1M5 9.5h6',
+  level: 'M2 4l4-1.5L10 4l4-1.5V12l-4 1.5L6 12l-4 1.5zM6 2.5V12M10 4v9.5',
+  other: 'M4 2h5l3 3v9H4zM9 2v3h3',
   pick: 'M8 3.5a4.5 4.5 0 100 9 4.5 4.5 0 000-9M8 1v4M8 11v4M1 8h4M11 8h4',
+  prefab: 'M8 2l5.5 3v6L8 14l-5.5-3V5zM2.5 5L8 8l5.5-3M8 8v6',
   redo: 'M10 3l3 3-3 3M13 6H6.5a3.5 3.5 0 000 7H9',
   reset: 'M4 3v10M13 3L6 8l7 5z',
   revert: 'M3 2.5v3.5h3.5M3.3 6A5 5 0 113.4 10',

@@ -1,14 +1,20 @@
-// The panes' widths, and light or dark.
+// The panes' widths, and light or dark. They stay as the tab goes from file to file.
 
 import {$, drag} from './dom.js';
+import {recallInTab, rememberInTab} from './memory.js';
 import {emit} from './model.js';
+
+const kept = recallInTab('layout');
+
+addEventListener('pagehide', () => rememberInTab('layout', kept));
 
 for (const splitter of document.querySelectorAll('.splitter')) {
   const pane = $(splitter.dataset.pane);
   const resize = width => {
-    pane.style.width = `${Math.max(180, Math.min(width, innerWidth / 2))}px`;
+    pane.style.width = kept[pane.id] = `${Math.max(180, Math.min(width, innerWidth / 2))}px`;
     splitter.ariaValueNow = Math.round(100 * pane.offsetWidth / innerWidth);
   };
+  pane.style.width = kept[pane.id] ?? '';
   Object.assign(splitter, {role: 'separator', ariaOrientation: 'vertical', tabIndex: 0});
   splitter.ariaValueNow = Math.round(100 * pane.offsetWidth / innerWidth);
   splitter.onpointerdown = e => {
@@ -25,9 +31,10 @@ for (const splitter of document.querySelectorAll('.splitter')) {
 
 const system = matchMedia('(prefers-color-scheme: dark)'), root = document.documentElement;
 
+root.style.colorScheme = kept.theme ?? '';
 system.onchange = () => emit('theme');
 $('theme').onclick = () => {
   const dark = root.style.colorScheme ? root.style.colorScheme === 'dark' : system.matches;
-  root.style.colorScheme = dark ? 'light' : 'dark';
+  root.style.colorScheme = kept.theme = dark ? 'light' : 'dark';
   emit('theme');
 };

@@ -8,6 +8,8 @@ import './view.js';
 import {call, setLink, writes} from './api.js';
 import {$, icon, plural, setText} from './dom.js';
 import {noticed} from './drawer.js';
+import {showHome} from './files.js';
+import {arrive, game} from './game.js';
 import {absorb, model, on, select, setStatus} from './model.js';
 import {refreshSheet} from './sheet.js';
 import {configure} from './viewbar.js';
@@ -25,6 +27,10 @@ function hurry() {
 async function step() {
   const start = performance.now();
   const answer = await call('sync', {since: revision, watch: [...model.selection].slice(0, 500)});
+  if (document.body.matches('.no-level')) { // the file has been mended
+    location.reload();
+    return 1000;
+  }
   const first = model.loading;
   if (!revision) configure(answer.status.level, answer.view);
   setLink({patience: answer.patience});
@@ -32,6 +38,7 @@ async function step() {
   absorb(answer);
   if (first && !model.loading && !model.selection.size) select([model.nodes[0].id]);
   setStatus(answer.status);
+  if (first && !model.loading && game.served) await arrive();
   if (model.loading) {
     setText($('count'), `Loading… ${plural(model.byId.size, 'object')}`);
     return 0;
@@ -52,7 +59,9 @@ async function follow() {
       pause = await step();
       setLink({failure: null, silent: false});
     } catch (error) {
-      setLink({failure: error, silent: false});
+      const hasNoLevel = ['no-level', 'outside'].includes(error.code);
+      setLink({failure: hasNoLevel ? null : error, silent: false});
+      if (hasNoLevel) showHome(error);
       if (!error.code) reportError(error);
     }
     clearTimeout(overdue);

@@ -2,8 +2,9 @@
 
 import {link, write} from './api.js';
 import {download} from './changes.js';
-import {$, baseName, complain, setText} from './dom.js';
+import {$, baseName, complain, plural, setText} from './dom.js';
 import {openDrawer} from './drawer.js';
+import {game, unsavedElsewhere} from './game.js';
 import {model, on} from './model.js';
 
 const staleTexts = {
@@ -17,8 +18,17 @@ function banner(id, text) {
   $(id).hidden = !text;
 }
 
-function fateOfEdits({unsaved, journal}) {
-  if (!unsaved) return 'There were no unsaved edits.';
+// unsavedFiles has the name and the journal's state of each.
+const unsavedFiles = () => [...model.status.unsaved ? [model.status] : [], ...unsavedElsewhere()];
+
+function unsavedText(files) {
+  if (files.length > 1) return `unsaved edits in ${plural(files.length, 'file')}`;
+  return files[0] === model.status ? 'unsaved edits' : `unsaved edits in ${baseName(files[0].file)}`;
+}
+
+function fateOfEdits(files) {
+  if (!files.length) return 'There were no unsaved edits.';
+  const {journal} = files.find(file => !file.journal) ?? files.find(file => file.journal === 'behind') ?? files[0];
   const kept = 'Your unsaved edits are in its journal, and come back when it next starts';
   return {kept: `${kept}.`, behind: `${kept}, but perhaps not the very last.`}[journal] ?? 'Its unsaved edits were not all journalled, and end with it.';
 }
@@ -27,19 +37,19 @@ const hasEnded = () => ['offline', 'closed', 'forbidden'].includes(link.failure?
 
 function linkText() {
   const {failure, silent, patience} = link;
-  if (hasEnded()) return `The game has ended${failure.code === 'offline' ? ', or can’t be reached' : ''}. ${fateOfEdits(model.status)} A new start prints a new address.`;
+  if (hasEnded()) return `The game has ended${failure.code === 'offline' ? ', or can’t be reached' : ''}. ${fateOfEdits(unsavedFiles())} A new start prints a new address.`;
   if (failure) return `Nothing can be read or changed now: ${failure.message}.`;
   return silent && `The game doesn’t answer; it may be suspended or busy. A change that it doesn’t take within ${patience} s is refused.`;
 }
 
 function show() {
-  const {level = '', stale, missing, unsavable, journalError, recovered} = model.status, name = baseName(level);
-  const ended = hasEnded(), unsaved = Boolean(model.status.unsaved) && !ended;
-  if (name) {
-    document.title = `${unsaved ? '● ' : ''}${name} – Inspector`;
-    Object.assign($('level'), {textContent: name, title: level});
+  const {level = '', stale, missing, unsavable, journalError, recovered} = model.status, name = baseName(level || game.file);
+  const ended = hasEnded(), files = unsavedFiles(), unsaved = files.length > 0 && !ended;
+  if (name || game.name) {
+    document.title = `${unsaved ? '● ' : ''}${name || game.name} – Inspector`;
+    Object.assign($('level'), {textContent: name, title: level || game.file});
   }
-  setText($('saved'), unsaved ? 'unsaved edits' : '');
+  setText($('saved'), unsaved ? unsavedText(files) : '');
   $('save').classList.toggle('primary', unsaved);
   banner('offline', linkText());
   banner('stale', !ended && staleTexts[missing ? 'missing' : stale]);
@@ -55,4 +65,5 @@ $('recovered').children[1].onclick = () => openDrawer('changes');
 $('recovered').lastElementChild.onclick = () => write('acknowledge').catch(complain);
 
 on('status', show);
+on('game', show);
 link.addEventListener('change', show);
