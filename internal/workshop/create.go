@@ -21,24 +21,21 @@ import (
 var freshFormats = []string{"xml", "json", "yaml"}
 
 // Create writes an empty level or prefab, and returns its path. A name without an extension gets .xml.
+// A prefab goes into a folder called prefabs, since nothing else tells of one that is not yet used.
 func (t *Tool) Create(name string, kind Kind) (string, error) {
-	path, err := t.vacantPath(name)
+	path, err := t.vacantPath(name, kind)
 	if err != nil {
 		return "", err
 	}
-	root := etree.NewElement("level")
-	if kind == Prefab && !t.InPrefabFolder(path) {
-		root.Tag = "prefab" // since nothing else would tell that it is one
-	}
-	text, err := levelText(path, root)
+	text, err := levelText(path, etree.NewElement("level"))
 	if err != nil {
 		return "", err
 	}
 	return path, atomicfile.Create(path, text)
 }
 
-// vacantPath returns the path for a new level, or why a name can't be one's.
-func (t *Tool) vacantPath(name string) (string, error) {
+// vacantPath returns the path for a new file, or why it can't have a name.
+func (t *Tool) vacantPath(name string, kind Kind) (string, error) {
 	name = strings.ReplaceAll(strings.TrimSpace(name), `\`, "/")
 	if name == "" || strings.HasSuffix(name, "/") {
 		return "", errors.New("the file needs a name")
@@ -50,6 +47,11 @@ func (t *Tool) vacantPath(name string) (string, error) {
 		name += ".xml"
 	}
 	path := t.Path(name)
+	if kind == Level && t.InPrefabFolder(path) {
+		return "", fmt.Errorf("%s would count as a prefab, by its folder's name", report.Quote(name))
+	} else if kind == Prefab && !t.InPrefabFolder(path) {
+		path = filepath.Join(filepath.Dir(path), "prefabs", filepath.Base(path))
+	}
 	if err := vetName(t.Name(path)); err != nil {
 		return "", err
 	}

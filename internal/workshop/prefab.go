@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/internal/load"
+	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/level"
@@ -68,6 +69,11 @@ func CataloguesOf(lvl *level.Level) []string {
 		}
 	}
 	return paths
+}
+
+// IsWrittenAsPrefab reports whether a file has a root called prefab, as Teardown's do, or declares parameters.
+func IsWrittenAsPrefab(lvl *level.Level) bool {
+	return names.Alike(lvl.Root().Properties().Class().Name(), "prefab") || len(loaderOf(lvl).Parameters()) > 0
 }
 
 // InPrefabFolder reports whether the name of one of a file's folders says that it is a prefab.

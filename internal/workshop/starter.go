@@ -45,7 +45,7 @@ func (t *Tool) Start(s Starter) (string, error) {
 	if err := cmp.Or(t.CanStart(), s.vet()); err != nil {
 		return "", err
 	}
-	path, err := t.vacantPath(cmp.Or(strings.TrimSpace(s.Level), "start"))
+	path, err := t.vacantPath(cmp.Or(strings.TrimSpace(s.Level), "start"), Level)
 	if err != nil {
 		return "", err
 	}

@@ -23,6 +23,7 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer func() { stopBrowser() }()
+	defer func() { _ = os.RemoveAll(toolFolder) }() // it is only a temporary folder
 	m.Run()
 }
 

@@ -28,11 +28,11 @@ const field = (name, value) => h('input', {name, value, required: true, spellche
 // askForFile makes a level or a prefab, by default beside its like, and goes there.
 export function askForFile(kind, files) {
   const ofLevels = usualFolder('level', files) ?? '';
-  const folder = kind === 'level' ? ofLevels : usualFolder('prefab', files) ?? `${ofLevels}prefabs/`;
+  const folder = kind === 'level' ? ofLevels : usualFolder('prefab', files.filter(({file}) => /(^|\/)prefabs?\//i.test(file))) ?? `${ofLevels}prefabs/`;
   const name = field('file', folder);
   const form = formFor({}, async () => go(await write('create', {file: name.value, kind})),
     h('label', {}, `Its name, below ${game.name}`, name),
-    h('p', {class: 'hint'}, 'The file is XML, unless you end its name in .json or .yaml.'),
+    h('p', {class: 'hint'}, 'The file is XML, unless you end its name in .json or .yaml.', kind === 'prefab' && ' It goes into a folder called prefabs.'),
     h('div', {class: 'actions'}, h('button', {class: 'primary'}, 'Create'),
       h('button', {class: 'outlined', type: 'button', onclick: () => dialog.close()}, 'Cancel')));
   const dialog = h('dialog', {id: 'creator', 'aria-label': `New ${kind}`, onclose: () => dialog.remove()}, h('h2', {}, `New ${kind}`), form);

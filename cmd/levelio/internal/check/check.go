@@ -40,8 +40,9 @@ type Level struct {
 	Path string
 	// Failure says why the game can't load it. The fields below may then be empty.
 	Failure diag.List
-	// Format and Root are the names of its format and of its root's class.
-	Format, Root string
+	Format  string
+	// AsPrefab is true if its text shows that it is meant as a prefab.
+	AsPrefab bool
 	// Files has the absolute paths of all that it is made of. Prefabs and Catalogues are some of those.
 	Files, Prefabs, Catalogues []string
 }

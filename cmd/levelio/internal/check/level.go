@@ -101,7 +101,7 @@ func summarize(o outcome, lvl *level.Level) Level {
 		summary.Failure = append(summary.Failure, o.problems...)
 		return summary
 	}
-	summary.Format, summary.Root = lvl.Format().Name(), lvl.Root().Properties().Class().Name()
+	summary.Format, summary.AsPrefab = lvl.Format().Name(), workshop.IsWrittenAsPrefab(lvl)
 	summary.Files, summary.Prefabs, summary.Catalogues = lvl.Files(), workshop.PrefabsOf(lvl), workshop.CataloguesOf(lvl)
 	return summary
 }

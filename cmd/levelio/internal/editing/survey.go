@@ -11,7 +11,6 @@ import (
 	"github.com/propbag/propbag/cmd/levelio/internal/check"
 	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
-	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/workshop"
 	"github.com/propbag/propbag/level"
 )
@@ -75,7 +74,7 @@ func (s *surveyor) check(p *game.Project) []workshop.File {
 	for _, l := range r.Levels {
 		f := list.at(l.Path)
 		f.Format, f.Prefabs, f.Kind = l.Format, l.Prefabs, workshop.Level
-		if names.Alike(l.Root, "prefab") || s.tool.InPrefabFolder(f.Path) {
+		if l.AsPrefab || s.tool.InPrefabFolder(f.Path) {
 			f.Kind = workshop.Prefab
 		}
 		f.Broken, f.Problems = len(l.Failure) > 0, slices.Clone(l.Failure)
