@@ -36,12 +36,16 @@ type unsavedFile struct {
 	fileLink
 	// Journal is as in a status.
 	Journal string `json:"journal,omitempty"`
+	// Used is true if it is a prefab or a catalogue of the asking file.
+	Used bool `json:"used,omitempty"`
 }
 
 func (v visit) overview(none) (overview, error) {
 	answer := overview{filepath.Base(v.tool.Folder), v.tool.Folder, v.file, []unsavedFile{}}
+	own := v.find(v.file)
 	for _, s := range v.unsaved() {
-		answer.Unsaved = append(answer.Unsaved, unsavedFile{linkTo(s.file), s.keeper.state()})
+		used := own != nil && own != s && slices.Contains(own.level.Files(), v.tool.Path(s.file))
+		answer.Unsaved = append(answer.Unsaved, unsavedFile{linkTo(s.file), s.keeper.state(), used})
 	}
 	return answer, nil
 }

@@ -42,13 +42,13 @@ function conflictOf(page, {id, file, object, property, cause, base, mine, theirs
 }
 
 // adviceOn returns a sentence on the state of the files, and the buttons that suit it.
-function adviceOn({files, seen, unsaved, conflicts, obstacle}, {page, file}) {
+function adviceOn({files, seen, unsaved, conflicts, obstacle}, {page, file, clashing}) {
   const question = `Drop all unsaved edits${file ? ` of ${file}` : ''}, and the undo history?`;
   const discard = unsaved && action(page, {id: 'discard', label: 'Discard my edits', question, verb: 'revert', done: 'Reloaded'});
   const copy = h('button', {id: !page && 'download', class: 'outlined', onclick: () => download(page).catch(complain)}, 'Download');
   const names = files.filter(file => file.conflict).map(file => baseName(file.name)).join(', ');
   const force = {verb: 'save', request: {seen}, done: 'Saved'};
-  if (!names) return obstacle ? [`This can’t be saved yet: ${obstacle}`, copy, discard] : ['Save will write this.', discard];
+  if (!names) return obstacle ? [`This can’t be saved yet: ${obstacle}`, copy, discard] : [clashing ? 'This can be saved only by itself.' : 'Save will write this.', discard];
   if (files.every(file => file.missing || !file.conflict)) {
     return [`${names} was moved or deleted.`, action(page, {...force, id: 'rewrite', label: 'Write it again'}), copy];
   }
@@ -58,7 +58,7 @@ function adviceOn({files, seen, unsaved, conflicts, obstacle}, {page, file}) {
 }
 
 // changesOf shows one level's diff. In a game, level has its file, the URL of its page unless that is
-// this one, why it can't be saved, and whether it is one of several.
+// this one, why it can't be saved, whether it is one of several, and whether it clashes with another.
 function changesOf(answer, level = {}) {
   const {page, failure, oneOfSeveral} = level, {conflicts = []} = answer;
   if (!answer.files.length && !failure) return [h('p', {class: 'empty'}, 'Save has nothing to write.')];
@@ -80,9 +80,10 @@ function changesOfGame({levels, clashes = []}) {
     `${levels.join(' and ')} change the same thing in ${baseName(file)}. Save only one of them, and then choose for the other.`);
   return [...clashes.map(clashOf), ...levels.map(({file, url, diff, failure}) => {
     const page = file === game.file ? '' : root + url, oneOfSeveral = levels.length > 1;
+    const clashing = clashes.some(clash => clash.levels.includes(file));
     return h('div', {'data-level': file},
       (page || oneOfSeveral) && h('p', {class: 'level'}, 'Edited in ', page ? fileLink({file, url}, {}, file) : file),
-      changesOf(diff, {file, page, failure, oneOfSeveral}));
+      changesOf(diff, {file, page, failure, oneOfSeveral, clashing}));
   })];
 }
 

@@ -59,8 +59,8 @@ export function starter() {
 }
 
 on('first-steps', names => {
-  $('first-steps').firstElementChild.textContent = `Your game is on disk. Drag a ${names.class} in the view, change its health on the right, ` +
-    'or add one with +, and then Save. More classes and templates are made under Definitions.';
+  $('first-steps').firstElementChild.textContent = `Your game is on disk. Drag ${names.class}1 in the view, change its health on the right, ` +
+    'or add an object with +, and then Save. More classes and templates are made under Definitions.';
   $('first-steps').hidden = false;
 });
 $('first-steps').lastElementChild.onclick = () => $('first-steps').hidden = true;

@@ -54,14 +54,17 @@ async function follow() {
   for (;;) {
     let pause = 500;
     woken = false;
-    const overdue = setTimeout(setLink, 2000, {silent: true});
+    const began = performance.now(), overdue = setTimeout(setLink, 2000, {silent: true});
     try {
       pause = await step();
       setLink({failure: null, silent: false});
     } catch (error) {
       const hasNoLevel = ['no-level', 'outside'].includes(error.code);
       setLink({failure: hasNoLevel ? null : error, silent: false});
-      if (hasNoLevel) showHome(error);
+      if (hasNoLevel) {
+        showHome(error);
+        pause += 5 * (performance.now() - began); // each step tries to load the file
+      }
       if (!error.code) reportError(error);
     }
     clearTimeout(overdue);

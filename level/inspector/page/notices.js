@@ -57,10 +57,13 @@ function show() {
   $('unsavable').lastElementChild.hidden = Boolean(model.status.unencodable);
   banner('unjournalled', !ended && journalError && `Unsaved edits will not outlast the game: ${journalError}`);
   banner('recovered', !ended && recovered);
+  const used = unsavedElsewhere().filter(file => file.used).map(({file}) => baseName(file)).join(', ');
+  banner('behind', !ended && used && `The edits of ${used} show here once they are saved.`);
 }
 
 $('stale').lastElementChild.onclick = () => openDrawer(model.status.stale === 'error' && !model.status.missing ? 'problems' : 'changes');
 $('unsavable').lastElementChild.onclick = () => download().catch(complain);
+$('behind').lastElementChild.onclick = () => $('save').click();
 $('recovered').children[1].onclick = () => openDrawer('changes');
 $('recovered').lastElementChild.onclick = () => write('acknowledge').catch(complain);
 
