@@ -103,6 +103,9 @@ func DecodeUnder(o Object, prefix string, pointer any) error {
 		for i := range plan.identity {
 			plan.identity[i].in(v).SetString(o.Properties().String(plan.identity[i].name))
 		}
+		if r.DecodeStruct(&plan.members, prefix, v) {
+			return nil
+		}
 	}
 	return eachField(o, prefix, pointer, func(name string, v reflect.Value) error {
 		if err := r.DecodeNamed(name, v); err != nil {
@@ -125,6 +128,9 @@ func EncodeUnder(o Object, prefix string, pointer any) error {
 	}
 	r := recordOf(o)
 	r.SyncItems()
+	if v, plan, err := planFor(pointer, prefix != ""); err == nil && r.EncodeStruct(&plan.members, prefix, v) {
+		return nil
+	}
 	var changes []change
 	err := eachField(o, prefix, pointer, func(name string, v reflect.Value) error {
 		value, err := valueToSet(r, name, v)

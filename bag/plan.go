@@ -86,23 +86,23 @@ func (f *plannedField) in(pointer reflect.Value) reflect.Value {
 	return reflect.NewAt(f.goType, unsafe.Add(pointer.UnsafePointer(), f.offset)).Elem()
 }
 
-type planKey struct {
-	pointer  reflect.Type
-	isNested bool
-}
-
-var plans sync.Map // planKey to *plan
+// plans and nestedPlans have a *plan for the reflect.Type of each pointer to a struct.
+var plans, nestedPlans sync.Map
 
 func planFor(pointer any, isNested bool) (reflect.Value, *plan, error) {
 	v := reflect.ValueOf(pointer)
 	if v.Kind() != reflect.Pointer || v.Elem().Kind() != reflect.Struct {
 		return v, nil, fmt.Errorf("%T does not point to a struct", pointer)
 	}
-	stored, ok := plans.Load(planKey{v.Type(), isNested})
+	known := &plans
+	if isNested {
+		known = &nestedPlans
+	}
+	stored, ok := known.Load(v.Type())
 	if !ok {
 		p := &plan{isNested: isNested}
 		p.fill(v.Type().Elem())
-		stored, _ = plans.LoadOrStore(planKey{v.Type(), isNested}, p)
+		stored, _ = known.LoadOrStore(v.Type(), p)
 	}
 	p, _ := stored.(*plan)
 	return v, p, p.err

@@ -23,6 +23,9 @@ func Parse[T any](text string) (T, error) {
 // usable [*ValueError]. A nil property is untyped.
 func (p *Property) Decode(text string, pointer any) error {
 	p = cmp.Or(p, untyped)
+	if v := reflect.ValueOf(pointer); v.Kind() == reflect.Pointer && !v.IsNil() && p.decodePlain(text, v.Elem()) {
+		return nil
+	}
 	read, err := p.decodeAny(text, pointer)
 	if err != nil || p.kind == Untyped || p.kind == read && !p.bounded() && p.goType == nil && p.form == nil {
 		return err

@@ -39,6 +39,9 @@ func (p *Property) Encode(value any) (string, error) {
 	if text, ok := value.(string); ok {
 		return text, nil
 	}
+	if text, ok := p.encodePlain(reflect.ValueOf(value)); ok {
+		return text, nil
+	}
 	return p.encode(reflect.ValueOf(value), p.kind != Int && p.kind != Uint && p.kind != Enum, 0)
 }
 

@@ -62,6 +62,7 @@ func RegisterTextForm[T any](format func(T) string, parse func(string) (T, error
 	if _, taken := typeForms.LoadOrStore(form.goType, form); taken {
 		panic(fmt.Sprintf("classdef: %v has a text form already", form.goType))
 	}
+	plainKinds.Clear()
 }
 
 func (p *Property) formOf(t reflect.Type) *textForm {

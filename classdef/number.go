@@ -177,16 +177,19 @@ func parseDuration(text string) (time.Duration, error) {
 // twoNumbers finds what dropping the spaces of "1 h 30 m" would join into one.
 var twoNumbers = regexp.MustCompile(`[\d.][^\pL\d.]+[\d.]`)
 
+// isOrdinary reports whether a number is written with digits alone, and no exponent.
+func isOrdinary(n float64) bool { return n == 0 || math.Abs(n) >= 1e-9 && math.Abs(n) < 1e21 }
+
 // formatFloat writes the shortest text that reads back as n. With point set, a
 // whole number gets ".0", so that it still looks like a float in a file.
 func formatFloat(n float64, bits int, point bool) string {
 	var s string
-	switch size := math.Abs(n); {
+	switch {
 	case math.IsInf(n, 1):
 		return "inf"
 	case math.IsInf(n, -1):
 		return "-inf"
-	case size >= 1e21 || size != 0 && size < 1e-9:
+	case !isOrdinary(n):
 		return strconv.FormatFloat(n, 'e', -1, bits)
 	case bits == 32:
 		s = cast.ToString(float32(n))

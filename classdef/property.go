@@ -142,7 +142,11 @@ func (p *Property) Check(text string) error {
 		return p.checkWhole(text)
 	}
 	if p.goType != nil {
-		if err := p.decode(text, reflect.New(p.goType).Elem()); err != nil {
+		value := reflect.New(p.goType).Elem()
+		if p.decodePlain(text, value) {
+			return nil
+		}
+		if err := p.decode(text, value); err != nil {
 			return err
 		}
 	}

@@ -87,7 +87,10 @@ func (l *Level) publishReset(b *tree.Batch, restored map[*node]bool) {
 	l.tree.Sweep()
 	if l.tree.HasHooks() {
 		l.resetStreamedOut(restored)
-		nodes := slices.Collect(tree.Current.Walk(l.tree.Root()))
+		nodes := b.Unfinished()
+		if restored != nil || len(outcome.Left) > 0 && l.audience.any() { // more may have changed since the rewind
+			nodes = slices.Collect(tree.Current.Walk(l.tree.Root()))
+		}
 		l.runHooks(nodes, resetState, func(n *node) store.Cause {
 			if restored[n] {
 				return store.ByRestore

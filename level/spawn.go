@@ -3,7 +3,6 @@ package level
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 
@@ -54,7 +53,11 @@ func spawnAs[T Object](l *Level, parent Object, class string, props Props, trans
 	l.tree.Spawn(n, p)
 	l.pinProps(n, props)
 	if l.heard() {
-		l.appear(slices.Collect(tree.Current.Walk(n)), store.BySpawn)
+		nodes := []*node{n}
+		if n.First != nil {
+			nodes = slices.Collect(tree.Current.Walk(n))
+		}
+		l.appear(nodes, store.BySpawn)
 	}
 	return o, nil
 }
@@ -83,8 +86,13 @@ func (l *Level) createWith(parent Object, class string, props Props) (n, p *node
 	}
 	file, _ := props[prefab.FileAttr].(string)
 	l.loader.LearnParameters(n, file)
+	names := make([]string, 0, 8)
+	for name := range props {
+		names = append(names, name)
+	}
+	slices.Sort(names)
 	var arguments []string
-	for _, name := range slices.Sorted(maps.Keys(props)) {
+	for _, name := range names {
 		if file != "" && prefab.IsInstance(n.Class()) && isObjectOrNil(props[name]) {
 			arguments = append(arguments, name)
 			continue
@@ -146,6 +154,11 @@ func (l *Level) give(n *node, name string, value any) error {
 			return n.Rec.Blame(name, err)
 		}
 		value = l.Path(target) // until pinProps can spell it from the new object's place
+	}
+	if _, isList := value.([]Object); !isList && !isObjectOrNil(value) {
+		if given, err := n.Rec.Give(name, value); given {
+			return err
+		}
 	}
 	if text, isText := value.(string); isText {
 		slot, text, err := n.Rec.Prepare(name, text)

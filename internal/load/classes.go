@@ -182,7 +182,7 @@ func (c *classes) construct(k *kind) *store.Record {
 		panic(fmt.Sprintf("level: the factory of class %q must return a new %v of that class each time", class.Name(), reflect.TypeOf(o)))
 	}
 	r.Attach(o)
-	if _, resets := o.(interface{ ResetState() }); resets || r.HasHooks() {
+	if r.HasHooks() || store.HasResetState(o) {
 		c.host.NoteHooks()
 	}
 	return r

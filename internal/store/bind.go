@@ -6,6 +6,7 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"strings"
 )
 
 // Struct has those fields of a Go struct type that stand for properties. Tables remember it
@@ -77,8 +78,12 @@ func (r *Record) afterStruct(s step) *binding {
 		return next
 	}
 	var variables []*variable
+	prefix := s.name
+	if prefix != "" && !strings.HasSuffix(prefix, ".") {
+		prefix += "."
+	}
 	for _, m := range s.fields.Members {
-		slot, found := t.Find(s.name + m.Name)
+		slot, found := t.Find(prefix + m.Name)
 		if !found || !r.has(slot) {
 			return nil
 		}

@@ -18,7 +18,7 @@ func (r *Record) drift(f *field) (string, bool, error) {
 		return "", false, nil
 	}
 	if stored := r.storedValue(f); stored != nil {
-		return r.differsFrom(f.at(stored), f.slot, r.variable(f))
+		return r.differsAt(f, r.address(f), stored)
 	}
 	return r.Differs(f.slot, r.variable(f))
 }
@@ -75,6 +75,20 @@ func (r *Record) PushAll() {
 	for i := range fields {
 		r.push(&fields[i])
 	}
+}
+
+// Rewind follows the return of an object's overrides to the blueprint. It drops the temporary
+// properties and writes the bound variables, and reports whether a reset has more to do for the object.
+func (r *Record) Rewind() bool {
+	r.DropTemporaries()
+	r.PushAll()
+	return r.flags&(hooked|awaited) != 0 || r.plan().refers || HasResetState(r.Self())
+}
+
+// HasResetState reports whether a game's object has state that it resets by itself.
+func HasResetState(object any) bool {
+	_, resets := object.(interface{ ResetState() })
+	return resets
 }
 
 // Push writes the variables that are bound to those properties.

@@ -62,6 +62,20 @@ func (v *variable) newConversion() *value {
 	return &words[0]
 }
 
+// newText returns a text with a conversion from [variable.newConversion], in one allocation if that is small.
+func (v *variable) newText(text string) *written {
+	type small struct {
+		written
+		words [3]value
+	}
+	if v.access == asString || v.size > 2*unsafe.Sizeof(value{}) {
+		return &written{text: text, conversion: v.newConversion()}
+	}
+	both := &small{written{text: text}, [3]value{{v.id}}}
+	both.conversion = &both.words[0]
+	return &both.written
+}
+
 // result returns where a conversion from [variable.newConversion] has its result.
 func (v *value) result() address { return unsafe.Add(address(v), unsafe.Sizeof(*v)) }
 

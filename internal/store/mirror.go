@@ -6,6 +6,7 @@ package store
 import (
 	"reflect"
 
+	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/internal/xmlsrc"
 )
 
@@ -134,20 +135,34 @@ func (r *Record) Differs(slot Slot, variable reflect.Value) (text string, differ
 	if holdsObject(variable.Type()) {
 		return r.objectDiffers(slot, variable)
 	}
-	return r.differsFrom(r.mirror(slot, variable.Type()).result, slot, variable)
-}
-
-func (r *Record) differsFrom(stored reflect.Value, slot Slot, variable reflect.Value) (text string, differs bool, err error) {
+	stored := r.mirror(slot, variable.Type()).result
 	if flat(variable.Type()) && stored.Equal(variable) {
 		return "", false, nil
 	}
-	p := r.Table().Property(slot)
-	if text, err = p.Encode(variable.Interface()); err == nil {
+	return differsAsText(r.Table().Property(slot), variable.Interface(), stored.Interface())
+}
+
+// differsAt is [Record.Differs] for a value of a field's type, given the [Record.storedValue].
+func (r *Record) differsAt(f *field, at, stored address) (text string, differs bool, err error) {
+	if f.isSame(at, stored) {
+		return "", false, nil
+	}
+	now, before := reflect.NewAt(f.goType, at), reflect.NewAt(f.goType, stored)
+	if now.Elem().Equal(before.Elem()) { // as zero and minus zero are
+		return "", false, nil
+	}
+	return differsAsText(r.Table().Property(f.slot), now.Interface(), before.Interface())
+}
+
+// differsAsText returns a value's text, and whether the stored value has another. Unequal values
+// may have the same, as when they are rounded.
+func differsAsText(p *classdef.Property, v, stored any) (text string, differs bool, err error) {
+	if text, err = p.Encode(v); err == nil {
 		err = xmlsrc.Storable(text)
 	}
 	if err != nil {
 		return "", false, err
 	}
-	canonical, _ := p.Encode(stored.Interface()) // what has no text differs from all that has one
+	canonical, _ := p.Encode(stored) // what has no text differs from all that has one
 	return text, text != canonical, nil
 }

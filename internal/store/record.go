@@ -168,10 +168,27 @@ func (r *Record) Put(slot Slot, o Override) {
 	if p := r.shape.Table.part(slot); p != nil && o.State == Present {
 		r.shape.Table.addImplied(slot, p, o.Text)
 	}
+	r.putValue(slot, o.value())
+}
+
+// value returns what an entry holds for an override, or nil if there is no entry.
+func (o Override) value() *value {
+	switch o.State {
+	case Absent:
+		return nil
+	case Masked:
+		return masked
+	default:
+		return newText(o.Text)
+	}
+}
+
+// putValue gives a slot's entry a value, or with nil removes the entry.
+func (r *Record) putValue(slot Slot, v *value) {
 	entries := r.entries()
 	i, found := search(entries, slot)
 	switch {
-	case !found && o.State == Absent:
+	case !found && v == nil:
 		return
 	case !found:
 		entries = r.writable(len(entries) + 1)
@@ -181,16 +198,13 @@ func (r *Record) Put(slot Slot, o Override) {
 	default:
 		entries = r.writable(len(entries))
 	}
-	switch o.State {
-	case Absent:
-		copy(entries[i:], entries[i+1:])
-		clear(entries[len(entries)-1:])
-		r.count, r.present = r.count-1, r.present&^(1<<slot)
-	case Masked:
-		entries[i].cell.Store(masked)
-	default:
-		entries[i].cell.Store(newText(o.Text))
+	if v != nil {
+		entries[i].cell.Store(v)
+		return
 	}
+	copy(entries[i:], entries[i+1:])
+	clear(entries[len(entries)-1:])
+	r.count, r.present = r.count-1, r.present&^(1<<slot)
 }
 
 // writable returns entries of that count which only this record has.

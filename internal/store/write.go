@@ -199,13 +199,17 @@ func (r *Record) assign(slot Slot, o Override) {
 		r.assignParts(Change{slot, o})
 		return
 	}
-	changed := r.Store(slot, o)
+	r.Notify(r.dropDetails(slot, r.Store(slot, o))...)
+}
+
+// dropDetails removes a slot's [Host.Details], and appends the names of what that changes.
+func (r *Record) dropDetails(slot Slot, changed []string) []string {
 	if host := r.Table().Host; host != nil {
 		for _, detail := range host.Details(r, slot) {
 			changed = append(changed, r.Store(detail, Override{})...)
 		}
 	}
-	r.Notify(changed...)
+	return changed
 }
 
 // Cleared returns the override that Unset leaves in a slot.
@@ -247,14 +251,17 @@ func (r *Record) Store(slot Slot, o Override) []string {
 	return nil
 }
 
-func (r *Record) journal(slot Slot, o Override) {
+func (r *Record) journal(slot Slot, o Override) { r.journaled(slot, func() { r.Put(slot, o) }) }
+
+// journaled tells the object's level, if it is in one, before and after a change of an override.
+func (r *Record) journaled(slot Slot, change func()) {
 	host := r.Table().Host
 	if host == nil || r.Node() == nil {
-		r.Put(slot, o)
+		change()
 		return
 	}
 	host.Storing(r)
-	r.Put(slot, o)
+	change()
 	host.Stored(r, slot)
 }
 

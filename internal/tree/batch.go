@@ -17,8 +17,9 @@ type Batch struct {
 	wasCurrent map[*Node]bool
 	order      []*Node
 	// scattered is true if order may not be document order.
-	scattered bool
-	moved     []*Node
+	scattered  bool
+	moved      []*Node
+	unfinished []*Node
 	reshaping
 }
 
@@ -136,11 +137,18 @@ func (b *Batch) Rewind(compare bool) {
 	t.dropJournal()
 	if t.HasHooks() {
 		for n := range t.root.Walk(0) {
-			n.Rec.DropTemporaries()
-			n.Rec.PushAll()
+			if n.Rec.Rewind() {
+				b.unfinished = append(b.unfinished, n)
+			}
 		}
 	}
 	t.tell(Event{Kind: Rewound})
+}
+
+// Unfinished returns, in document order, the current nodes for which [Batch.Rewind] has left work:
+// those with code of the game's to run, or with fields that hold objects.
+func (b *Batch) Unfinished() []*Node {
+	return slices.DeleteFunc(b.unfinished, func(n *Node) bool { return !Current.Has(n) })
 }
 
 // Outcome is what a batch has done to the current state.

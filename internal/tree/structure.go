@@ -94,7 +94,8 @@ func (t *Tree) Sweep() {
 			t.Release(n)
 		}
 	}
-	t.trash = nil
+	clear(t.trash)
+	t.trash = t.trash[:0]
 }
 
 // Release makes a node's object one of no level. Only a reload, which is done with

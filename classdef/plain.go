@@ -1,0 +1,138 @@
+package classdef
+
+// This file is the short way between text and the types that games use most. It takes only what is
+// without fault, and leaves all else to decode.go and encode.go, which word the errors.
+
+import (
+	"math"
+	"reflect"
+	"strconv"
+	"sync"
+)
+
+// plainKinds has the results of plainKind, by reflect.Type.
+var plainKinds sync.Map
+
+// plainKind returns the kind of a number, a boolean, a string or a vector of floats that has no
+// text form of its own. For any other type it returns Untyped.
+func plainKind(t reflect.Type) Kind {
+	switch t { // the commonest, which can have no form
+	case reflect.TypeFor[float32](), reflect.TypeFor[float64]():
+		return Float
+	case reflect.TypeFor[int]():
+		return Int
+	case reflect.TypeFor[[2]float32](), reflect.TypeFor[[2]float64]():
+		return Vec2
+	case reflect.TypeFor[[3]float32](), reflect.TypeFor[[3]float64]():
+		return Vec3
+	}
+	if known, ok := plainKinds.Load(t); ok {
+		kind, _ := known.(Kind)
+		return kind
+	}
+	kind, ok := KindOf(t)
+	pointer := reflect.PointerTo(t)
+	if !ok || kind > Vec4 || untyped.formOf(t) != nil || pointer.Implements(unmarshalerType) || pointer.Implements(marshalerType) {
+		kind = Untyped
+	}
+	for i := 0; kind >= Vec2 && i < vectorSize(t); i++ {
+		if !component(reflect.Zero(t), i).CanFloat() {
+			kind = Untyped
+		}
+	}
+	plainKinds.Store(t, kind)
+	return kind
+}
+
+// plainKindFor is plainKind if the property treats the type as its kind does, and else Untyped.
+func (p *Property) plainKindFor(t reflect.Type) Kind {
+	if kind := plainKind(t); p.form == nil && (p.kind == kind || p.kind == Untyped) {
+		return kind
+	}
+	return Untyped
+}
+
+// decodePlain reads a text into a variable, and reports whether it passes [Property.Check].
+// If not, the variable may hold anything.
+func (p *Property) decodePlain(text string, into reflect.Value) bool {
+	if p.goType != nil && p.goType != into.Type() {
+		return false
+	}
+	switch kind := p.plainKindFor(into.Type()); kind {
+	case Untyped:
+		return false
+	case Vec2, Vec3, Vec4:
+		var buf [4]float64
+		numbers := buf[:2+kind-Vec2]
+		return parsePlainVector(text, numbers) && p.setVector(into, numbers)
+	default:
+		return decodeScalar(text, into) == nil && (!p.bounded() || p.isWithinRange(into))
+	}
+}
+
+func (p *Property) setVector(into reflect.Value, numbers []float64) bool {
+	for i, n := range numbers {
+		part := component(into, i)
+		if n < p.low || n > p.high || part.Kind() == reflect.Float32 && isHalfway(n) {
+			return false
+		}
+		part.SetFloat(n)
+	}
+	return true
+}
+
+// isHalfway reports whether a number lies just between two float32s. Only its text can then tell
+// which is nearer.
+func isHalfway(n float64) bool {
+	const dropped = 52 - 23 // the bits of the fraction that a float32 lacks
+	return math.Float64bits(n)&(1<<dropped-1) == 1<<(dropped-1)
+}
+
+// isWithinRange may say no for a float32 at a bound, since its text need not be within.
+func (p *Property) isWithinRange(number reflect.Value) bool {
+	var n float64
+	switch {
+	case number.Kind() == reflect.Float32:
+		narrow := float32(number.Float())
+		return narrow > float32(p.low) && narrow < float32(p.high)
+	case number.CanInt():
+		n = float64(number.Int())
+	case number.CanUint():
+		n = float64(number.Uint())
+	default:
+		n = number.Float()
+	}
+	return n >= p.low && n <= p.high
+}
+
+// encodePlain writes a value, or one that it points to.
+func (p *Property) encodePlain(v reflect.Value) (text string, ok bool) {
+	if v.Kind() == reflect.Pointer && v.Type().Name() == "" {
+		v = v.Elem()
+	}
+	if !v.IsValid() {
+		return "", false
+	}
+	switch kind := p.plainKindFor(v.Type()); kind {
+	case Untyped:
+		return "", false
+	case Vec2, Vec3, Vec4:
+		return p.encodeVector(v, int(2+kind-Vec2))
+	default:
+		text, err := p.encodeScalar(v, true)
+		return text, err == nil
+	}
+}
+
+// encodeVector writes ordinary numbers just as formatFloat does, with one allocation for all.
+func (p *Property) encodeVector(v reflect.Value, size int) (text string, ok bool) {
+	buf := make([]byte, 0, 64)
+	for i := range size {
+		part := component(v, i)
+		if p.decimals >= 0 || !isOrdinary(part.Float()) {
+			return "", false
+		}
+		buf = strconv.AppendFloat(append(buf, ' '), part.Float(), 'f', -1, part.Type().Bits())
+	}
+	return string(buf[1:]), true
+}

@@ -1,0 +1,109 @@
+package store
+
+// This file is the short way to set and copy values that are handled as bytes or strings. It takes
+// only what is without fault, and leaves all else to [Record.Set] and [Record.Decode], which word the errors.
+
+import (
+	"reflect"
+
+	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/internal/xmlsrc"
+)
+
+// draft returns what an entry is to hold for a text, with its conversion to a field's type.
+// It returns nil unless [Record.Prepare] would take the text as it is.
+func (r *Record) draft(f *field, text string) *value {
+	p := r.Table().Property(f.slot)
+	if r.Busy() || r.count >= xmlsrc.MaxAttrs/2 || p != nil && p.Kind() == classdef.List {
+		return nil
+	}
+	fresh := f.newText(text)
+	result := reflect.NewAt(f.goType, fresh.conversion.result())
+	if p.Decode(text, result.Interface()) != nil || xmlsrc.Storable(text) != nil || r.vet(f.slot, text) != nil {
+		return nil
+	}
+	return &fresh.value
+}
+
+// Give is [Record.Prepare] and [Record.Put] for a property that the class declares and that holds
+// no records, with a value that holds no object. For any other property it returns false.
+func (r *Record) Give(name string, v any) (bool, error) {
+	t := r.Table()
+	slot, known := t.Find(name)
+	if !known || slot < firstDeclared || !t.Declares(slot) || t.part(slot) != nil {
+		return false, nil
+	}
+	if f := r.field(slot); f != nil && f.access != byReflection {
+		if text, err := t.Property(slot).Encode(v); err == nil {
+			if fresh := r.draft(f, text); fresh != nil {
+				r.putValue(slot, fresh)
+				return true, nil
+			}
+		}
+	}
+	slot, text, err := r.Prepare(name, v)
+	if err == nil {
+		r.Put(slot, Given(text))
+	}
+	return true, err
+}
+
+// componentFields returns a struct's fields as the properties under a prefix. It returns nil if
+// one has no stored value to be copied, or if a bound variable may have another.
+func (r *Record) componentFields(members *Struct, prefix string) []field {
+	b := r.afterStruct(step{fields: members, name: prefix})
+	if b == nil || r.shape == nil {
+		return nil
+	}
+	fields := r.Table().planOf(b).fields
+	for i := range fields {
+		if f := &fields[i]; r.storedValue(f) == nil || r.flags&indirect != 0 && r.field(f.slot) != nil {
+			return nil
+		}
+	}
+	return fields
+}
+
+// DecodeStruct copies the properties under a prefix into the struct that a pointer points to.
+// If it returns false it has done nothing.
+func (r *Record) DecodeStruct(members *Struct, prefix string, pointer reflect.Value) bool {
+	fields := r.componentFields(members, prefix)
+	for i := range fields {
+		f := &fields[i]
+		f.copy(f.in(pointer.UnsafePointer()), r.storedValue(f))
+	}
+	return fields != nil
+}
+
+// EncodeStruct is the reverse of [Record.DecodeStruct]. It sets the properties that differ, with
+// one notice for all.
+func (r *Record) EncodeStruct(members *Struct, prefix string, pointer reflect.Value) bool {
+	type change struct {
+		slot  Slot
+		fresh *value
+	}
+	changes := make([]change, 0, 8)
+	fields := r.componentFields(members, prefix)
+	for i := range fields {
+		f := &fields[i]
+		text, differs, err := r.differsAt(f, f.in(pointer.UnsafePointer()), r.storedValue(f))
+		if err != nil {
+			return false
+		}
+		if !differs {
+			continue
+		}
+		fresh := r.draft(f, text)
+		if fresh == nil {
+			return false
+		}
+		changes = append(changes, change{f.slot, fresh})
+	}
+	changed := make([]string, 0, len(changes))
+	for _, c := range changes {
+		r.journaled(c.slot, func() { r.putValue(c.slot, c.fresh) })
+		changed = r.dropDetails(c.slot, append(changed, r.Table().Name(c.slot)))
+	}
+	r.Notify(changed...)
+	return fields != nil
+}
