@@ -62,7 +62,7 @@ func RegisterTextForm[T any](format func(T) string, parse func(string) (T, error
 	if _, taken := typeForms.LoadOrStore(form.goType, form); taken {
 		panic(fmt.Sprintf("classdef: %v has a text form already", form.goType))
 	}
-	plainKinds.Clear()
+	typeTraits.Clear()
 }
 
 func (p *Property) formOf(t reflect.Type) *textForm {
@@ -116,7 +116,13 @@ func component(vector reflect.Value, i int) reflect.Value {
 // [RGBA], structs of X, Y, Z and W, types with a registered form or with
 // UnmarshalText and either MarshalText or String, and arrays, slices and maps
 // of them all.
-func KindOf(t reflect.Type) (Kind, bool) { return kindOf(t, 0) }
+func KindOf(t reflect.Type) (Kind, bool) {
+	if t == nil {
+		return Untyped, false
+	}
+	traits := traitsOf(t)
+	return traits.kind, traits.hasText
+}
 
 func kindOf(t reflect.Type, depth int) (Kind, bool) {
 	const deepest = 8 // ends the descent into a type that contains itself

@@ -89,8 +89,22 @@ func parseFloat(text string, bits int) (float64, error) {
 	return 0, bad(text, "is not a number")
 }
 
+// isShortWhole reports whether a text is only a few digits, which cast won't take for octal.
+func isShortWhole(text string) bool {
+	for i := range len(text) {
+		if text[i] < '0' || text[i] > '9' {
+			return false
+		}
+	}
+	return len(text) == 1 || len(text) > 1 && len(text) < 19 && text[0] != '0'
+}
+
 // parseWhole returns a whole number's sign and size, and false if it overflows.
 func parseWhole(text string) (negative bool, size uint64, fits bool, doubt error) {
+	if isShortWhole(text) {
+		size, err := cast.ToUint64E(text)
+		return false, size, err == nil, nil
+	}
 	s, doubt := normalise(text)
 	if s == "" {
 		return false, 0, true, doubt

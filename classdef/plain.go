@@ -10,44 +10,45 @@ import (
 	"sync"
 )
 
-// plainKinds has the results of plainKind, by reflect.Type.
-var plainKinds sync.Map
-
-// plainKind returns the kind of a number, a boolean, a string or a vector of floats that has no
-// text form of its own. For any other type it returns Untyped.
-func plainKind(t reflect.Type) Kind {
-	switch t { // the commonest, which can have no form
-	case reflect.TypeFor[float32](), reflect.TypeFor[float64]():
-		return Float
-	case reflect.TypeFor[int]():
-		return Int
-	case reflect.TypeFor[[2]float32](), reflect.TypeFor[[2]float64]():
-		return Vec2
-	case reflect.TypeFor[[3]float32](), reflect.TypeFor[[3]float64]():
-		return Vec3
-	}
-	if known, ok := plainKinds.Load(t); ok {
-		kind, _ := known.(Kind)
-		return kind
-	}
-	kind, ok := KindOf(t)
-	pointer := reflect.PointerTo(t)
-	if !ok || kind > Vec4 || untyped.formOf(t) != nil || pointer.Implements(unmarshalerType) || pointer.Implements(marshalerType) {
-		kind = Untyped
-	}
-	for i := 0; kind >= Vec2 && i < vectorSize(t); i++ {
-		if !component(reflect.Zero(t), i).CanFloat() {
-			kind = Untyped
-		}
-	}
-	plainKinds.Store(t, kind)
-	return kind
+// traits is what is worked out once about a Go type.
+type traits struct {
+	kind    Kind
+	hasText bool
+	// isPlain is true of a number, a boolean, a string or a vector of floats without a text form of its own.
+	isPlain bool
 }
 
-// plainKindFor is plainKind if the property treats the type as its kind does, and else Untyped.
+var typeTraits sync.Map // reflect.Type to traits
+
+func traitsOf(t reflect.Type) traits {
+	switch t { // the commonest, which can have no form
+	case reflect.TypeFor[float32](), reflect.TypeFor[float64]():
+		return traits{Float, true, true}
+	case reflect.TypeFor[int]():
+		return traits{Int, true, true}
+	case reflect.TypeFor[[2]float32](), reflect.TypeFor[[2]float64]():
+		return traits{Vec2, true, true}
+	case reflect.TypeFor[[3]float32](), reflect.TypeFor[[3]float64]():
+		return traits{Vec3, true, true}
+	}
+	stored, _ := typeTraits.Load(t)
+	if known, ok := stored.(traits); ok {
+		return known
+	}
+	kind, hasText := kindOf(t, 0)
+	pointer := reflect.PointerTo(t)
+	isPlain := hasText && kind <= Vec4 && untyped.formOf(t) == nil && !pointer.Implements(unmarshalerType) && !pointer.Implements(marshalerType)
+	for i := range vectorSize(t) {
+		isPlain = isPlain && component(reflect.Zero(t), i).CanFloat()
+	}
+	typeTraits.Store(t, traits{kind, hasText, isPlain})
+	return traits{kind, hasText, isPlain}
+}
+
+// plainKindFor returns the kind of a plain type that the property treats as any would, and else Untyped.
 func (p *Property) plainKindFor(t reflect.Type) Kind {
-	if kind := plainKind(t); p.form == nil && (p.kind == kind || p.kind == Untyped) {
-		return kind
+	if its := traitsOf(t); its.isPlain && p.form == nil && (p.kind == its.kind || p.kind == Untyped) {
+		return its.kind
 	}
 	return Untyped
 }
@@ -107,7 +108,7 @@ func (p *Property) isWithinRange(number reflect.Value) bool {
 
 // encodePlain writes a value, or one that it points to.
 func (p *Property) encodePlain(v reflect.Value) (text string, ok bool) {
-	if v.Kind() == reflect.Pointer && v.Type().Name() == "" {
+	if v.Kind() == reflect.Pointer && v.Type().PkgPath() == "" { // a named pointer may have a form
 		v = v.Elem()
 	}
 	if !v.IsValid() {

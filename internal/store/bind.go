@@ -106,7 +106,9 @@ func (r *Record) afterStruct(s step) *binding {
 
 func (r *Record) newVariable(slot Slot, goType reflect.Type, base int, offset uintptr) (*variable, error) {
 	t := r.Table()
-	v := &variable{name: t.Name(slot), goType: goType, id: idOfType(goType), base: base, offset: offset, size: goType.Size()}
+	v := &variable{name: t.Name(slot), goType: goType, base: base, offset: offset, size: goType.Size()}
+	v.nilPointer = reflect.Zero(reflect.PointerTo(goType)).Interface()
+	v.id = idIn(v.nilPointer)
 	switch p := t.part(slot); {
 	case slot < firstDeclared:
 		return nil, errors.New("it can't be bound, since the level must see each change of it")

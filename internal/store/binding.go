@@ -30,6 +30,8 @@ type variable struct {
 	offset, size uintptr
 	id           typeID
 	goType       reflect.Type
+	// nilPointer is a nil pointer to a goType.
+	nilPointer any
 	name         string
 	// items is set if the variable holds records, and has the names that record gives its members.
 	items  Layout

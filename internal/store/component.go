@@ -10,16 +10,19 @@ import (
 	"github.com/propbag/propbag/internal/xmlsrc"
 )
 
-// draft returns what an entry is to hold for a text, with its conversion to a field's type.
+// draft returns what an entry is to hold for a value: its text, and that converted to a field's type.
 // It returns nil unless [Record.Prepare] would take the text as it is.
-func (r *Record) draft(f *field, text string) *value {
+func (r *Record) draft(f *field, v any) *value {
 	p := r.Table().Property(f.slot)
 	if r.Busy() || r.count >= xmlsrc.MaxAttrs/2 || p != nil && p.Kind() == classdef.List {
 		return nil
 	}
+	text, err := p.Encode(v)
+	if err != nil {
+		return nil
+	}
 	fresh := f.newText(text)
-	result := reflect.NewAt(f.goType, fresh.conversion.result())
-	if p.Decode(text, result.Interface()) != nil || xmlsrc.Storable(text) != nil || r.vet(f.slot, text) != nil {
+	if p.Decode(text, f.pointer(fresh.conversion.result())) != nil || xmlsrc.Storable(text) != nil || r.vet(f.slot, text) != nil {
 		return nil
 	}
 	return &fresh.value
@@ -34,11 +37,9 @@ func (r *Record) Give(name string, v any) (bool, error) {
 		return false, nil
 	}
 	if f := r.field(slot); f != nil && f.access != byReflection {
-		if text, err := t.Property(slot).Encode(v); err == nil {
-			if fresh := r.draft(f, text); fresh != nil {
-				r.putValue(slot, fresh)
-				return true, nil
-			}
+		if fresh := r.draft(f, v); fresh != nil {
+			r.putValue(slot, fresh)
+			return true, nil
 		}
 	}
 	slot, text, err := r.Prepare(name, v)
@@ -86,15 +87,12 @@ func (r *Record) EncodeStruct(members *Struct, prefix string, pointer reflect.Va
 	fields := r.componentFields(members, prefix)
 	for i := range fields {
 		f := &fields[i]
-		text, differs, err := r.differsAt(f, f.in(pointer.UnsafePointer()), r.storedValue(f))
-		if err != nil {
-			return false
-		}
-		if !differs {
+		at := f.in(pointer.UnsafePointer())
+		if f.isEqual(at, r.storedValue(f)) {
 			continue
 		}
-		fresh := r.draft(f, text)
-		if fresh == nil {
+		fresh := r.draft(f, f.pointer(at))
+		if fresh == nil || !f.isSame(at, fresh.find(f.id).result()) { // a text that is rounded may be the stored value's
 			return false
 		}
 		changes = append(changes, change{f.slot, fresh})

@@ -50,6 +50,10 @@ func (r *Record) push(f *field) {
 		f.copy(r.address(f), stored)
 		return
 	}
+	if m := r.warmMirror(f); m != nil && m.isZero {
+		r.variable(f).SetZero()
+		return
+	}
 	if f.items != nil {
 		r.pushItems(f, nil)
 		return
@@ -70,10 +74,20 @@ func (r *Record) push(f *field) {
 }
 
 // PushAll writes every bound variable from its property.
-func (r *Record) PushAll() {
-	fields := r.fields()
-	for i := range fields {
-		r.push(&fields[i])
+func (r *Record) PushAll() { r.pushAll(r.plan()) }
+
+func (r *Record) pushAll(p *plan) {
+	if p.binding == nil {
+		return
+	}
+	bases := r.extra().bases()
+	for i := range p.fields {
+		f := &p.fields[i]
+		if v := r.warmConversion(f); v != nil {
+			f.copy(f.in(bases[f.base]), v.result())
+		} else {
+			r.push(f)
+		}
 	}
 }
 
@@ -81,8 +95,9 @@ func (r *Record) PushAll() {
 // properties and writes the bound variables, and reports whether a reset has more to do for the object.
 func (r *Record) Rewind() bool {
 	r.DropTemporaries()
-	r.PushAll()
-	return r.flags&(hooked|awaited) != 0 || r.plan().refers || HasResetState(r.Self())
+	p := r.plan()
+	r.pushAll(p)
+	return r.flags&(hooked|awaited) != 0 || p.refers || HasResetState(r.Self())
 }
 
 // HasResetState reports whether a game's object has state that it resets by itself.

@@ -14,15 +14,11 @@ import (
 // to the type, which the runtime never frees or moves.
 type typeID uintptr
 
-func idOf[T any]() typeID {
-	var pointer any = (*T)(nil)
-	return *(*typeID)(unsafe.Pointer(&pointer))
-}
+// idIn returns the id of the type that a pointer points to. An interface has the description
+// of its type in its first word, and a pointer in its second.
+func idIn(pointer any) typeID { return *(*typeID)(unsafe.Pointer(&pointer)) }
 
-func idOfType(t reflect.Type) typeID {
-	pointer := reflect.Zero(reflect.PointerTo(t)).Interface()
-	return *(*typeID)(unsafe.Pointer(&pointer))
-}
+func idOf[T any]() typeID { return idIn((*T)(nil)) }
 
 // written returns what a value without a type id is the head of.
 func (v *value) written() *written { return (*written)(unsafe.Pointer(v)) }
@@ -89,18 +85,30 @@ func (v *variable) isSame(a, b address) bool {
 
 // copy copies the value of a variable that is copied as bytes or as a string.
 func (v *variable) copy(to, from address) {
-	if v.access == asString {
+	switch {
+	case v.access == asString:
 		*(*string)(to) = *(*string)(from)
-		return
+	case v.size == 8:
+		*(*[8]byte)(to) = *(*[8]byte)(from)
+	case v.size == 4:
+		*(*[4]byte)(to) = *(*[4]byte)(from)
+	default:
+		copy(unsafe.Slice((*byte)(to), v.size), unsafe.Slice((*byte)(from), v.size))
 	}
-	copy(unsafe.Slice((*byte)(to), v.size), unsafe.Slice((*byte)(from), v.size))
 }
 
 // in returns the variable's address, given its base.
 func (v *variable) in(base address) address { return unsafe.Add(base, v.offset) }
 
+// pointer is [reflect.NewAt] for the variable's type, without its search for the pointer's type.
+func (v *variable) pointer(a address) any {
+	pointer := v.nilPointer
+	(*[2]address)(unsafe.Pointer(&pointer))[1] = a
+	return pointer
+}
+
 // at returns the variable as it stands at an address. That reaches an unexported field too.
-func (v *variable) at(a address) reflect.Value { return reflect.NewAt(v.goType, a).Elem() }
+func (v *variable) at(a address) reflect.Value { return reflect.ValueOf(v.pointer(a)).Elem() }
 
 // in returns the field of an addressable item.
 func (m *Member) in(item reflect.Value) reflect.Value {

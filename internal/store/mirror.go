@@ -14,6 +14,8 @@ import (
 type mirror struct {
 	result reflect.Value
 	err    error
+	// isZero is true of a zero result without an error, such as an empty list.
+	isZero bool
 	// next is the same text's mirror for another type.
 	next *mirror
 }
@@ -37,7 +39,7 @@ func (r *Record) mirror(slot Slot, t reflect.Type) *mirror {
 	}
 	pointer := reflect.New(t)
 	err := r.Table().Property(slot).Decode(text, pointer.Interface())
-	fresh := &converted[mirror]{value{idOf[mirror]()}, mirror{pointer.Elem(), err, cached[mirror](c)}}
+	fresh := &converted[mirror]{value{idOf[mirror]()}, mirror{pointer.Elem(), err, err == nil && pointer.Elem().IsZero(), cached[mirror](c)}}
 	publish(c, text, &fresh.value)
 	return &fresh.result
 }
@@ -45,18 +47,12 @@ func (r *Record) mirror(slot Slot, t reflect.Type) *mirror {
 // storedValue returns where a field's stored value is, in the form of its variable. It returns nil
 // if that takes reflection, or if the text is missing or flawed.
 func (r *Record) storedValue(f *field) address {
+	if v := r.warmConversion(f); v != nil {
+		return v.result()
+	}
 	if f.access == byReflection || f.slot == noSlot {
 		return nil
 	}
-	if c := r.warm(f.slot); c != nil {
-		if v := c.Load().find(f.id); v != nil {
-			return v.result()
-		}
-	}
-	return r.convertStored(f)
-}
-
-func (r *Record) convertStored(f *field) address {
 	c, text := r.resolve(f.slot)
 	if c == nil {
 		return nil
@@ -68,11 +64,22 @@ func (r *Record) convertStored(f *field) address {
 		return nil
 	}
 	fresh := f.newConversion()
-	if r.Table().Property(f.slot).Decode(text, reflect.NewAt(f.goType, fresh.result()).Interface()) != nil {
+	if r.Table().Property(f.slot).Decode(text, f.pointer(fresh.result())) != nil {
 		return nil
 	}
 	publish(c, text, fresh)
 	return fresh.result()
+}
+
+// warmConversion returns the conversion that has a field's [Record.storedValue], if that is at hand.
+func (r *Record) warmConversion(f *field) *value {
+	if f.access == byReflection || f.slot == noSlot {
+		return nil
+	}
+	if c := r.warm(f.slot); c != nil {
+		return c.Load().find(f.id)
+	}
+	return nil
 }
 
 // isAsStored is a quick test that a field's variable has the stored value. If it returns false,
@@ -81,8 +88,16 @@ func (r *Record) isAsStored(f *field) bool {
 	if stored := r.storedValue(f); stored != nil {
 		return f.isSame(r.address(f), stored)
 	}
-	return f.access == byReflection && f.slot != noSlot && f.items == nil && !f.refers &&
-		isSameList(r.variable(f), r.mirror(f.slot, f.goType).result)
+	m := r.warmMirror(f)
+	return m != nil && isSameList(r.variable(f), m.result)
+}
+
+// warmMirror returns a field's mirror if that is at hand, and the field holds no records or objects.
+func (r *Record) warmMirror(f *field) *mirror {
+	if f.slot == noSlot || f.items != nil || f.refers {
+		return nil
+	}
+	return cachedMirror(r.warm(f.slot), f.goType)
 }
 
 // isSameList reports whether two values are slices with equal items that share nothing.
@@ -121,12 +136,11 @@ func (r *Record) decodeStored(slot Slot, variable reflect.Value) error {
 		return nil
 	}
 	m := r.mirror(slot, t)
-	if m.result.IsZero() || flat(t) {
-		variable.Set(m.result)
-		return m.err
+	if text, has := r.Stored(slot); has && !m.isZero && !flat(t) {
+		return r.Table().Property(slot).Decode(text, variable.Addr().Interface())
 	}
-	text, _ := r.Stored(slot)
-	return r.Table().Property(slot).Decode(text, variable.Addr().Interface())
+	variable.Set(m.result)
+	return m.err
 }
 
 // Differs returns a variable's text, and whether as a typed value it differs
@@ -144,15 +158,14 @@ func (r *Record) Differs(slot Slot, variable reflect.Value) (text string, differ
 
 // differsAt is [Record.Differs] for a value of a field's type, given the [Record.storedValue].
 func (r *Record) differsAt(f *field, at, stored address) (text string, differs bool, err error) {
-	if f.isSame(at, stored) {
+	if f.isEqual(at, stored) {
 		return "", false, nil
 	}
-	now, before := reflect.NewAt(f.goType, at), reflect.NewAt(f.goType, stored)
-	if now.Elem().Equal(before.Elem()) { // as zero and minus zero are
-		return "", false, nil
-	}
-	return differsAsText(r.Table().Property(f.slot), now.Interface(), before.Interface())
+	return differsAsText(r.Table().Property(f.slot), f.pointer(at), f.pointer(stored))
 }
+
+// isEqual is [variable.isSame], for which zero and minus zero are equal too.
+func (v *variable) isEqual(a, b address) bool { return v.isSame(a, b) || v.at(a).Equal(v.at(b)) }
 
 // differsAsText returns a value's text, and whether the stored value has another. Unequal values
 // may have the same, as when they are rounded.

@@ -99,6 +99,9 @@ func legal(r rune) bool {
 
 // Storable returns an error if no XML file can hold text.
 func Storable(text string) error {
+	for text != "" && text[0] >= ' ' && text[0] < utf8.RuneSelf {
+		text = text[1:]
+	}
 	if !utf8.ValidString(text) {
 		return errors.New("the text is not valid UTF-8")
 	}
