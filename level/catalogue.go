@@ -139,7 +139,7 @@ func (l *Level) followCatalogues() bool {
 		return false
 	}
 	l.followedRevisions = revisions
-	l.links.doubt = doubtAll
+	l.holders.DoubtAll()
 	l.relink()
 	l.warnOfAllLinks()
 	l.warnings.FollowReload()

@@ -44,7 +44,7 @@ type Level struct {
 	warnings     *ledger.Ledger
 	replication  replica.Log
 	pins         refs.Pins
-	links        links
+	holders      refs.Holders
 	nonces       nonces
 	runningHooks store.RunningHooks
 	// opening is set while the level is first loaded as a catalogue.

@@ -2,7 +2,6 @@ package level
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/internal/refs"
@@ -10,93 +9,23 @@ import (
 	"github.com/propbag/propbag/internal/tree"
 )
 
-// links keeps the bound fields that hold objects on what their references give.
-type links struct {
-	// holders has the objects with such fields, in the order in which they were first written.
-	holders []*store.Record
-	isKnown map[*store.Record]bool
-	doubt   doubt
-}
-
-// doubt says which references may give other objects than at the last [Level.relink].
-type doubt uint8
-
-const (
-	doubtNone doubt = iota
-	// doubtPlaces spares those that are the name of an object which is still there.
-	doubtPlaces
-	doubtAll
-)
-
-func (k *links) observe(e tree.Event) {
-	switch e.Kind {
-	case tree.Stored:
-		if e.Slot == store.NameSlot {
-			k.doubt = doubtAll
-		}
-	case tree.Linked, tree.RemovedOrReturned:
-		k.doubt = max(k.doubt, doubtPlaces)
-		if len(k.holders) > 0 && tree.Current.Has(e.Node) && hasNames(e.Node) { // a namesake may have come nearer
-			k.doubt = doubtAll
-		}
-	case tree.Edited, tree.Spawned, tree.Released, tree.Rebound:
-	default:
-		k.doubt = doubtAll
-	}
-}
-
-func hasNames(top *node) bool {
-	for n := range top.Walk(0) {
-		if tree.Name(n) != "" {
-			return true
-		}
-	}
-	return false
-}
-
 // relink follows a change of names or structure, before the game hears of it.
-func (l *Level) relink() {
-	k := &l.links
-	extent := k.doubt
-	if extent == doubtNone {
-		return
-	}
-	k.doubt = doubtNone
-	isCertain := func(text string, target *store.Record) bool {
-		if extent == doubtAll || target == nil || target.Node() == nil {
-			return false
-		}
-		return tree.Current.Has(target.Node()) && tree.Name(target.Node()) == text
-	}
-	for _, r := range l.currentHolders() {
-		r.Relink(isCertain)
-	}
-}
+func (l *Level) relink() { l.holders.Relink(&l.pins, l.isCurrent) }
 
 // pinAssigned stores the objects that the game has assigned to fields, while they still have addresses.
 func (l *Level) pinAssigned() {
-	l.links.doubt = max(l.links.doubt, doubtPlaces)
+	l.holders.DoubtAssignments()
 	l.relink()
 }
 
-// currentHolders forgets the holders that have been removed, whose fields are written
-// when they return. The list is the caller's, since a listener may spawn more.
-func (l *Level) currentHolders() []*store.Record {
-	k := &l.links
-	k.holders = slices.DeleteFunc(k.holders, func(r *store.Record) bool {
-		h, hosted := r.Table().Host.(*host)
-		isGone := !hosted || h.level != l || r.Node() == nil || !tree.Current.Has(r.Node())
-		if isGone {
-			delete(k.isKnown, r)
-		}
-		return isGone
-	})
-	return slices.Clone(k.holders)
+func (l *Level) isCurrent(r *store.Record) bool {
+	h, hosted := r.Table().Host.(*host)
+	return hosted && h.level == l && r.Node() != nil && tree.Current.Has(r.Node())
 }
 
 // warnOfLinks passes over a reference to an object that play has removed, which is no mistake.
 func (l *Level) warnOfLinks(r *store.Record) {
-	if !l.links.isKnown[r] {
+	if !l.holders.Has(r) || !l.isCurrent(r) {
 		return
 	}
 	r.WarnOfLinks(func(property, text string) bool {
@@ -108,20 +37,12 @@ func (l *Level) warnOfLinks(r *store.Record) {
 }
 
 func (l *Level) warnOfAllLinks() {
-	for _, r := range l.currentHolders() {
+	for _, r := range l.holders.Current(l.isCurrent) {
 		l.warnOfLinks(r)
 	}
 }
 
-func (h *host) NoteLinks(r *store.Record) {
-	k := &h.level.links
-	if k.isKnown == nil {
-		k.isKnown = map[*store.Record]bool{}
-	}
-	if !k.isKnown[r] {
-		k.isKnown[r], k.holders = true, append(k.holders, r)
-	}
-}
+func (h *host) NoteLinks(r *store.Record) { h.level.holders.Note(r) }
 
 func (h *host) InCatalogue(p *classdef.Property) bool { return h.scene.loader.CatalogueOf(p) != nil }
 

@@ -147,8 +147,8 @@ func (l *Level) runHooks(nodes []*node, first func(*store.Record), cause func(*n
 		n.Rec.PushAll()
 	}
 	l.relink()
-	for i := 0; i < len(nodes) && len(l.links.holders) > 0; i++ {
-		l.warnOfLinks(nodes[i].Rec)
+	for _, n := range nodes {
+		l.warnOfLinks(n.Rec)
 	}
 	t := l.tree
 	revision := t.Revision()

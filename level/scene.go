@@ -86,7 +86,7 @@ func (l *Level) observer(s *scene) func(tree.Event) {
 	return func(e tree.Event) {
 		l.replication.Observe(e)
 		l.pins.Observe(e)
-		l.links.observe(e)
+		l.holders.Observe(e)
 		if e.ChangesBlueprint() {
 			l.revisions++
 		}

@@ -42,6 +42,15 @@ func declareActor(d *classdef.Builder) {
 	}
 }
 
+// unboundActor is as large as an actor, and its fields are no properties.
+type unboundActor actor
+
+func newUnboundActor() *unboundActor {
+	a := new(unboundActor)
+	a.Init("actor", declareActor)
+	return a
+}
+
 // bindingWays has a factory for each way of binding. The first is the one that the manual recommends.
 var bindingWays = []struct {
 	name   string
@@ -90,7 +99,7 @@ func (b *bench) actorLevel(actors int) (folder string) {
 	return b.folderOf(map[string]string{levelFile: underRoot(g.out.String()), classFile: classes.String(), templatesFile: "<templates/>"})
 }
 
-// actorSum adds up the actors' fields, or their properties if they are plain bags.
+// actorSum adds up the actors' fields, or their properties if those are not bound.
 func actorSum(lvl *level.Level) (sum float64) {
 	for o := range lvl.Children(lvl.Root()) {
 		var s actorState
@@ -119,7 +128,8 @@ func measureBoundFields(b *bench) {
 		types := registryOf(way.create)
 		s := b.compare(
 			loadingActors(way.name, folder, types),
-			loadingActors("unbound", folder, new(level.Registry)),
+			loadingActors("unbound", folder, registryOf(newUnboundActor)),
+			loadingActors("plain bags", folder, new(level.Registry)),
 			side{"reset", func(w stopwatch) sample {
 				lvl := loadAs(folder, types)
 				return w.once(lvl.Reset).giving(actorSum(lvl))
@@ -130,11 +140,12 @@ func measureBoundFields(b *bench) {
 			}},
 		)
 		what := grouped(actors) + " objects with 8 fields bound by `" + way.name + "`"
-		b.within("load of "+what, s[0], "plain bags", s[1], 3)
+		b.within("load of "+what, s[0], "the same struct, unbound", s[1], 3)
+		b.faster("the same", s[0], "plain bags", s[2], 0)
 		heap := retained(func() *level.Level { return loadAs(folder, types) }).per(actors).cost
 		above := heap - float64(reflect.TypeFor[actor]().Size())
 		b.row(comparisonTable, target{"at most 300 B", above <= 300}, "their heap above the struct, with the source", size(above), "", "")
-		b.within("their reset, unchanged", s[2], "their load", s[0], 0.1)
-		b.faster("their save, unchanged", s[3], "their load", s[0], 0)
+		b.within("their reset, unchanged", s[3], "their load", s[0], 0.1)
+		b.faster("their save, unchanged", s[4], "their load", s[0], 0)
 	}
 }

@@ -115,6 +115,24 @@ func (m *Member) in(item reflect.Value) reflect.Value {
 	return reflect.NewAt(m.Type, unsafe.Add(item.Addr().UnsafePointer(), m.Offset)).Elem()
 }
 
+// Watch is a variable that holds an object, with what it held once.
+type Watch struct {
+	Holder *Record
+	at     *address
+	was    address
+}
+
+func (r *Record) watch(f *field) Watch {
+	at := (*address)(r.address(f))
+	if f.goType.Kind() == reflect.Interface {
+		at = &(*[2]address)(r.address(f))[1]
+	}
+	return Watch{r, at, *at}
+}
+
+// IsAssigned reports whether the variable holds something else now.
+func (w *Watch) IsAssigned() bool { return *w.at != w.was }
+
 // Location is where a variable or a struct is.
 type Location struct {
 	base   address

@@ -35,6 +35,9 @@ func (r *Record) hold(name string, target *Record) {
 	if slot, ok := r.Table().Lookup(name); ok {
 		now.text, _ = r.Stored(slot)
 	}
+	if _, linker := r.referrer(); linker != nil {
+		linker.NoteLinks(r)
+	}
 	e := r.rare()
 	if now == (held{}) {
 		delete(e.held, name)
@@ -168,6 +171,24 @@ func (r *Record) Relink(isCertain func(text string, target *Record) bool) {
 			r.followAgain(f)
 		}
 	}
+}
+
+// AppendWatches appends a watch for each variable that holds an object, if isSettled is true of them
+// all. Otherwise it returns the list as it was, and false. The items of a collection can't be watched.
+func (r *Record) AppendWatches(watches []Watch, isSettled func(property, text string, target *Record) bool) ([]Watch, bool) {
+	before, fields := len(watches), r.fields()
+	for i := range fields {
+		f := &fields[i]
+		if !f.refers {
+			continue
+		}
+		last := r.heldFor(f.name)
+		if f.items != nil || targetIn(r.variable(f)) != last.target || !isSettled(f.name, last.text, last.target) {
+			return watches[:before], false
+		}
+		watches = append(watches, r.watch(f))
+	}
+	return watches, true
 }
 
 // followPins follows a Set of objects, which may have given a reference another under the same text.
