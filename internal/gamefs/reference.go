@@ -37,7 +37,7 @@ func (g *FS) Resolve(from, reference string, mounts map[string]string) (string, 
 		name = g.respell(folder, path.Clean(rest))
 	}
 	if !slices.ContainsFunc(bounds, func(bound string) bool { return g.within(bound, name) }) {
-		return "", errors.New("its path leads out of the game's files")
+		return "", errOutside
 	}
 	if !g.isFile(name) {
 		return name, fs.ErrNotExist

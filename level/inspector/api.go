@@ -33,6 +33,9 @@ var verbs = map[string]func(body []byte) (call, error){
 	"locate":      verb((*session).locate),
 	"prefab":      verb((*session).prefab),
 	"sync":        verb((*session).sync),
+	"drawing":     verb((*session).drawing),
+	"tiles":       verb((*session).tiles),
+	"images":      verb((*session).images),
 	"set":         verb((*session).set),
 	"unset":       verb((*session).unset),
 	"inherit":     verb((*session).inherit),
@@ -167,6 +170,9 @@ func (in *Inspector) await(r *http.Request, since time.Time, work func() (any, e
 	})
 	if err != nil {
 		return nil, err
+	}
+	if rest, ok := answer.(unfinished); ok && outcome == nil {
+		rest.finish()
 	}
 	return answer, outcome
 }

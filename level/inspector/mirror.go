@@ -2,9 +2,11 @@ package inspector
 
 import (
 	"hash/maphash"
+	"reflect"
 	"time"
 
 	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/internal/drawing"
 	"github.com/propbag/propbag/level"
 )
 
@@ -26,6 +28,7 @@ type mirror struct {
 	ids   int
 	// changes counts what the level has told of.
 	changes int
+	scenery *scenery
 
 	revision int
 	order    []*entry
@@ -58,6 +61,8 @@ type row struct {
 	InPrefab bool   `json:"inPrefab,omitempty"`
 	Spawned  bool   `json:"spawned,omitempty"`
 	Shape    *shape `json:"shape,omitempty"`
+	// Art is how its format draws it.
+	Art *drawing.Look `json:"art,omitempty"`
 }
 
 // outline is every id in document order, and each one's parent. It never changes.
@@ -72,10 +77,12 @@ type delta struct {
 	Rows     []row    `json:"rows,omitempty"`
 	// More is true while some objects have not been read yet.
 	More bool `json:"more,omitempty"`
+	// Loads changes with each reload, after which tile layers may have other tiles.
+	Loads int `json:"loads"`
 }
 
 func newMirror(lvl *level.Level) *mirror {
-	return &mirror{level: lvl, byBag: map[*bag.Bag]*entry{}, byID: map[int]*entry{}, seed: maphash.MakeSeed()}
+	return &mirror{level: lvl, scenery: newScenery(lvl), byBag: map[*bag.Bag]*entry{}, byID: map[int]*entry{}, seed: maphash.MakeSeed()}
 }
 
 func (m *mirror) detach() {
@@ -135,6 +142,11 @@ func (m *mirror) refresh(watched []int) {
 	if start := time.Now(); m.tree == nil || m.outdated && !start.Before(m.rested) {
 		m.arrange()
 		m.rested = start.Add(restFactor * time.Since(start))
+	}
+	if m.scenery.follow() {
+		for _, e := range m.order {
+			m.enqueue(e)
+		}
 	}
 	for _, id := range watched {
 		if e := m.byID[id]; e != nil {
@@ -196,15 +208,17 @@ func (m *mirror) read(e *entry) {
 	l := lookOf(bag.List(e.object))
 	class := e.object.Properties().Class().Name()
 	sum := l.sum(m.seed)
-	if e.stamp != 0 && sum == e.sum && class == e.row.Class && !e.row.Spawned {
+	art := m.scenery.artOf(e.object)
+	isSame := e.stamp != 0 && sum == e.sum && class == e.row.Class && reflect.DeepEqual(art, e.row.Art)
+	if isSame && !e.row.Spawned {
 		return
 	}
-	next := row{e.row.ID, class, l[nameRole].text, l[templateRole].text, e.row.InPrefab, e.row.Spawned, shapeOf(m.level, e.object, &l)}
+	next := row{e.row.ID, class, l[nameRole].text, l[templateRole].text, e.row.InPrefab, e.row.Spawned, shapeOf(m.level, e.object, &l, art), art}
 	if e.stamp == 0 || e.row.Spawned { // a commit takes a spawned object into the blueprint
 		info := m.level.Info(e.object)
 		next.InPrefab, next.Spawned = info.InPrefab, info.Spawned
 	}
-	if e.stamp == 0 || sum != e.sum || class != e.row.Class || next.Spawned != e.row.Spawned {
+	if !isSame || next.Spawned != e.row.Spawned {
 		if e.stamp != 0 {
 			m.enqueue(e) // what has moved will likely move again
 		}
@@ -213,7 +227,7 @@ func (m *mirror) read(e *entry) {
 }
 
 func (m *mirror) since(revision int) delta {
-	d := delta{Revision: m.revision}
+	d := delta{Revision: m.revision, Loads: m.scenery.loads}
 	if m.arranged > revision {
 		d.Tree = m.tree
 	} else if m.stamped <= revision && len(m.pending) == 0 {

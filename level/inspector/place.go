@@ -31,7 +31,7 @@ func (s *session) place(request placeRequest) (status, error) {
 			if err != nil {
 				return err
 			}
-			if err := r.placeAt(o, lookOf(bag.List(o)), p.Position); err != nil {
+			if err := r.placeAt(o, placingOf(o, bag.List(o)), p.Position); err != nil {
 				return err
 			}
 		}
@@ -67,12 +67,12 @@ func (s *session) shift(request shiftRequest) (status, error) {
 }
 
 func (r *retouch) shift(o level.Object, by vector) error {
-	l := lookOf(bag.List(o))
+	l := placingOf(o, bag.List(o))
 	if l.axes()[0] == nil && by != (vector{}) {
 		if err := r.givePosition(o); err != nil {
 			return err
 		}
-		l = lookOf(bag.List(o))
+		l = placingOf(o, bag.List(o))
 	}
 	var to destination
 	for i, c := range l.axes() {
@@ -131,7 +131,7 @@ func (r *retouch) placeAt(o level.Object, l look, to destination) error {
 // canHavePosition reports whether a position may be added to an object that has none.
 func (s *session) canHavePosition(o level.Object) bool {
 	builtins, _ := s.level.Builtins(s.level.Root())
-	l := lookOf(bag.List(o))
+	l := placingOf(o, bag.List(o))
 	hasSome := l[positionRole].name+l[xRole].name+l[yRole].name+l[columnRole].name+l[rowRole].name != ""
 	return !hasSome && s.level.Parent(o) != nil && s.level.Info(o).Open && !slices.Contains(builtins, o.Properties().Class().Name())
 }

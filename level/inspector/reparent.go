@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/propbag/propbag/internal/drawing"
 	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/level"
 )
@@ -14,6 +15,16 @@ type ancestry struct {
 	frame
 	// rotation is the nearest property that turns it, as a model for one that must be added.
 	rotation field
+	// offset is that of the layers above, in pixels, until a layer of objects tells what that is in their terms.
+	offset [2]float64
+}
+
+func (a *ancestry) addOffset(art *drawing.Look) {
+	a.offset = [2]float64{a.offset[0] + art.Offset[0], a.offset[1] + art.Offset[1]}
+	if art.Plane != nil {
+		x, y := art.Plane.Unproject(a.offset)
+		a.frame, a.offset = a.child(&shape{Position: [3]float64{x, 0, y}}), [2]float64{}
+	}
 }
 
 func (s *session) ancestryOf(o level.Object) ancestry {
@@ -21,7 +32,11 @@ func (s *session) ancestryOf(o level.Object) ancestry {
 		return ancestry{frame: worldFrame}
 	}
 	a, l := s.ancestryOf(s.level.Parent(o)), lookOf(s.designed(o))
-	a.frame = a.child(shapeOf(s.level, o, &l))
+	art := s.mirror.scenery.artOf(o)
+	a.frame = a.child(shapeOf(s.level, o, &l, art))
+	if art != nil {
+		a.addOffset(art)
+	}
 	if l[rotationRole].numbers() != nil {
 		a.rotation = l[rotationRole]
 	}
@@ -34,7 +49,7 @@ func (r *retouch) keepInPlace(o level.Object, from, to ancestry) error {
 		return nil
 	}
 	s := r.session
-	l := lookOf(s.designed(o))
+	l := placingOf(o, s.designed(o))
 	if l.shape() == nil && prefab.IsInstance(o.Properties().Class().Name()) && s.canHavePosition(o) {
 		if err := r.givePosition(o); err != nil {
 			return err

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/internal/drawing"
 	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/level"
 )
@@ -109,8 +110,26 @@ func (l *look) axes() [3]*coordinate {
 	return [3]*coordinate{}
 }
 
-// shapeOf returns the shape of an object that has a look, or nil.
-func shapeOf(lvl *level.Level, o level.Object, l *look) *shape {
+// keepToMap leaves an object of a map to its x and y, whatever else the designer has called its properties.
+func (l *look) keepToMap() { l[positionRole], l[zRole] = field{}, field{} }
+
+// placingOf returns the look by which some values of an object place it.
+func placingOf(o level.Object, values iter.Seq[bag.Value]) look {
+	l := lookOf(values)
+	if artistOf(o) != nil {
+		l.keepToMap()
+	}
+	return l
+}
+
+// shapeOf returns the shape of an object that has a look and perhaps art, or nil.
+func shapeOf(lvl *level.Level, o level.Object, l *look, art *drawing.Look) *shape {
+	if art != nil && art.Kind.IsLayer() {
+		return nil
+	}
+	if art != nil {
+		l.keepToMap()
+	}
 	s := l.shape()
 	if s != nil && isPinned(lvl, o) {
 		return &shape{Flat: s.Flat, Pinned: true}

@@ -46,6 +46,7 @@ func (f format) Decode(src *level.Source) (*level.Document, error) {
 		return nil, err
 	}
 	doc := &level.Document{Root: root.element, ClassesAreComplete: true, Vet: r.vet, Complete: r.complete, Rewrite: r.rewrite}
+	doc.Root.Native = r.newArtist()
 	r.declare(doc)
 	for _, part := range r.files[1:] {
 		doc.Parts = append(doc.Parts, part.Source)

@@ -22,6 +22,7 @@ func (r *reader) root(n *node) *level.Element {
 		children := r.layers(n, "tileset", "editorsettings")
 		e := r.mapElement(n) // after the layers, whose templates may add tilesets
 		e.Children, e.Native = children, r.cellPalette
+		r.cellPalette.artist = r.newArtist(n)
 		return e
 	case "tileset":
 		return r.tilesetElement(n)

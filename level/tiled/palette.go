@@ -38,12 +38,15 @@ type describedTile struct {
 
 // lazyPalette is the [level.Element.Native] of a map and of its layers. Most loads
 // ask for no cells, and so don't pay for the values of every tile.
-type lazyPalette struct{ get func() *palette }
+type lazyPalette struct {
+	get func() *palette
+	*artist
+}
 
 // newLazyPalette keeps of the reader only what tiles need.
 func (r *reader) newLazyPalette() *lazyPalette {
 	src, ranges, types := r.main.Source, r.ranges, r.types
-	return &lazyPalette{sync.OnceValue(func() *palette {
+	return &lazyPalette{get: sync.OnceValue(func() *palette {
 		tiles := newReader(src)
 		tiles.types = types
 		return tiles.palette(ranges)

@@ -4,6 +4,7 @@ import './actions.js';
 import './layout.js';
 import './notices.js';
 import './tree.js';
+import './undrawn.js';
 import './view.js';
 import {call, setLink, writes} from './api.js';
 import {$, icon, plural, setText} from './dom.js';

@@ -7,11 +7,13 @@ export const model = {
   status: {},
   schema: {classes: [], templates: []},
   loading: true,
+  loads: 0, // changes with each reload
 };
 
 const events = new EventTarget();
 
-// Events: "tree" (its form), "rows" (some nodes' values), "selection", "status", "frame", "reveal", "theme".
+// Events: "tree" (its form), "rows" (some nodes' values), "selection", "status", "frame", "reveal", "theme",
+// "reload", "visibility" (what is hidden or locked), "art" (an image or a layer's tiles have arrived).
 export const on = (type, listener) => events.addEventListener(type, e => listener(e.detail));
 export const emit = (type, detail) => events.dispatchEvent(new CustomEvent(type, {detail}));
 
@@ -52,7 +54,9 @@ export function toggle(id) {
 let outline = {ids: [], parents: []};
 
 // absorb takes in an answer to "sync".
-export function absorb({tree, rows = [], more = false}) {
+export function absorb({tree, rows = [], more = false, loads}) {
+  const reloaded = loads !== model.loads;
+  model.loads = loads;
   let arrived = false;
   const changed = rows.map(row => {
     let node = model.byId.get(row.id);
@@ -61,8 +65,8 @@ export function absorb({tree, rows = [], more = false}) {
       model.byId.set(row.id, node);
       arrived = true;
     }
-    const {name = '', template = '', inPrefab = false, spawned = false, shape = null} = row;
-    return Object.assign(node, {class: row.class, name, template, inPrefab, spawned, shape});
+    const {name = '', template = '', inPrefab = false, spawned = false, shape = null, art = null} = row;
+    return Object.assign(node, {class: row.class, name, template, inPrefab, spawned, shape, art});
   });
   outline = tree ?? outline;
   if (model.loading && more) return;
@@ -72,6 +76,7 @@ export function absorb({tree, rows = [], more = false}) {
   } else if (changed.length) {
     emit('rows', changed.filter(node => node.listed));
   }
+  if (reloaded) emit('reload');
 }
 
 function arrange() {

@@ -8,8 +8,9 @@ import {snapped, tidy} from './numbers.js';
 import {settings, touch} from './stage.js';
 
 // carriers returns the nodes whose positions change when a node moves. An instance can be
-// given a position, and another node without one moves by its children.
+// given a position, and another node without one moves by its children. A locked one stays.
 function carriers(node) {
+  if (node.locked) return [];
   if (node.shape?.pinned) return [node.parent];
   return node.shape || node.class === 'instance' ? [node] : node.children.flatMap(carriers);
 }

@@ -1,7 +1,8 @@
 // Draws the view. A camera is the point u v at the middle of a canvas of width by
 // height pixels, and zoom pixels to a unit.
 
-import {colorOf, labelOf} from './model.js';
+import {traceArt} from './art.js';
+import {colorOf, isNamed, labelOf} from './model.js';
 import {roundAbove, tidy} from './numbers.js';
 
 const font = '11px system-ui, sans-serif';
@@ -47,18 +48,26 @@ export function paintRulers(context, camera, colors, side) {
   context.globalAlpha = 1;
 }
 
-function trace(context, camera, {figure, shape}, radius) {
+// onScreen is the canvas transform from the pixels of a node's art to those of the view.
+export function onScreen(camera, {toPlane: [a, b, c, d, u, v]}) {
+  const {zoom} = camera;
+  return [a * zoom, b * zoom, c * zoom, d * zoom, screenX(camera, u), screenY(camera, v)];
+}
+
+export function trace(context, camera, node, radius) {
+  const {figure, shape, art} = node;
   let x = screenX(camera, figure.u), y = screenY(camera, figure.v);
   const {zoom} = camera;
   context.beginPath();
-  if (shape.round || !figure.edges?.length) return context.arc(x, y, Math.max(figure.w * zoom, radius), 0, 2 * Math.PI);
+  if (art && figure.edges) return traceArt(context, onScreen(camera, node), node);
+  if (shape?.round && !art || !figure.edges?.length) return context.arc(x, y, Math.max(figure.w * zoom, radius), 0, 2 * Math.PI);
   for (const [u, v] of figure.edges) [x, y] = [x - u * zoom, y - v * zoom];
   for (const sign of [2, -2]) for (const [u, v] of figure.edges) context.lineTo(x += sign * u * zoom, y += sign * v * zoom);
   context.closePath();
 }
 
 // A pivot is a point that only holds other objects.
-export const isPivot = node => !node.figure.edges && !node.shape.color && node.children.length > 0;
+export const isPivot = node => !node.art && !node.figure.edges && !node.shape.color && node.children.length > 0;
 
 export function paintNodes(context, camera, colors, nodes) {
   const seen = nodes.filter(node => inSight(camera, node.figure)), crowded = seen.length > 1500;
@@ -73,6 +82,9 @@ export function paintNodes(context, camera, colors, nodes) {
       if (crowded) continue;
       context.fillRect(x - dot - 1, y - 0.5, 2 * dot + 2, 1);
       context.fillRect(x - 0.5, y - dot - 1, 1, 2 * dot + 2);
+    } else if (node.children[0]?.art) { // an instance of a map, which shows through
+      trace(context, camera, node, dot);
+      context.stroke();
     } else if ((figure.edges ? crowded : points > 3000) && w < 2.5 && h < 2.5) {
       if (!node.shape.color) context.globalAlpha = 0.4;
       context.fillRect(x - Math.max(w, 0.75), y - Math.max(h, 0.75), 2 * Math.max(w, 0.75), 2 * Math.max(h, 0.75));
@@ -88,8 +100,15 @@ export function paintNodes(context, camera, colors, nodes) {
     trace(context, camera, node, dot);
     context.stroke();
   }
+}
+
+// paintLabels names the nodes in sight, if they are few.
+export function paintLabels(context, camera, colors, nodes) {
+  const seen = nodes.filter(node => inSight(camera, node.figure));
+  if (seen.length > 300) return;
+  const isTold = node => node.art ? isNamed(node) : node.name && !isPivot(node);
   const taken = seen.map(node => areaOf(camera, node.figure)).filter(area => area.w < 20 && area.h < 20);
-  for (const node of seen.toReversed()) if (node.name && node.parent && !isPivot(node)) paintLabel(context, camera, colors, node, taken);
+  for (const node of seen.toReversed()) if (node.parent && isTold(node)) paintLabel(context, camera, colors, node, taken);
 }
 
 function areaOf(camera, {u, v, w, h}) {

@@ -1,10 +1,13 @@
 // The view's camera and picture. A picture that takes long to paint is kept, and
 // only shifted while the user pans, zooms or drags.
 
+import {hitOf, isLayer} from './art.js';
 import {$, perFrame} from './dom.js';
 import {boundsOf, covers, extentOf, inPaintOrder, project, solidSides} from './geometry.js';
-import {model, selected} from './model.js';
-import {isPivot, paintGrid, paintMarks, paintNodes, paintRulers, screenX, screenY} from './paint.js';
+import {model, on, selected} from './model.js';
+import {isPivot, paintGrid, paintLabels, paintMarks, paintNodes, paintRulers, screenX, screenY} from './paint.js';
+import {inSceneOrder, paintScene} from './scene.js';
+import {inherit} from './visibility.js';
 
 export const camera = {u: 0, v: 0, zoom: 20, width: 1, height: 1};
 export const settings = {side: solidSides[0], sizeUnit: 1, corner: false};
@@ -12,7 +15,8 @@ export const marks = {hovered: null, band: null};
 
 const canvas = $('view'), kept = document.createElement('canvas');
 
-let drawn = []; // the nodes that have figures
+let scene = [], plain = []; // the shown nodes that a format draws, and the others that have figures
+let drawn = []; // those of both that are no layers
 let sorted = false, keptCamera = null, stale = true, cost = 0, painted = 0, touched = 0, timer;
 
 function surface(element) {
@@ -26,10 +30,17 @@ function surface(element) {
 
 function repaint(colors) {
   const start = performance.now();
-  if (!sorted) drawn = inPaintOrder(model.nodes.filter(node => node.figure));
-  paintNodes(surface(kept), camera, colors, drawn);
-  [sorted, stale, keptCamera, painted] = [true, false, {...camera}, performance.now()];
-  cost = drawn.length > 3000 ? painted - start : 0;
+  if (!sorted) {
+    scene = inSceneOrder(model.nodes[0]);
+    plain = inPaintOrder(model.nodes.filter(node => node.figure && !node.art && !node.hidden));
+    drawn = [...scene.filter(node => node.figure && !isLayer(node)), ...plain];
+  }
+  const context = surface(kept), work = paintScene(context, camera, scene);
+  paintNodes(context, camera, colors, plain);
+  paintLabels(context, camera, colors, drawn);
+  [sorted, stale, keptCamera, painted] = [true, work.unfinished, {...camera}, performance.now()];
+  cost = drawn.length + work.pieces > 3000 ? painted - start - work.spent : 0;
+  if (stale) draw();
 }
 
 export const draw = perFrame(() => {
@@ -47,7 +58,7 @@ export const draw = perFrame(() => {
   context.drawImage(kept, screenX(camera, keptCamera.u) - width / 2, screenY(camera, keptCamera.v) - height / 2, width, height);
   paintMarks(context, camera, colors, {...marks, selection: selected()});
   paintRulers(context, camera, colors, settings.side);
-  if (!drawn.length && !model.loading) {
+  if (!drawn.length && !model.loading && !model.nodes.some(node => node.figure)) {
     Object.assign(context, {fillStyle: colors.ink, font: '13px system-ui, sans-serif', textAlign: 'center'});
     context.fillText('No object has a position to draw.', camera.width / 2, camera.height / 2 - 10);
   }
@@ -74,8 +85,12 @@ export function* below(node) {
 
 // place works out again where some nodes are, and all below them.
 export function place(nodes = model.nodes) {
-  if (nodes === model.nodes) for (const node of nodes) project(node, settings);
-  else for (const top of nodes) for (const node of below(top)) project(node, settings);
+  const update = node => {
+    inherit(node);
+    project(node, settings);
+  };
+  if (nodes === model.nodes) nodes.forEach(update);
+  else for (const top of nodes) for (const node of below(top)) update(node);
   sorted = false;
   redraw();
 }
@@ -85,7 +100,7 @@ const measure = () => Object.assign(camera, {width: Math.max(canvas.clientWidth,
 export const clampZoom = zoom => Math.max(1e-6, Math.min(zoom, 1e6));
 
 export function frame(nodes) {
-  const bounds = boundsOf(nodes);
+  const bounds = boundsOf(nodes.filter(node => !node.hidden)) ?? boundsOf(nodes);
   if (!bounds) return;
   measure(); // a page in the background has not been told its size
   const {left, right, top, bottom} = bounds, u = (left + right) / 2, v = (top + bottom) / 2;
@@ -100,11 +115,27 @@ export function pointAt({clientX, clientY}) {
   return {u: camera.u + (clientX - box.left - camera.width / 2) / camera.zoom, v: camera.v + (clientY - box.top - camera.height / 2) / camera.zoom};
 }
 
-// nodesAt returns the nodes under a point, the smallest first.
+// nodesAt returns the nodes that can be picked at a point, the smallest first. After those
+// come the ones that a picture covers there, and last the pictures that are transparent there.
 export function nodesAt({u, v}) {
   const slack = node => (node.figure.edges ? 2 : isPivot(node) ? 3 : 6) / camera.zoom;
-  return drawn.filter(node => node.figure && covers(node, u, v, slack(node))).reverse().sort((a, b) => extentOf(a) - extentOf(b));
+  const near = drawn.filter(node => node.figure && !node.locked && covers(node, u, v, slack(node))).reverse();
+  const visible = [], covered = [], clear = [];
+  let isCovered = false;
+  for (const node of near) {
+    const hit = node.art && node.figure.edges ? hitOf(node, u, v, slack(node)) : 'shape';
+    if (hit === 'clear') clear.push(node);
+    else if (hit) (isCovered ? covered : visible).push(node);
+    isCovered ||= hit === 'opaque';
+  }
+  return [...visible.sort((a, b) => extentOf(a) - extentOf(b)), ...covered, ...clear];
 }
+
+// isSettled is true once the picture has all that has arrived.
+export const isSettled = () => !stale;
+
+on('visibility', () => place());
+on('art', ({resized}) => resized ? place() : redraw());
 
 new ResizeObserver(() => {
   measure();

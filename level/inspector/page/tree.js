@@ -4,6 +4,7 @@ import {call, write} from './api.js';
 import {$, complain, h, icon, perFrame, plural, setText} from './dom.js';
 import {colorOf, emit, isNamed, labelOf, matcher, model, on, select, selected, toggle} from './model.js';
 import {enableDrop} from './tree-drop.js';
+import {showSwitches} from './visibility.js';
 
 const rowHeight = 24, tree = $('tree'), content = tree.firstElementChild, search = $('search');
 
@@ -54,6 +55,7 @@ function fill(element, node) {
     ariaSelected: model.selection.has(node.id), ariaExpanded: (matches ? leading.has(node) : node.children.length) ? isOpen(node) : null,
     ariaLevel: node.depth + 1, ariaPosInSet: node.index + 1, ariaSetSize: node.parent?.children.length ?? 1,
   });
+  showSwitches(element, node);
 }
 
 const draw = perFrame(() => {
@@ -171,6 +173,7 @@ search.onkeydown = async e => {
 };
 
 tree.onscroll = draw;
+on('visibility', draw);
 new ResizeObserver(draw).observe(tree);
 enableDrop(tree, nodeAt);
 

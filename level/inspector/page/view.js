@@ -1,5 +1,6 @@
 // What the pointer and the keys do in the view.
 
+import {isLayer} from './art.js';
 import {$, drag, perFrame, setText} from './dom.js';
 import {covers, extentOf} from './geometry.js';
 import {model, on, select, selected, toggle, topmost} from './model.js';
@@ -33,12 +34,13 @@ function panner() {
 function enclosed(passes) {
   const inside = new Map(), broken = new Set(), found = [];
   for (const node of model.nodes.toReversed()) {
-    if (!node.parent) continue;
-    const held = inside.get(node) ?? 0, whole = !broken.has(node) && (!node.figure || passes(node.figure));
-    const isHolder = held > 0 && !node.figure?.edges;
+    if (!node.parent || node.hidden) continue;
+    const figure = isLayer(node) ? null : node.figure;
+    const held = inside.get(node) ?? 0, whole = !broken.has(node) && !(figure && node.locked) && (!figure || passes(figure));
+    const isHolder = held > 0 && !figure?.edges;
     if (!whole) broken.add(node.parent);
-    else if (node.figure && (!isHolder || held > 1)) found.push(node);
-    inside.set(node.parent, (inside.get(node.parent) ?? 0) + held + (node.figure && !isHolder ? 1 : 0));
+    else if (figure && (!isHolder || held > 1)) found.push(node);
+    inside.set(node.parent, (inside.get(node.parent) ?? 0) + held + (figure && !isHolder ? 1 : 0));
   }
   return found.reverse();
 }
@@ -68,8 +70,9 @@ function carrier(held) {
 // isGround is true of what is large on the screen, or has several smaller things on it.
 function isGround(node) {
   if (!node.figure.edges) return false;
+  if (node.children.some(isLayer)) return true;
   if (2 * Math.max(node.figure.w, node.figure.h) * camera.zoom > Math.min(camera.width, camera.height) / 3) return true;
-  const liesOnIt = other => other.figure && other !== node && extentOf(other) < extentOf(node) / 4 && covers(node, other.figure.u, other.figure.v, 0);
+  const liesOnIt = other => other.figure && !other.hidden && other !== node && extentOf(other) < extentOf(node) / 4 && covers(node, other.figure.u, other.figure.v, 0);
   return model.nodes.filter(liesOnIt).length > 2;
 }
 

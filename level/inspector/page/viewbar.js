@@ -6,6 +6,7 @@ import {flatSides, solidSides} from './geometry.js';
 import {recall, remember} from './memory.js';
 import {model, on, selected, topmost} from './model.js';
 import {below, camera, frame, marks, place, redraw, settings} from './stage.js';
+import {recallSwitches} from './visibility.js';
 
 let sides = null, key, kept;
 
@@ -14,6 +15,7 @@ export const snapStep = () => Math.max($('snap').valueAsNumber, 0) || 0;
 // configure takes the game's settings, unless the user has changed those same ones.
 export function configure(level, given) {
   key = `view ${level}`;
+  recallSwitches(level);
   kept = {centres: {}, ...recall(key)};
   if (JSON.stringify(kept.given) !== JSON.stringify(given)) Object.assign(kept, given, {given});
   $('snap').value = kept.snap ?? 0;
@@ -60,7 +62,7 @@ addEventListener('pagehide', keep);
 
 on('tree', () => {
   const shapes = model.nodes.filter(node => node.shape);
-  const suitable = shapes.length && shapes.every(node => node.shape.flat) ? flatSides : solidSides;
+  const suitable = (shapes.length || model.nodes.some(node => node.art)) && shapes.every(node => node.shape.flat) ? flatSides : solidSides;
   marks.hovered = null;
   place();
   if (sides === suitable) return;
