@@ -41,7 +41,14 @@ func runTiled(t *testing.T, name string, arguments ...string) {
 func differingShare(t *testing.T, dir, name string, corner image.Point) float64 {
 	t.Helper()
 	out := filepath.Join(t.TempDir(), "tiled.png")
-	runTiled(t, "tmxrasterizer", "--no-smoothing", filepath.Join(dir, name), out)
+	source := filepath.Join(dir, name)
+	text, err := os.ReadFile(source)
+	check(t, err)
+	if bytes.Contains(text, []byte("template")) { // which the rasterizer doesn't read
+		runTiled(t, "tiled", "--detach-templates", "--export-map", "tmx", source, source+".tmx")
+		source += ".tmx"
+	}
+	runTiled(t, "tmxrasterizer", "--no-smoothing", source, out)
 	file, err := os.ReadFile(out)
 	check(t, err)
 	rasterized, err := png.Decode(bytes.NewReader(file))
@@ -198,7 +205,7 @@ func TestTiledsExamplesAreDrawnAsTiledDrawsThem(t *testing.T) {
 	// Shapes have other colours here, and the two sample a scaled or turned picture differently.
 	allowed := map[string]float64{
 		"desert.tmx": 0, "sewers.tmx": 0, "isometric_grass_and_water.tmx": 0, "perspective_walls.tmx": 0,
-		"rpg/island.tmx": 0.01, "orthogonal-outside.tmx": 0.1, "sticker-knight/map/sandbox.tmx": 0.1, "sticker-knight/map/sandbox2.tmx": 0.1,
+		"rpg/island.tmx": 0.01, "orthogonal-outside.tmx": 0.15, "sticker-knight/map/sandbox.tmx": 0.02, "sticker-knight/map/sandbox2.tmx": 0.02,
 	}
 	for _, name := range slices.Sorted(maps.Keys(allowed)) {
 		t.Run(filepath.Base(name), func(t *testing.T) {

@@ -101,12 +101,13 @@ const inkOf = node => node.art.color ?? node.parent?.art?.color ?? colorOf(node)
 
 function paintShape(context, camera, node, outlined) {
   const {art, figure, style} = node;
-  context.fillStyle = context.strokeStyle = inkOf(node);
+  const ink = context.fillStyle = inkOf(node);
   trace(context, camera, node, 4);
-  context.globalAlpha = style.opacity * (figure.edges ? art.fill ?? 0 : 0.88);
+  context.globalAlpha = style.opacity * (figure.edges ? art.fill ?? 0 : 1);
   if (art.kind !== 'polyline') context.fill('evenodd');
   if (!outlined || art.fill === 1 && art.kind !== 'cross') return;
-  Object.assign(context, {globalAlpha: style.opacity, lineWidth: 1.5}).stroke();
+  Object.assign(context, {strokeStyle: '#000', globalAlpha: 0.45 * style.opacity, lineWidth: 4}).stroke(); // to stand out from any tiles
+  Object.assign(context, {strokeStyle: ink, globalAlpha: style.opacity, lineWidth: 2}).stroke();
 }
 
 function paintSpeck(context, camera, node) {
