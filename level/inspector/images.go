@@ -70,8 +70,12 @@ func (s *session) images(r imagesRequest) (*imagesAnswer, error) {
 		if from == nil {
 			return nil, fmt.Errorf("%w: the file that refers to %.200q", level.ErrNotFound, image.Path)
 		}
+		asset := files.Asset(from, image.Path)
+		if s.game != nil && s.game.tool.First == nil { // the tool was given the game's folder
+			asset.Root = s.game.tool.Root
+		}
 		answer.Images = append(answer.Images, imageFile{
-			ID: id, Path: image.Path, File: image.From, Transparent: image.Transparent, Problem: image.Absence, asset: files.Asset(from, image.Path),
+			ID: id, Path: image.Path, File: image.From, Transparent: image.Transparent, Problem: image.Absence, asset: asset,
 		})
 	}
 	return answer, nil

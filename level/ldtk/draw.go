@@ -7,8 +7,10 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/propbag/propbag/internal/datatree"
 	"github.com/propbag/propbag/internal/drawing"
 	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/level"
 )
 
 // artist is the [drawing.Artist] of a project, or of one level of it.
@@ -16,6 +18,8 @@ type artist struct {
 	*project
 	// file is the name of the project's file, where the paths of images start.
 	file string
+	// defs is the text of its definitions.
+	defs string
 	// style is read when it is first needed, which in most games is never.
 	style func() *style
 }
@@ -28,8 +32,6 @@ type style struct {
 	tilesetByName map[string]tilesetStyle
 	// cellColors has the colours of an IntGrid's values, by the layer's identifier.
 	cellColors map[string]map[int]string
-	// backgrounds goes by a level's iid, or else its identifier.
-	backgrounds map[string]background
 	// worldTops has the offset that puts each world below the one before, by its iid.
 	worldTops map[string]float64
 }
@@ -40,7 +42,7 @@ type tilesetStyle struct {
 }
 
 type background struct {
-	image  drawing.Image
+	path   string
 	sprite drawing.Sprite
 }
 
@@ -49,16 +51,20 @@ var _ drawing.Artist = (*artist)(nil)
 func (r *reader) newArtist() *artist {
 	a := &artist{project: r.project, file: r.main.Name}
 	if !r.header.absent() {
-		a.file = r.header.file.Name
+		a.file, a.defs = r.header.file.Name, r.header.get("defs").Spelling()
 	}
 	a.style = sync.OnceValue(a.readStyle)
 	return a
 }
 
-// quiet returns a value whose faults are not reported. A fault in a style only spoils the picture.
-func quiet(v value) value {
-	v.problems = new(report.Collector)
-	return v
+// scanDefinitions returns the project's "defs". Their faults are not reported, since one in a style only spoils the picture.
+func (a *artist) scanDefinitions() value {
+	defs := value{origin: &origin{&file{Source: &level.Source{Text: a.defs}}, new(report.Collector)}}
+	scanned, err := datatree.ScanJSON(a.defs, jsonLimits(new(level.Source).Limits()))
+	if err != nil {
+		return defs
+	}
+	return defs.child(scanned.Root())
 }
 
 func measure(v value) float64 { return drawing.Number(v.text(), 0) }
@@ -75,9 +81,9 @@ func measures(list value) (numbers [4]float64) {
 func (a *artist) readStyle() *style {
 	s := &style{
 		entities: map[int]entityStyle{}, tilesets: map[int]tilesetStyle{}, tilesetByName: map[string]tilesetStyle{},
-		cellColors: map[string]map[int]string{}, backgrounds: map[string]background{}, worldTops: map[string]float64{},
+		cellColors: map[string]map[int]string{}, worldTops: map[string]float64{},
 	}
-	defs := quiet(a.header).get("defs")
+	defs := a.scanDefinitions()
 	for v := range defs.get("tilesets").objects() {
 		t := tilesetStyle{drawing.Image{From: a.file, Path: v.get("relPath").text()}, measure(v.get("tileGridSize"))}
 		if atlas := v.get("embedAtlas").text(); atlas != "" {
@@ -95,27 +101,27 @@ func (a *artist) readStyle() *style {
 		}
 		s.cellColors[v.get("identifier").text()] = colors
 	}
-	a.readBackgrounds(s, a.root)
 	s.stackWorlds(a.root, a.worldClass)
 	return s
 }
 
-func (a *artist) readBackgrounds(s *style, c *container) {
-	if c.class != a.levelClass {
-		for _, child := range c.children {
-			a.readBackgrounds(s, child)
-		}
+// readBackground notes a level's image, if it has one.
+func (r *reader) readBackground(v value) {
+	v.origin = &origin{v.file, new(report.Collector)} // a fault here only spoils the picture
+	path := v.get("bgRelPath").text()
+	if path == "" {
 		return
 	}
-	v := quiet(c.objects[0])
 	place := v.get("__bgPos")
 	corner, scale, crop := measures(place.get("topLeftPx")), measures(place.get("scale")), measures(place.get("cropRect"))
 	sprite := drawing.Sprite{From: crop, At: [2]float64(corner[:]), Size: [2]float64{crop[2] * scale[0], crop[3] * scale[1]}}
 	if v.get("bgPos").text() == "Repeat" {
 		sprite = drawing.Sprite{Repeat: true, Size: [2]float64{measure(v.get("pxWid")), measure(v.get("pxHei"))}}
 	}
-	image := drawing.Image{From: a.file, Path: v.get("bgRelPath").text()}
-	s.backgrounds[cmp.Or(v.get("iid").text(), v.get("identifier").text())] = background{image, sprite}
+	if r.backgrounds == nil {
+		r.backgrounds = map[string]background{}
+	}
+	r.backgrounds[cmp.Or(v.get("iid").text(), v.get("identifier").text())] = background{path, sprite}
 }
 
 // stackWorlds keeps the worlds apart, since each has coordinates of its own.
@@ -144,8 +150,8 @@ func (a *artist) Images() []drawing.Image {
 	for t := range maps.Values(a.style().tilesets) {
 		images = append(images, t.image)
 	}
-	for b := range maps.Values(a.style().backgrounds) {
-		images = append(images, b.image)
+	for b := range maps.Values(a.backgrounds) {
+		images = append(images, drawing.Image{From: a.file, Path: b.path})
 	}
 	slices.SortFunc(images, func(a, b drawing.Image) int { return strings.Compare(a.Path, b.Path) })
 	return images
@@ -175,8 +181,8 @@ func (a *artist) levelLook(s drawing.Subject) *drawing.Look {
 		Kind: drawing.Rectangle, Box: [4]float64{0, 0, v.Number("width"), v.Number("height")},
 		Color: v.Text("bgColor"), Fill: 1, Z: int(v.Number("worldDepth")),
 	}
-	if b := a.style().backgrounds[cmp.Or(v.Text("iid"), v.Text("name"))]; b.image.Path != "" {
-		b.sprite.Image = s.Images.ID(b.image)
+	if b := a.backgrounds[cmp.Or(v.Text("iid"), v.Text("name"))]; b.path != "" {
+		b.sprite.Image = s.Images.ID(drawing.Image{From: a.file, Path: b.path})
 		look.Sprites = []drawing.Sprite{b.sprite}
 	}
 	return look

@@ -33,6 +33,8 @@ type project struct {
 	elsewhere map[string]location
 	// misplaced has the iids of the entities that a reference looks for in the wrong layer or level.
 	misplaced map[string]bool
+	// backgrounds has the levels' images, by iid or else by identifier.
+	backgrounds map[string]background
 }
 
 // entityAt goes by Element.Pos, which an edit keeps and which, unlike an iid, is never repeated.

@@ -91,6 +91,7 @@ func (r *reader) readRoom(listed *room, v value) *container {
 	depth := v.get("worldDepth")
 	e.Properties = append(e.Properties, depth.property("worldDepth", strconv.Itoa(depth.integer())))
 	c.copyAttributes(v, "bgRelPath")
+	r.readBackground(v)
 	r.readNeighbours(c, v.get("__neighbours"))
 	r.readFields(e, r.levelClass, v, listed)
 	for item := range v.get("layerInstances").objects() {
