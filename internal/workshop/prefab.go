@@ -15,10 +15,12 @@ import (
 	"github.com/propbag/propbag/level"
 )
 
-func loaderOf(lvl *level.Level) *load.Loader {
+func hostOf(lvl *level.Level) load.Host {
 	host, _ := (*store.Record)(lvl.Root().Properties()).Table().Host.(load.Host) // as every level's is
-	return host.Loader()
+	return host
 }
+
+func loaderOf(lvl *level.Level) *load.Loader { return hostOf(lvl).Loader() }
 
 // PathOf returns the path of a level's own file.
 func PathOf(lvl *level.Level) string { return loaderOf(lvl).Main().Path }
@@ -71,9 +73,28 @@ func CataloguesOf(lvl *level.Level) []string {
 	return paths
 }
 
-// IsWrittenAsPrefab reports whether a file has a root called prefab, as Teardown's do, or declares parameters.
-func IsWrittenAsPrefab(lvl *level.Level) bool {
-	return names.Alike(lvl.Root().Properties().Class().Name(), "prefab") || len(loaderOf(lvl).Parameters()) > 0
+// KindOf returns what a file's own text shows it to be. A prefab shows by its parameters, or by its
+// root as in Teardown.
+func KindOf(lvl *level.Level) Kind {
+	switch root := names.Fold(lvl.Root().Properties().Class().Name()); {
+	case root == "tileset":
+		return Tileset
+	case root == "prefab", len(loaderOf(lvl).Parameters()) > 0:
+		return Prefab
+	}
+	return Level
+}
+
+// LoadWith returns why a level would not load if some files had other texts, by their [Real] paths.
+func LoadWith(lvl *level.Level, texts map[string]string) error {
+	given := map[string]string{}
+	for _, f := range loaderOf(lvl).Files().All() {
+		if text, ok := texts[Real(f.Stored)]; ok {
+			given[f.Path] = text
+		}
+	}
+	_, err := hostOf(lvl).LoadWith(given)
+	return err
 }
 
 // InPrefabFolder reports whether the name of one of a file's folders says that it is a prefab.

@@ -57,6 +57,7 @@ const (
 	Level     Kind = "level"
 	Prefab    Kind = "prefab"
 	Catalogue Kind = "catalogue"
+	Tileset   Kind = "tileset"
 	// Other is any other file that has problems, such as the class file or a script.
 	Other Kind = "other"
 )

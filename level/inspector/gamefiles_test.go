@@ -17,6 +17,7 @@ var mixedGame = map[string]string{
 	"props/gate.xml":   `<level><parameter name="wide" sets="door.open"/><door name="door"/></level>`,
 	"road.xml":         "<level>\n<instance name='cart' file='props/cart.xml'/>\n<crate name='typo' densty='2'/>\n</level>",
 	"ruin.xml":         "<level>\n<crate\n</level>",
+	"tiles.tsx":        `<tileset name="ground" tilewidth="8" tileheight="8"/>`,
 	"notes.txt":        "Not a level.",
 	"package.json":     `{"name": "game"}`,
 }
@@ -26,7 +27,7 @@ func TestTheListHasEachFileWithItsKindAndProblems(t *testing.T) {
 	a := e.call("files", "")
 	equal(t, "the list", a.each("files", "file", "kind", "format", "broken", "errors", "warnings", "usedBy"),
 		`cellar.xml level xml, prefabs/tower.xml prefab xml ["yard.xml"], props/cart.xml prefab xml ["road.xml"], props/gate.xml prefab xml, road.xml level xml 1, `+
-			`ruin.xml level broken 1, shop/items.xml catalogue xml, shop/market.json level json, yard.xml level xml`)
+			`ruin.xml level broken 1, shop/items.xml catalogue xml, shop/market.json level json, tiles.tsx tileset tmx, yard.xml level xml`)
 	equal(t, "the typo's line", a.at("files", 4, "problems", 0, "line"), "3")
 	equal(t, "a URL", a.at("files", 1, "url"), "level/prefabs%2Ftower.xml/")
 	equal(t, "canStart", a.at("canStart"), "null")

@@ -15,6 +15,9 @@ type gameChanges struct {
 	Levels []levelChanges `json:"levels"`
 	// Clashes are the files that can't hold the edits of all those levels at once.
 	Clashes []clash `json:"clashes,omitempty"`
+
+	// merged has each changed file as it would be in the end, by its real path.
+	merged map[string]string
 }
 
 type levelChanges struct {
@@ -53,7 +56,7 @@ func changesOf(sessions []*session) gameChanges {
 		}
 		all.Levels = append(all.Levels, levelChanges{linkTo(s.file), diff, messageOf(err), s})
 	}
-	all.Clashes = clashesAmong(all.Levels)
+	all.merged, all.Clashes = mergeAll(all.Levels)
 	return all
 }
 
@@ -67,35 +70,50 @@ func (s *session) unwritable(changes []level.FileChange) error {
 	return nil
 }
 
-// clashesAmong merges the levels' versions of each file, as their saves would one after another.
-func clashesAmong(levels []levelChanges) []clash {
-	type merging struct {
-		text   string
-		levels []string
-	}
-	files := map[string]merging{}
-	var clashes []clash
+// mergeAll merges the levels' versions of each file, as their saves would one after another.
+func mergeAll(levels []levelChanges) (texts map[string]string, clashes []clash) {
+	texts = map[string]string{}
+	editors := map[string][]string{}
 	for _, l := range levels {
 		for _, c := range l.Diff.changes {
 			if c.Conflict {
 				continue
 			}
 			path := workshop.Real(c.Name)
-			earlier := files[path]
-			next := merging{c.After, append(slices.Clone(earlier.levels), l.File)}
-			if len(earlier.levels) > 0 {
-				merged, err := level.Merge(c.Name, []byte(c.Before), []byte(earlier.text), []byte(c.After), level.Options{Classes: l.session.level.Classes()})
-				if err != nil || len(merged.Conflicts) > 0 {
-					clashes = append(clashes, clash{c.Name, next.levels})
-					continue
-				}
-				text, _ := merged.Bytes() // it has no conflict
-				next.text = string(text)
+			editors[path] = append(editors[path], l.File)
+			if len(editors[path]) == 1 || texts[path] == c.After {
+				texts[path] = c.After
+				continue
 			}
-			files[path] = next
+			merged, err := level.Merge(c.Name, []byte(c.Before), []byte(texts[path]), []byte(c.After), level.Options{Classes: l.session.level.Classes()})
+			if err != nil || len(merged.Conflicts) > 0 {
+				clashes = append(clashes, clash{c.Name, slices.Clone(editors[path])})
+				continue
+			}
+			text, _ := merged.Bytes() // it has no conflict
+			texts[path] = string(text)
 		}
 	}
-	return clashes
+	return texts, clashes
+}
+
+// unloadable returns why a level would not load with all edits, though it does with its own. Two
+// prefabs may have come to include each other, say.
+func (all gameChanges) unloadable() error {
+	for _, l := range all.Levels {
+		own, _ := mergeAll([]levelChanges{l})
+		seesOthers := slices.ContainsFunc(l.session.level.Files(), func(file string) bool {
+			path := workshop.Real(file)
+			return all.merged[path] != own[path]
+		})
+		if !seesOthers {
+			continue
+		}
+		if err := workshop.LoadWith(l.session.level, all.merged); err != nil && workshop.LoadWith(l.session.level, own) == nil {
+			return fmt.Errorf("with the other files' edits %s would not load: %s", diag.Printable(l.File), err.Error())
+		}
+	}
+	return nil
 }
 
 // obstacle returns why a save of all would fail, as far as that can be known beforehand.
@@ -114,7 +132,7 @@ func (all gameChanges) obstacle() error {
 		return conflicting(fmt.Errorf("%s change the same thing in %s; save one of them alone, and then choose in the other",
 			diag.Printable(strings.Join(c.Levels, " and ")), diag.Printable(c.File)))
 	}
-	return nil
+	return all.unloadable()
 }
 
 type saveAllAnswer struct {

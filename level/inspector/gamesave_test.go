@@ -120,3 +120,23 @@ func TestMoreLevelsThanWatchersFollowTheirFiles(t *testing.T) {
 	equal(t, "unsaved", e.unsaved(), "")
 	e.holds("room70.xml", `health="1"`)
 }
+
+func TestEditsThatLoadOnlyApartAreNotSavedTogether(t *testing.T) {
+	e := startTool(t, toolSetup{files: map[string]string{"prefabs/a.xml": "<level/>", "prefabs/b.xml": "<level/>"}})
+	e.in("prefabs/a.xml").call("spawn", `{"class":"instance","values":{"file":"b.xml"}}`)
+	e.in("prefabs/b.xml").call("spawn", `{"class":"instance","values":{"file":"a.xml"}}`)
+	e.refuses("saveall", "", "refused", "prefabs/a.xml would not load")
+	equal(t, "the files", e.read("prefabs/a.xml")+e.read("prefabs/b.xml"), "<level/><level/>")
+}
+
+func TestASharedFileKeepsItsEncoding(t *testing.T) {
+	wide := func(text string) string {
+		return "\xff\xfe" + strings.Join(strings.Split(`<?xml version="1.0" encoding="UTF-16"?>`+"\r\n"+text, ""), "\x00") + "\x00"
+	}
+	e := startTool(t, toolSetup{files: map[string]string{"prefabs/tower.xml": wide(`<level><lamp name="lamp" glare="0.4" shape="spot"/></level>`)}})
+	e.in("prefabs/tower.xml").set("lamp", "shape", "area")
+	e.in("yard.xml").set("right/lamp", "glare", "0.9")
+	e.in("yard.xml").call("push", `{"object":"right/lamp","property":"glare","to":"prefab"}`)
+	e.call("saveall", "")
+	equal(t, "the prefab", e.read("prefabs/tower.xml"), wide(`<level><lamp name="lamp" glare="0.9" shape="area"/></level>`))
+}

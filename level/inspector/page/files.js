@@ -7,7 +7,7 @@ import {fileLink, game, startGame} from './game.js';
 import {on} from './model.js';
 
 const mostRows = 300; // of one kind
-const headings = {level: 'Levels', prefab: 'Prefabs', catalogue: 'Catalogues', other: 'Other files with problems'};
+const headings = {level: 'Levels', prefab: 'Prefabs', catalogue: 'Catalogues', tileset: 'Tilesets', other: 'Other files with problems'};
 
 let listing = null, timer, waiting = false;
 const unfolded = new Set();

@@ -9,6 +9,7 @@ import (
 
 	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/workshop"
 )
 
 // Options ask for more than the usual checks.
@@ -41,8 +42,8 @@ type Level struct {
 	// Failure says why the game can't load it. The fields below may then be empty.
 	Failure diag.List
 	Format  string
-	// AsPrefab is true if its text shows that it is meant as a prefab.
-	AsPrefab bool
+	// Kind is what its own text shows it to be.
+	Kind workshop.Kind
 	// Files has the absolute paths of all that it is made of. Prefabs and Catalogues are some of those.
 	Files, Prefabs, Catalogues []string
 }

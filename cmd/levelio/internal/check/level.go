@@ -93,7 +93,7 @@ func (c *checker) checkLevel(f game.File) outcome {
 }
 
 func summarize(o outcome, lvl *level.Level) Level {
-	summary := Level{Path: o.path}
+	summary := Level{Path: o.path, Kind: workshop.Level}
 	if o.setup.ClassesBroken || o.setup.TemplatesBroken {
 		summary.Failure = game.Errors(o.setup.Problems)
 	}
@@ -101,7 +101,7 @@ func summarize(o outcome, lvl *level.Level) Level {
 		summary.Failure = append(summary.Failure, o.problems...)
 		return summary
 	}
-	summary.Format, summary.AsPrefab = lvl.Format().Name(), workshop.IsWrittenAsPrefab(lvl)
+	summary.Format, summary.Kind = lvl.Format().Name(), workshop.KindOf(lvl)
 	summary.Files, summary.Prefabs, summary.Catalogues = lvl.Files(), workshop.PrefabsOf(lvl), workshop.CataloguesOf(lvl)
 	return summary
 }

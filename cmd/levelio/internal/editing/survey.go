@@ -73,8 +73,8 @@ func (s *surveyor) check(p *game.Project) []workshop.File {
 	list := listing{}
 	for _, l := range r.Levels {
 		f := list.at(l.Path)
-		f.Format, f.Prefabs, f.Kind = l.Format, l.Prefabs, workshop.Level
-		if l.AsPrefab || s.tool.InPrefabFolder(f.Path) {
+		f.Format, f.Prefabs, f.Kind = l.Format, l.Prefabs, l.Kind
+		if f.Kind == workshop.Level && s.tool.InPrefabFolder(f.Path) {
 			f.Kind = workshop.Prefab
 		}
 		f.Broken, f.Problems = len(l.Failure) > 0, slices.Clone(l.Failure)
