@@ -152,10 +152,30 @@ func TestEditDropsEditsThatItCannotKeepOnlyOnASecondInterrupt(t *testing.T) {
 	}
 }
 
+func TestEditOfAFolderGuardsTheEditsOfAnyLevel(t *testing.T) {
+	interrupt := interrupter(t)
+	sampleGame(t)
+	t.Setenv("PROPBAG_JOURNAL", "off")
+	ctx, stop := context.WithTimeout(t.Context(), 3*time.Minute)
+	defer stop()
+	s := editStart(ctx, t)
+	s.await("files", "", `"url":"level/yard.xml/"`)
+	s.url += "level/yard.xml/"
+	s.await("set", editFriction, `"unsaved":true`)
+	interrupt()
+	s.awaitLine("can't be kept (yard.xml:")
+	s.await("saveall", "", `"saved":["yard.xml"]`)
+	interrupt()
+	if code := <-s.code; code != 0 {
+		t.Errorf("exit %d", code)
+	}
+}
+
 func TestEditRefusesBadArguments(t *testing.T) {
 	sampleGame(t)
 	for want, args := range map[string][]string{
 		"absent.xml": {"absent.xml"}, "host:port": {"--listen", "7070", "yard.xml"}, "above 0": {"--size-unit", "0", "yard.xml"},
+		"outside the game's root": {"--root", "prefabs", "."},
 	} {
 		if r := levelio(t, append([]string{"edit"}, args...)...); r.code == 0 || r.out != "" || !strings.Contains(r.err, want) {
 			t.Errorf("%q: %+v", args, r)
