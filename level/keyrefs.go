@@ -6,6 +6,7 @@ import (
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/refs"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
@@ -34,6 +35,20 @@ func (k keyRefs) keyOf(n *node) string {
 	}
 	name, _ := k.level.tree.Record(n, tree.Blueprint).Stored(store.NameSlot)
 	return name
+}
+
+var _ refs.Keyed = (*host)(nil)
+
+func (h *host) KeyOf(r *store.Record) string {
+	if k, hasAny := h.level.keyRefs(); hasAny && !tree.FromPlay(r.Node()) {
+		return k.keyOf(r.Node())
+	}
+	return ""
+}
+
+func (h *host) RefersByKey(r *store.Record, property string) bool {
+	k, hasAny := h.level.keyRefs()
+	return hasAny && !r.Node().Is(store.Inner) && !tree.FromPlay(r.Node()) && k.refers(r.Node(), property)
 }
 
 // keyRef is one property's keys.

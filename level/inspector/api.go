@@ -27,6 +27,14 @@ var verbs = map[string]func(body []byte) (call, error){
 	"find":        verb((*session).find),
 	"get":         verb((*session).get),
 	"properties":  verb((*session).properties),
+	"search":      verb((*session).search),
+	"referrers":   verb((*session).referrers),
+	"table":       verb((*session).table),
+	"cells":       verb((*session).cells),
+	"setCells":    verb((*session).setCells),
+	"addItem":     verb((*session).addItem),
+	"removeItem":  verb((*session).removeItem),
+	"moveItem":    verb((*session).moveItem),
 	"schema":      verb((*session).schema),
 	"status":      verb((*session).status),
 	"problems":    verb((*session).problems),
@@ -129,7 +137,11 @@ func (in *Inspector) answer(r *http.Request, file, name string, content io.Reade
 	if err != nil {
 		return nil, err
 	}
-	return in.ask(r, file, c)
+	answer, err := in.ask(r, file, c)
+	if rest, ok := answer.(staged); ok && err == nil {
+		return rest(in.framesFor(r))
+	}
+	return answer, err
 }
 
 // ask has the session of a file answer a call. With no file it is that of the first level.

@@ -2,16 +2,19 @@ package inspector
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"go.uber.org/zap"
 
 	"github.com/propbag/propbag/level"
 )
 
-// BenchmarkSync measures what a page takes of the game's frame, at 100,000 objects.
-func BenchmarkSync(b *testing.B) {
+// largeSession is of a level of 100,000 objects.
+func largeSession(b *testing.B) *session {
+	b.Helper()
 	var text strings.Builder
 	for i := range 1000 {
 		fmt.Fprintf(&text, "<group name=\"g%d\" pos=\"%d 0 0\">\n", i, i)
@@ -24,7 +27,12 @@ func BenchmarkSync(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	s, revision := newSession(lvl, Options{}, func() {}), 0
+	return newSession(lvl, Options{}, func() {})
+}
+
+// BenchmarkSync measures what a page takes of the game's frame, at 100,000 objects.
+func BenchmarkSync(b *testing.B) {
+	s, revision := largeSession(b), 0
 	sync := func() bool {
 		answer, err := s.sync(syncRequest{Since: revision})
 		if revision = answer.Revision; err != nil {
@@ -62,4 +70,51 @@ func BenchmarkSync(b *testing.B) {
 			}
 		}
 	})
+}
+
+// BenchmarkScan measures the requests that look at each of 100,000 objects: over how many frames
+// one is spread, and how much it takes of the median and of the worst of those.
+func BenchmarkScan(b *testing.B) {
+	s := largeSession(b)
+	s.everything() // a page has made the first walk
+	for _, c := range []struct{ name, verb, request string }{
+		{"word", "search", `{"query": "g999"}`},
+		{"comparison", "search", `{"query": "pos.z>50"}`},
+		{"typo", "search", `{"query": "boks"}`},
+		{"table", "table", `{"class": "box", "sort": "pos", "descending": true}`},
+		{"cells", "cells", `{"object": [{"from": 2, "to": 51}], "columns": ["pos", "size", "color", "density"]}`},
+		{"referrers", "referrers", `{"object": "g999"}`},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			var frames []time.Duration
+			inFrame := func(work func()) error {
+				start := time.Now()
+				work()
+				frames = append(frames, time.Since(start))
+				return nil
+			}
+			for b.Loop() {
+				if err := runStaged(s, c.verb, c.request, inFrame); err != nil {
+					b.Fatal(err)
+				}
+			}
+			slices.Sort(frames)
+			b.ReportMetric(float64(len(frames))/float64(b.N), "frames")
+			b.ReportMetric(frames[len(frames)/2].Seconds()*1000, "median-ms/frame")
+			b.ReportMetric(frames[len(frames)-1].Seconds()*1000, "worst-ms/frame")
+		})
+	}
+}
+
+func runStaged(s *session, verb, request string, inFrame nextFrame) error {
+	c, err := verbs[verb]([]byte(request))
+	if err != nil {
+		return err
+	}
+	var answer any
+	_ = inFrame(func() { answer, err = c(s) }) // a benchmark's frames don't fail
+	if rest, ok := answer.(staged); ok && err == nil {
+		_, err = rest(inFrame)
+	}
+	return err
 }

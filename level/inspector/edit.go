@@ -42,12 +42,15 @@ func (s *session) editEach(r propertyRequest, gesture string, change func(*retou
 		}
 		return nil
 	})
-	isInstance := func(o level.Object) bool { return prefab.IsInstance(o.Properties().Class().Name()) }
-	if err != nil || !strings.EqualFold(r.Property, prefab.FileAttr) || !slices.ContainsFunc(objects, isInstance) {
+	if err != nil || !slices.ContainsFunc(objects, func(o level.Object) bool { return namesPrefab(o, r.Property) }) {
 		return st, err
 	}
 	s.reloads.try() // which brings in the other prefab's objects
 	return s.after(nil)
+}
+
+func namesPrefab(o level.Object, property string) bool {
+	return strings.EqualFold(property, prefab.FileAttr) && prefab.IsInstance(o.Properties().Class().Name())
 }
 
 type setRequest struct {

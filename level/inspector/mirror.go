@@ -58,6 +58,8 @@ type row struct {
 	Class    string `json:"class"`
 	Name     string `json:"name,omitempty"`
 	Template string `json:"template,omitempty"`
+	// About is the most telling value of an object that has no name.
+	About    string `json:"about,omitempty"`
 	InPrefab bool   `json:"inPrefab,omitempty"`
 	Spawned  bool   `json:"spawned,omitempty"`
 	Shape    *shape `json:"shape,omitempty"`
@@ -139,10 +141,7 @@ func (m *mirror) enqueue(e *entry) {
 
 func (m *mirror) refresh(watched []int) {
 	m.revision++
-	if start := time.Now(); m.tree == nil || m.outdated && !start.Before(m.rested) {
-		m.arrange()
-		m.rested = start.Add(restFactor * time.Since(start))
-	}
+	m.rearrange()
 	if m.scenery.follow() {
 		for _, e := range m.order {
 			m.enqueue(e)
@@ -179,6 +178,14 @@ func within(budget time.Duration, count int, step func()) {
 	}
 }
 
+// rearrange walks the tree if that has changed, unless it is resting from the last walk.
+func (m *mirror) rearrange() {
+	if start := time.Now(); m.tree == nil || m.outdated && !start.Before(m.rested) {
+		m.arrange()
+		m.rested = start.Add(restFactor * time.Since(start))
+	}
+}
+
 func (m *mirror) arrange() {
 	previous := m.arranged
 	m.tree, m.arranged = &outline{make([]int, 0, len(m.order)), make([]int, 0, len(m.order))}, m.revision
@@ -205,15 +212,16 @@ func (m *mirror) read(e *entry) {
 	if !m.present(e.object) {
 		return
 	}
-	l := lookOf(bag.List(e.object))
+	var teller teller
+	l := lookOf(teller.watching(bag.List(e.object)))
 	class := e.object.Properties().Class().Name()
-	sum := l.sum(m.seed)
+	sum := l.sum(m.seed) + teller.sum(m.seed)
 	art := m.scenery.artOf(e.object)
 	isSame := e.stamp != 0 && sum == e.sum && class == e.row.Class && reflect.DeepEqual(art, e.row.Art)
 	if isSame && !e.row.Spawned {
 		return
 	}
-	next := row{e.row.ID, class, l[nameRole].text, l[templateRole].text, e.row.InPrefab, e.row.Spawned, shapeOf(m.level, e.object, &l, art), art}
+	next := row{e.row.ID, class, l[nameRole].text, l[templateRole].text, teller.about(), e.row.InPrefab, e.row.Spawned, shapeOf(m.level, e.object, &l, art), art}
 	if e.stamp == 0 || e.row.Spawned { // a commit takes a spawned object into the blueprint
 		info := m.level.Info(e.object)
 		next.InPrefab, next.Spawned = info.InPrefab, info.Spawned

@@ -14,7 +14,7 @@ import (
 type property struct {
 	Name  string `json:"name"`
 	Value string `json:"value"`
-	Layer string `json:"layer"`
+	Layer string `json:"layer,omitempty"`
 	Kind  string `json:"kind,omitempty"`
 	// Control is the kind whose control suits: the declared one, or a guess.
 	Control string `json:"control"`
@@ -39,11 +39,14 @@ type property struct {
 	Numbers []float64 `json:"numbers,omitempty"`
 	Checked bool      `json:"checked,omitempty"`
 	Target  int       `json:"target,omitempty"`
+	// Items is set for the length of a list of records, and for the keys of a map.
+	Items *items `json:"items,omitempty"`
 	// Mixed is true if the objects that were asked for differ in it.
 	Mixed bool `json:"mixed,omitempty"`
 }
 
-func (s *session) describe(o level.Object, v bag.Value) property {
+// describeValue returns all that a value tells by itself.
+func describeValue(v bag.Value) property {
 	p := property{
 		Name: v.Name, Value: v.Text, Layer: v.Layer.String(), Kind: v.Kind.String(),
 		Flags: strings.Fields(v.Flags.String()), ReadOnly: v.Flags&classdef.ReadOnly != 0,
@@ -54,14 +57,6 @@ func (s *session) describe(o level.Object, v bag.Value) property {
 		if err := d.Check(v.Text); err != nil {
 			p.Problem = err.Error()
 		}
-		for c := o.Properties().Class(); c != nil && c.Property(v.Name) != nil; c = c.Parent() {
-			p.Class = c.Name()
-		}
-	}
-	if designed, has := s.designedValue(o, v); has && (designed.Text != v.Text || designed.Layer != v.Layer) {
-		p.Played, p.Designed = true, &designed.Text
-	} else if !has {
-		p.Played = v.Layer == bag.Override
 	}
 	f := fieldOf(v)
 	kind := controlFor(&f)
@@ -75,19 +70,82 @@ func (s *session) describe(o level.Object, v bag.Value) property {
 	case classdef.Duration:
 		p.Numbers = numbersIn(v.Text)
 	case classdef.Ref:
-		found, err := level.ReadRef(o, v.Name)
-		if err != nil {
-			p.Problem = err.Error()
-		}
-		if v.Property != nil && v.Property.In != "" { // its objects are not in the tree, and can't be picked there
-			p.Control, p.Choices = classdef.Enum.String(), append([]string{""}, describe.Referable(level.Of(o), v.Property)...)
-		} else {
-			p.Target = s.mirror.idOf(found)
+		if inCatalogue(v) { // its objects are not in the tree, and can't be picked there
+			p.Control = classdef.Enum.String()
 		}
 	case classdef.String:
 	default:
 		p.Numbers = f.numbers()
 		p.Parts, _ = f.parts()
+	}
+	return p
+}
+
+func inCatalogue(v bag.Value) bool { return v.Property != nil && v.Property.In != "" }
+
+// menus has the names in each catalogue, for the length of one request.
+type menus struct {
+	level *level.Level
+	names map[string][]string
+}
+
+// offer gives a reference into a catalogue its choices.
+func (m *menus) offer(p *property, v bag.Value) {
+	if !inCatalogue(v) {
+		return
+	}
+	if m.names == nil {
+		m.names = map[string][]string{}
+	}
+	if m.names[v.Property.In] == nil {
+		m.names[v.Property.In] = append([]string{""}, describe.Referable(m.level, v.Property)...)
+	}
+	p.Choices = m.names[v.Property.In]
+}
+
+// describer describes the values of one object.
+type describer struct {
+	session  *session
+	object   level.Object
+	designed map[string]bag.Value
+	// menus is nil where a catalogue's names are not wanted.
+	menus *menus
+}
+
+func (s *session) describer(o level.Object, m *menus) describer {
+	d := describer{s, o, map[string]bag.Value{}, m}
+	for v := range s.designed(o) {
+		d.designed[v.Name] = v
+	}
+	return d
+}
+
+func (d describer) describe(v bag.Value) property {
+	p, class := describeValue(v), d.object.Properties().Class()
+	if v.Property != nil {
+		p.Items = itemsAt(class, v)
+		for c := class; c != nil && c.Property(v.Name) != nil; c = c.Parent() {
+			p.Class = c.Name()
+		}
+	}
+	switch designed, has := d.designed[v.Name]; {
+	case v.Layer == bag.Temporary:
+	case !has:
+		p.Played = v.Layer == bag.Override
+	case designed.Text != v.Text || designed.Layer != v.Layer:
+		p.Played, p.Designed = true, &designed.Text
+	}
+	if v.Kind != classdef.Ref {
+		return p
+	}
+	found, err := level.ReadRef(d.object, v.Name)
+	if err != nil {
+		p.Problem = err.Error()
+	}
+	if !inCatalogue(v) {
+		p.Target = d.session.mirror.idOf(found)
+	} else if d.menus != nil {
+		d.menus.offer(&p, v)
 	}
 	return p
 }

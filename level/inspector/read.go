@@ -85,7 +85,7 @@ func (s *session) get(r getRequest) (explained, error) {
 		return explained{}, err
 	}
 	origins, err := bag.Explain(o, v.Name)
-	answer := explained{s.describe(o, v), []origin{}}
+	answer := explained{s.describer(o, &menus{level: s.level}).describe(v), []origin{}}
 	for _, from := range origins {
 		answer.Layers = append(answer.Layers, origin{from.Layer.String(), from.Source, from.Text, from.Unset, from.Wins, from.Pos.String()})
 	}
@@ -115,8 +115,9 @@ func (s *session) properties(r objectsRequest) (sheet, error) {
 	first := objects[0]
 	info := s.level.Info(first)
 	answer := sheet{s.identify(first), info.Pos.String(), s.leafText(first), info.Open, info.FormatTemplate, []property{}}
+	describer := s.describer(first, &menus{level: s.level})
 	for _, v := range shown(first) {
-		answer.Properties = append(answer.Properties, s.describe(first, v))
+		answer.Properties = append(answer.Properties, describer.describe(v))
 	}
 	for _, o := range objects[1:] {
 		answer.Open = answer.Open && s.level.Info(o).Open
@@ -124,10 +125,7 @@ func (s *session) properties(r objectsRequest) (sheet, error) {
 		for _, v := range shown(o) {
 			values[v.Name] = v
 		}
-		designed := map[string]bag.Value{}
-		for v := range s.designed(o) {
-			designed[v.Name] = v
-		}
+		designed := s.describer(o, nil).designed
 		for _, p := range answer.Properties {
 			if v, has := values[p.Name]; has {
 				p.merge(v, designed[p.Name])
@@ -164,12 +162,17 @@ func (s *session) leafText(o level.Object) string {
 type schema struct {
 	Classes   []string `json:"classes"`
 	Templates []string `json:"templates"`
+	// Extends has the parent of each class that has one.
+	Extends map[string]string `json:"extends,omitempty"`
 }
 
 func (s *session) schema(none) (schema, error) {
-	answer := schema{[]string{}, slices.AppendSeq([]string{}, s.level.Templates().Names())}
+	answer := schema{[]string{}, slices.AppendSeq([]string{}, s.level.Templates().Names()), map[string]string{}}
 	for _, c := range s.level.Classes() {
 		answer.Classes = append(answer.Classes, c.Name())
+		for ; c.Parent() != nil; c = c.Parent() {
+			answer.Extends[c.Name()] = c.Parent().Name()
+		}
 	}
 	return answer, nil
 }

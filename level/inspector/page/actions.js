@@ -101,7 +101,7 @@ const objectKeys = {delete: press('remove'), backspace: press('remove')};
 const plainKeys = {
   'ctrl+d': press('duplicate'), insert: press('add'),
   f2: editName, '/': () => $('search').select(), '?': press('help'),
-  g: press('show-files'), o: press('open-prefab'),
+  g: press('show-files'), o: press('open-prefab'), t: press('show-table'),
   f: press('frame'), a: () => emit('frame', model.nodes),
   ...Object.fromEntries([0, 1, 2].map(i => [i + 1, () => $('sides').children[i]?.click()])),
 };

@@ -31,12 +31,12 @@ function inRuns(key, ids) {
 
 // call rejects with an Error whose code is the API's, or "offline". Page is the URL of another
 // file's page, for a verb that is about that file.
-export async function call(verb, request = {}, page = '') {
+export async function call(verb, request = {}, page = '', signal = null) {
   const body = JSON.stringify(request, inRuns), sent = performance.now();
   const headers = {'Content-Type': 'application/json', ...ahead !== null && {'Inspector-Clock': Math.round(sent + ahead)}};
   let response, answer;
   try {
-    response = await fetch(`${page}api/${verb}`, {method: 'POST', headers, body});
+    response = await fetch(`${page}api/${verb}`, {method: 'POST', headers, body, signal});
     if (response.headers.has('Inspector-Clock')) setClock(Number(response.headers.get('Inspector-Clock')), sent);
     answer = await response.json();
   } catch {

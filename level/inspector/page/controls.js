@@ -15,7 +15,7 @@ function text(row) {
 const truthWords = [['false', 'true'], ['no', 'yes'], ['off', 'on'], ['0', '1']];
 
 // truthLike spells a truth value in the words and the case of another.
-function truthLike(like, checked) {
+export function truthLike(like, checked) {
   const word = (truthWords.find(pair => pair.includes(like.toLowerCase())) ?? truthWords[0])[Number(checked)];
   if (/^[A-Z]+$/.test(like)) return word.toUpperCase();
   return /^[A-Z]/.test(like) ? word[0].toUpperCase() + word.slice(1) : word;
@@ -62,7 +62,7 @@ function vector(row) {
   return {elements, show: p => fields.forEach((field, i) => field.show(p.parts[i], p.parts[i] === ''))};
 }
 
-const toHex = numbers => `#${numbers.map(c => Math.round(255 * Math.max(0, Math.min(c, 1))).toString(16).padStart(2, '0')).join('')}`;
+export const toHex = numbers => `#${numbers.map(c => Math.round(255 * Math.max(0, Math.min(c, 1))).toString(16).padStart(2, '0')).join('')}`;
 
 function color(row) {
   const field = textField({id: row.id}, value => row.set({value}));
@@ -84,7 +84,8 @@ function color(row) {
 
 // menu offers choices. Where blank is given, it names the choice of nothing.
 function menu(row, choicesOf, blank) {
-  const list = h('select', {id: row.id, onchange: () => list.value === '' && blank ? row.unset() : row.set({value: list.value})});
+  const list = h('select', {id: row.id});
+  list.onchange = () => list.value === '' && blank ? row.unset() : row.set({value: list.value});
   let shown;
   return {
     elements: [list],
@@ -112,7 +113,7 @@ function reference(row) {
     const target = await pick(`Pick an object for ${name}`, query => {
       const found = model.nodes.filter(matcher(query));
       const items = [...found.filter(node => node.name), ...found.filter(node => !node.name)].slice(0, 200)
-        .map(node => ({label: labelOf(node), note: whereIs(node), value: node.id}));
+        .map(node => ({label: `${labelOf(node)} ${node.about}`.trim(), note: whereIs(node), value: node.id}));
       return query ? items : [{label: 'nothing', value: 0}, ...items];
     });
     if (target !== undefined) row.set(target ? {target} : {value: ''});

@@ -17,12 +17,25 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+// keepChildren gives an element some children. Those that stay are not moved, which would take their focus.
+export function keepChildren(parent, children) {
+  const kept = new Set(children);
+  for (const child of [...parent.children]) if (!kept.has(child)) child.remove();
+  let next = parent.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = next.nextElementSibling;
+    else parent.insertBefore(child, next);
+  }
+}
+
 const icons = {
   add: 'M8 3v10M3 8h10',
   catalogue: 'M3.5 12.5v-9A1.5 1.5 0 015 2h7.5v9H5a1.5 1.5 0 000 3h7.5M6 5h4',
+  check: 'M3.5 8.5l3 3 6-7',
   chevron: 'M6 4l4 4-4 4',
   copy: 'M6 6h7v7H6zM10 3H3v7',
   eye: 'M1.5 8s2.3-4.3 6.5-4.3S14.5 8 14.5 8s-2.3 4.3-6.5 4.3S1.5 8 1.5 8M8 6.3a1.7 1.7 0 100 3.4 1.7 1.7 0 000-3.4',
+  down: 'M8 3v10M4 9l4 4 4-4',
   folder: 'M2 3.5h4L7.5 5H14v7.5H2z',
   frame: 'M2 6V2h4M10 2h4v4M14 10v4h-4M6 14H2v-4M7 7h2v2H7z',
   go: 'M3 8h10M9 4l4 4-4 4',
@@ -35,13 +48,17 @@ const icons = {
   redo: 'M10 3l3 3-3 3M13 6H6.5a3.5 3.5 0 000 7H9',
   reset: 'M4 3v10M13 3L6 8l7 5z',
   revert: 'M3 2.5v3.5h3.5M3.3 6A5 5 0 113.4 10',
+  rows: 'M3 4h10M3 8h10M3 12h10',
   save: 'M3 3h8l2 2v8H3zM5.5 3v3h4V3M5.5 13V9.5h5V13',
   shut: 'M1.5 6.5s2.3 3.8 6.5 3.8 6.5-3.8 6.5-3.8M4 9.2l-1.4 2M8 10.3v2.4M12 9.2l1.4 2',
+  table: 'M2 3h12v10H2zM2 6.5h12M2 9.8h12M6 3v10',
   theme: 'M8 2.5a5.5 5.5 0 100 11 5.5 5.5 0 000-11v11M8 5.5l3-2M8 8.5l5-3M8 11.5l5.5-3.3',
   tileset: 'M2.5 2.5h11v11h-11zM8 2.5v11M2.5 8h11',
   trash: 'M3 4.5h10M6 4.5V2.5h4v2M4.5 4.5l.5 9h6l.5-9',
   unlocked: 'M4 7.5h8v6H4zM5.5 7.5V4.5a2.5 2.5 0 014.9-.7',
   undo: 'M6 3L3 6l3 3M3 6h6.5a3.5 3.5 0 010 7H7',
+  up: 'M8 13V3M4 7l4-4 4 4',
+  wide: 'M2 8h12M5 5L2 8l3 3M11 5l3 3-3 3',
 };
 
 export function icon(name) {

@@ -5,10 +5,10 @@ import {cancel, newGesture, writes} from './api.js';
 import {complain, drag, h, onEscape} from './dom.js';
 import {roundAbove, snapped, tidy} from './numbers.js';
 
-// applyTyped applies what is typed in any field. If that is refused it returns to the
+// applyTyped applies what is typed in any field, or in those of one element. If that is refused it returns to the
 // field, and rejects, so that whatever was to follow doesn't.
-export async function applyTyped() {
-  for (const field of document.querySelectorAll('.typed')) {
+export async function applyTyped(within = document) {
+  for (const field of within.querySelectorAll('.typed')) {
     if (await field.apply() || !field.isConnected) continue;
     field.focus();
     throw new Error(`“${field.value.slice(0, 40)}” was not taken; its field says why. Escape drops it.`);

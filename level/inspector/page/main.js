@@ -3,6 +3,7 @@
 import './actions.js';
 import './layout.js';
 import './notices.js';
+import './table.js';
 import './tree.js';
 import './undrawn.js';
 import './view.js';
@@ -11,7 +12,7 @@ import {$, icon, plural, setText} from './dom.js';
 import {noticed} from './drawer.js';
 import {showHome} from './files.js';
 import {arrive, game} from './game.js';
-import {absorb, model, on, select, setStatus} from './model.js';
+import {absorb, emit, model, on, select, setStatus} from './model.js';
 import {refreshSheet} from './sheet.js';
 import {configure} from './viewbar.js';
 
@@ -45,6 +46,7 @@ async function step() {
     return 0;
   }
   noticed(answer.notices);
+  emit('step', answer.notices);
   const changed = await refreshSheet();
   if (document.hidden) return 1000;
   // The more a step costs, the rarer it is.

@@ -13,7 +13,8 @@ export const model = {
 const events = new EventTarget();
 
 // Events: "tree" (its form), "rows" (some nodes' values), "selection", "status", "frame", "reveal", "theme",
-// "reload", "visibility" (what is hidden or locked), "art" (an image or a layer's tiles have arrived).
+// "reload", "visibility" (what is hidden or locked), "art" (an image or a layer's tiles have arrived),
+// "step" (the page has heard from the game), "found" and "reasons" (of the search).
 export const on = (type, listener) => events.addEventListener(type, e => listener(e.detail));
 export const emit = (type, detail) => events.dispatchEvent(new CustomEvent(type, {detail}));
 
@@ -65,8 +66,8 @@ export function absorb({tree, rows = [], more = false, loads}) {
       model.byId.set(row.id, node);
       arrived = true;
     }
-    const {name = '', template = '', inPrefab = false, spawned = false, shape = null, art = null} = row;
-    return Object.assign(node, {class: row.class, name, template, inPrefab, spawned, shape, art});
+    const {name = '', template = '', about = '', inPrefab = false, spawned = false, shape = null, art = null} = row;
+    return Object.assign(node, {class: row.class, name, template, about, inPrefab, spawned, shape, art});
   });
   outline = tree ?? outline;
   if (model.loading && more) return;
@@ -97,11 +98,11 @@ function arrange() {
   if (left.length) select([...model.selection].filter(id => model.byId.has(id)));
 }
 
-// matcher tests that each word of a query is in a node's name, class or template.
+// matcher tests that each word of a query is in a node's name, class, template or most telling value.
 export function matcher(query) {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   return node => {
-    const text = `${node.name}\n${node.class}\n${node.template}`.toLowerCase();
+    const text = `${node.name}\n${node.class}\n${node.template}\n${node.about}`.toLowerCase();
     return words.every(word => text.includes(word));
   };
 }

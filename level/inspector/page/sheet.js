@@ -2,25 +2,40 @@
 
 import {adder} from './adder.js';
 import {call, writes} from './api.js';
-import {$, baseName, complain, h, plural, setText} from './dom.js';
+import {$, baseName, complain, h, keepChildren, plural, setText} from './dom.js';
 import {applyTyped} from './fields.js';
 import {labelOf, model, select} from './model.js';
+import {RecordTable} from './records.js';
+import {showReferrers} from './referrers.js';
 import {Row} from './row.js';
 
 const mostCompared = 500, pane = $('properties');
 
 let sheet = null; // what is shown, for one selection
-let renaming = false, schemaRead = -Infinity;
+let wantedList = null; // the records that get the focus, once they are shown
+let renaming = false, schemaRead = -Infinity, schemaEdits;
 
 function newSheet(selection) {
   const objects = [...selection];
   const parts = {
-    selection, objects, rows: new Map(), states: new Map(), headings: new Map(),
+    selection, objects, rows: new Map(), states: new Map(), headings: new Map(), tables: new Map(),
     title: h('h2'), path: h('p', {class: 'path'}), place: h('p', {class: 'hint'}),
     list: h('div'), text: h('pre', {class: 'text', 'aria-label': 'The element’s text'}), adder: adder(objects),
   };
-  pane.replaceChildren(h('header', {}, parts.title, parts.path, parts.place), parts.list, parts.text, parts.adder);
+  const referrers = h('section', {class: 'referrers', 'aria-label': 'What refers to it'});
+  pane.replaceChildren(h('header', {}, parts.title, parts.path, parts.place), parts.list, parts.text, parts.adder, referrers);
+  if (objects.length === 1) showReferrers(objects[0], referrers);
   return parts;
+}
+
+const refreshQuietly = () => refreshSheet().catch(() => {}); // the banner says why the game doesn't answer
+
+// recordTable shows the list or the map that a property is the length or the keys of.
+function recordTable(extent, parts) {
+  const {name} = extent.items;
+  if (!sheet.tables.has(name)) sheet.tables.set(name, new RecordTable(sheet.objects, name, refreshQuietly, () => show(sheet.answer)));
+  sheet.tables.get(name).show(extent, parts);
+  return sheet.tables.get(name);
 }
 
 function show(answer) {
@@ -35,9 +50,12 @@ function show(answer) {
   sheet.adder.hidden = !answer.open && !sheet.adder.matches('.typed');
 
   const filter = $('filter').value.trim().toLowerCase(), wanted = [];
-  let group = '';
+  const parts = new Map(answer.properties.map(p => [p.name, p]));
+  let group = '', table = null;
   for (const p of answer.properties) {
-    const typed = rows.get(p.name)?.element.querySelector('.typed');
+    if (table && !p.name.startsWith(`${table.name}.`)) table = null;
+    if (table && !table.asRows) continue;
+    const typed = (rows.get(p.name) ?? sheet.tables.get(p.items?.name))?.element.querySelector('.typed');
     if (!p.name.toLowerCase().includes(filter) && !typed || several && p.name === 'name') continue;
     const own = p.name === 'name' || p.name === 'template' ? '' : p.class ?? (answer.open ? answer.class : 'undeclared');
     if (own !== group) {
@@ -45,27 +63,25 @@ function show(answer) {
       wanted.push(headings.get(p.name + own));
       group = own;
     }
+    if (p.items && !table) {
+      table = recordTable(p, parts);
+      wanted.push(table.element);
+      if (!table.asRows && !p.problem) continue;
+    }
     if (!rows.has(p.name)) rows.set(p.name, new Row(objects, p.name));
     const state = JSON.stringify([p, answer.formatTemplate]) + around;
     if (states.get(p.name) !== state) rows.get(p.name).show({...p, formatTemplate: answer.formatTemplate});
     states.set(p.name, state);
     wanted.push(rows.get(p.name).element);
   }
-  // Elements that stay are not moved, which would take their focus.
-  const kept = new Set(wanted);
-  for (const element of [...sheet.list.children]) if (!kept.has(element)) element.remove();
-  let next = sheet.list.firstElementChild;
-  for (const element of wanted) {
-    if (element === next) next = next.nextElementSibling;
-    else sheet.list.insertBefore(element, next);
-  }
+  keepChildren(sheet.list, wanted);
 }
 
 // leave resolves to whether the sheet may make way. With a text that is refused it stays, and
 // its objects are selected again, unless they are gone.
 async function leave() {
   try {
-    await applyTyped();
+    await applyTyped(pane);
     return true;
   } catch (error) {
     const present = sheet.objects.every(id => model.byId.has(id));
@@ -74,6 +90,15 @@ async function leave() {
     else for (const field of pane.querySelectorAll('.typed')) field.abandon();
     return !present;
   }
+}
+
+// refreshSchema resolves to whether it has read the classes and templates again.
+export async function refreshSchema() {
+  const edits = `${model.status.undo} ${model.status.redo}`;
+  if (performance.now() - schemaRead < 2000 && edits === schemaEdits) return false;
+  model.schema = await call('schema');
+  [schemaRead, schemaEdits] = [performance.now(), edits];
+  return true;
 }
 
 // refreshSheet reads the selection's values, and resolves to whether they have changed.
@@ -87,10 +112,7 @@ export async function refreshSheet() {
     sheet = null;
     return false;
   }
-  if (performance.now() - schemaRead > 2000) {
-    model.schema = await call('schema');
-    schemaRead = performance.now();
-  }
+  await refreshSchema();
   let answer;
   try {
     answer = await call('properties', {object: [...selection].slice(0, mostCompared)});
@@ -110,6 +132,7 @@ export async function refreshSheet() {
   if (changed) show(answer);
   Object.assign(sheet, {answer, state});
   if (renaming) editName();
+  if (wantedList) showList(wantedList);
   return changed;
 }
 
@@ -119,6 +142,15 @@ export function editName() {
   $('filter').value = '';
   show(sheet.answer);
   sheet.rows.get('name').holder.querySelector('textarea').select();
+}
+
+// showList gives the focus to a list of records of the selection.
+export function showList(name) {
+  wantedList = sheet?.selection === model.selection ? null : name;
+  if (wantedList) return;
+  $('filter').value = '';
+  show(sheet.answer);
+  sheet.tables.get(name)?.focus();
 }
 
 $('filter').oninput = () => sheet && show(sheet.answer);

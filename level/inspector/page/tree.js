@@ -1,8 +1,9 @@
 // The object tree. Only the rows in sight have elements.
 
 import {call, write} from './api.js';
-import {$, complain, h, icon, perFrame, plural, setText} from './dom.js';
-import {colorOf, emit, isNamed, labelOf, matcher, model, on, select, selected, toggle} from './model.js';
+import {$, complain, h, icon, keepChildren, perFrame, plural, setText} from './dom.js';
+import {colorOf, emit, isNamed, labelOf, model, on, select, selected, toggle} from './model.js';
+import {askReasons, clearSearch, found, searchAgain, searched} from './search.js';
 import {enableDrop} from './tree-drop.js';
 import {showSwitches} from './visibility.js';
 
@@ -12,15 +13,14 @@ let rows = []; // the nodes that are not folded away
 let matches = null; // while searching, the nodes that fit
 let leading = null; // while searching, the nodes above those
 let lastRow = 0; // where the cursor was, for the keys to go on from if its node goes
-let cursor = null, anchor = null, revealing = false;
+let cursor = null, anchor = null, revealing = false, listedQuery = '';
 let elements = new Map(); // by node
 
 // A small level starts unfolded, but for the insides of prefabs.
 const isOpen = node => Boolean(matches) || (node.open ??= node.depth === 0 || model.nodes.length < 300 && !node.children[0]?.inPrefab);
 
 function list() {
-  const query = search.value.trim();
-  matches = query ? new Set(model.nodes.filter(matcher(query))) : null;
+  matches = found.ids && new Set(model.nodes.filter(node => found.ids.has(node.id)));
   if (matches) {
     leading = new Set();
     for (const node of matches) for (let above = node.parent; above && !leading.has(above); above = above.parent) leading.add(above);
@@ -39,15 +39,21 @@ function list() {
   draw();
 }
 
+// wordReason keeps the end of a path, which the row would cut off.
+const wordReason = ({property, value}) => `${property}: ${value.slice(0, 300).replace(/^\S*[/\\](?=\S*\.\w+$)/, '…/')}`;
+
 function fill(element, node) {
   const color = node.shape && (node.shape.color || node.shape.size) ? colorOf(node) : '';
   const notes = [isNamed(node) && node.class, node.template, node.spawned && 'spawned'].filter(Boolean).join(' · ');
-  const [, swatch, label, note] = element.children;
+  const [swatch, label, about, note] = ['.swatch', '.label', '.about', 'small'].map(part => element.querySelector(part));
+  const reason = matches && found.reasons.get(node.id), telling = reason ? wordReason(reason) : node.about;
   swatch.style.background = color;
   swatch.className = `swatch ${color ? '' : 'hollow'} ${node.shape?.size && !node.shape.round || node.children.length ? '' : 'round'}`;
   setText(label, labelOf(node));
+  setText(about, telling);
+  about.classList.toggle('reason', Boolean(reason));
   setText(note, notes);
-  element.title = [labelOf(node), notes].filter(Boolean).join('\n');
+  element.title = [labelOf(node), node.about, reason && `${reason.property}: ${reason.value.slice(0, 300)}`, notes].filter(Boolean).join('\n');
   element.className = ['node', node === cursor && 'cursor', node.inPrefab && 'prefab', node.spawned && 'spawned',
     matches && !matches.has(node) && 'context'].filter(Boolean).join(' ');
   element.style.paddingLeft = `${4 + Math.min(node.depth, 12) * 14}px`;
@@ -63,17 +69,13 @@ const draw = perFrame(() => {
   elements = new Map();
   rows.slice(first, first + Math.ceil(tree.clientHeight / rowHeight) + 16).forEach((node, i) => {
     const element = old.get(node) ?? h('div', {id: `node-${node.id}`, role: 'treeitem', draggable: 'true'},
-      h('span', {class: 'twist'}, icon('chevron')), h('span'), h('span', {class: 'label'}), h('small'));
+      h('span', {class: 'twist'}, icon('chevron')), h('span', {class: 'swatch'}), h('span', {class: 'label'}), h('span', {class: 'about'}), h('small'));
     element.style.top = `${(first + i) * rowHeight}px`;
     fill(element, node);
     elements.set(node, element);
   });
-  for (const [node, element] of old) if (!elements.has(node)) element.remove();
-  let next = content.firstElementChild;
-  for (const element of elements.values()) {
-    if (element === next) next = next.nextElementSibling;
-    else content.insertBefore(element, next);
-  }
+  keepChildren(content, [...elements.values()]);
+  if (matches) askReasons([...elements.keys()].map(node => node.id));
   if (elements.has(cursor)) tree.setAttribute('aria-activedescendant', `node-${cursor.id}`);
   else tree.removeAttribute('aria-activedescendant');
 });
@@ -82,13 +84,13 @@ const draw = perFrame(() => {
 function reveal() {
   const node = model.selection.has(cursor?.id) ? cursor : selected().at(-1);
   if (!node) return;
+  if (found.behind && !rows.includes(node)) return void searchAgain(); // it may be a new object that fits
   revealing = false;
   cursor = node;
   if (!model.selection.has(anchor?.id)) anchor = node;
   if (!rows.includes(node)) {
-    search.value = '';
     for (let above = node.parent; above; above = above.parent) above.open = true;
-    list();
+    clearSearch();
   }
   lastRow = rows.indexOf(node);
   const top = lastRow * rowHeight;
@@ -154,21 +156,17 @@ tree.onkeydown = e => {
   }
 };
 
-search.oninput = () => {
-  tree.scrollTop = 0;
-  list();
-  if (!matches) reveal();
-};
-
 search.onkeydown = async e => {
-  if (e.key !== 'Enter' && e.key !== 'ArrowDown' || !matches) return;
+  if (e.key !== 'Enter' && e.key !== 'ArrowDown' || !search.value.trim()) return;
   e.preventDefault();
+  await searched();
+  if (!matches) return;
   try {
     if (matches.size) goTo([...matches].find(node => node.name === search.value.trim()) ?? matches.values().next().value);
     else select((await call('find', {address: search.value.trim()})).objects.map(o => o.id));
     tree.focus();
   } catch (error) {
-    complain(error);
+    complain(found.error ?? error);
   }
 };
 
@@ -182,10 +180,13 @@ on('tree', () => {
   list();
   if (revealing) reveal();
 });
-on('rows', nodes => {
-  const fits = matches && matcher(search.value);
-  if (fits && nodes.some(node => fits(node) !== matches.has(node))) list();
-  else draw();
+on('rows', draw);
+on('reasons', draw);
+on('found', () => {
+  const changed = listedQuery !== (listedQuery = search.value.trim());
+  if (changed) tree.scrollTop = 0;
+  list();
+  if (revealing || changed && !matches) reveal();
 });
 on('selection', () => {
   revealing = model.selection.size > 0;
