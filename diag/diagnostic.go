@@ -74,6 +74,8 @@ const (
 	Dropped         Code = "dropped"          // the target can't hold something that the source has
 	Unused          Code = "unused"           // something has no effect
 	Merged          Code = "merged"           // a merge has renumbered something, or has gone by lines
+	Differs         Code = "differs"          // a client's file is not as the server has it
+	NotOwner        Code = "not-owner"        // a client has changed an object that another owns
 )
 
 // Diagnostic is one problem.

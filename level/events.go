@@ -29,7 +29,8 @@ type listener struct{ call func(Change) }
 
 // OnChange calls f after each change to the level, on the goroutine that made it
 // and after the object's hook, until stop is called. What the game assigns to a
-// bound field is noticed by the next save, save game or update.
+// bound field is noticed by the next save, save game or update. A binary update
+// notices it only if the field is replicated.
 func (l *Level) OnChange(f func(Change)) (stop func()) {
 	a, added := &l.audience, &listener{f}
 	a.listeners = append(slices.Clip(a.listeners), added)

@@ -18,7 +18,6 @@ import (
 	"github.com/propbag/propbag/internal/ledger"
 	"github.com/propbag/propbag/internal/refs"
 	"github.com/propbag/propbag/internal/reload"
-	"github.com/propbag/propbag/internal/replica"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/textfile"
 	"github.com/propbag/propbag/internal/tree"
@@ -42,7 +41,7 @@ type Level struct {
 	audience     audience
 	reporter     *diag.Reporter
 	warnings     *ledger.Ledger
-	replication  replica.Log
+	replication  replication
 	pins         refs.Pins
 	holders      refs.Holders
 	nonces       nonces

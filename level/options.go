@@ -59,6 +59,10 @@ type Options struct {
 	// catalogues of its own, and parses each file itself.
 	Shared *Shared
 
+	// BinaryUpdates makes [Level.Update], [Level.Broadcast] and [Level.Reply] write a compact
+	// form in place of XML. It needs the same objects in every copy's blueprint.
+	BinaryUpdates bool
+
 	Limits Limits
 }
 

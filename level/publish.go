@@ -169,6 +169,11 @@ func (l *Level) runHooks(nodes []*node, first func(*store.Record), cause func(*n
 // can be read through [Ref] or a field changes.
 func (l *Level) sync() error {
 	err := l.tree.SyncFields() // first, since an assignment ends a pin
+	l.respellPins()
+	return err
+}
+
+func (l *Level) respellPins() {
 	for _, outdated := range l.pins.Outdated(l.loader.Refs()) {
 		if held := l.pins.Held(outdated.Ref); outdated.Target == nil && held != nil && l.tree.Keeps(held) {
 			continue // its object is only streamed out
@@ -179,5 +184,4 @@ func (l *Level) sync() error {
 		r.Push(changed)
 		l.audience.changed(outdated.From, changed)
 	}
-	return err
 }

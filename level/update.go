@@ -3,7 +3,6 @@ package level
 import (
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/replica"
-	"github.com/propbag/propbag/internal/store"
 )
 
 // Role is the part that one copy of a level plays in replication.
@@ -34,9 +33,10 @@ type Version uint64
 // spawned objects with the values that they have then. After a reset, or from
 // version zero, it sends all that differs from the blueprint. A client sends the
 // properties that it has authority over and has changed itself.
+//
+// [Level.Broadcast] and [Level.Reply] keep the versions for you, and resend what is lost.
 func (l *Level) Update(as Role, since Version) ([]byte, Version, error) {
-	_ = l.sync() // a value that has no text is left out, and has been warned of
-	update, next, err := l.replication.Update(l.forDeltas(), replica.Role(as.String()), replica.Version(since))
+	update, next, err := l.replication.Update(l.forUpdates(), replica.Role(as.String()), replica.Version(since))
 	return update, Version(next), err
 }
 
@@ -45,34 +45,54 @@ var (
 	// ErrAuthority is an update with a change that its sender may not make.
 	ErrAuthority = replica.ErrAuthority
 	// ErrGap is a server's update that doesn't follow on from the last one that
-	// was applied. The server should send one from version zero.
+	// was applied. The server should send one from version zero, as [Level.Broadcast] will.
 	ErrGap = replica.ErrGap
+	// ErrFiles is a binary update from a copy whose blueprint has other objects. For a
+	// server's whole update, the message names the files that differ.
+	ErrFiles = replica.ErrFiles
 )
 
-// Apply takes in an update. From is the sender's role, as the game's transport
-// knows it. An update that is damaged, too new, for another level, or that
+// Apply takes in an update, binary or XML. From is the sender's role, as the game's
+// transport knows it. An update that is damaged, too new, for another level, or that
 // oversteps the sender's authority is an error and changes nothing. What doesn't
-// fit this copy's blueprint is skipped, and returned as warnings.
+// fit this copy's blueprint is skipped, and returned as warnings. So is the name of
+// each file that differs from the server's.
 //
 // A server's updates may repeat and overlap, and one that is out of date does
-// nothing. A client's must be applied in order.
-func (l *Level) Apply(update []byte, from Role) (diag.List, error) {
+// nothing. A client's must be applied in order, or else with [Level.ApplyFrom].
+func (l *Level) Apply(update []byte, from Role) (diag.List, error) { return l.apply(update, from, nil) }
+
+func (l *Level) apply(update []byte, from Role, peer *replica.Peer) (diag.List, error) {
 	if len(update) == 0 {
 		return nil, nil
 	} else if l.blueprint.editing {
 		return nil, errEditing
 	}
-	apply, err := l.replication.Accept(l.forDeltas(), update, replica.Role(from.String()))
-	if apply == nil {
-		return nil, err
+	return l.replication.Apply(l.forUpdates(), update, replica.Role(from.String()), peer)
+}
+
+// replication is a level's log, and what spares a tick all allocations.
+type replication struct {
+	replica.Log
+	// level is the last result of [Level.forUpdates], and madeAt the blueprint's revision then.
+	level  *replica.Level
+	madeAt int
+	peers  []*replica.Peer
+}
+
+// forUpdates returns the level as replication sees it. It precedes each update and each Apply.
+func (l *Level) forUpdates() *replica.Level {
+	if !l.options.BinaryUpdates && l.audience.hasListeners() {
+		_ = l.sync() // for they are promised news of fields that are not replicated too
 	}
-	_ = l.sync() // so that what the game has assigned counts as this copy's own change
-	b := l.tree.Batch()
-	skipped := apply(b)
-	if from == Server {
-		l.publish(b, store.ByRestore) // the server's hooks have done their work on these values
-	} else {
-		l.publish(b, store.ByChange)
+	r := &l.replication
+	if r.level == nil || r.level.Tree != l.tree || r.level.Path != l.path || r.madeAt != l.tree.BlueprintRevision() {
+		r.madeAt = l.tree.BlueprintRevision()
+		r.level = &replica.Level{
+			Level: l.forDeltas(), Pins: &l.pins, Binary: l.options.BinaryUpdates, Respell: l.respellPins, Publish: l.publish,
+			SyncAll: func() { _ = l.sync() }, // a value that has no text is left out, and has been warned of
+		}
 	}
-	return skipped, nil
+	r.level.HasListeners = l.audience.hasListeners()
+	return r.level
 }

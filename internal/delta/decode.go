@@ -61,6 +61,10 @@ func newDocument(f Format, header *xmlsrc.Element) (*Document, error) {
 	return doc, nil
 }
 
+func (doc *Document) isSketched() bool {
+	return doc.format.sketchedFrom > 0 && doc.version >= doc.format.sketchedFrom
+}
+
 // Text returns an attribute of the document's root.
 func (doc *Document) Text(name string) string {
 	text, _ := doc.header.Attr(name)
@@ -104,7 +108,7 @@ func (doc *Document) delta(e *xmlsrc.Element) *Delta {
 	d.Class, _ = e.Attr("class")
 	d.Name, _ = e.Attr("name")
 	d.Author, _ = e.Attr("author")
-	d.Removed, d.inPrefab = doc.flag(e, "removed"), doc.flag(e, "inPrefab")
+	d.Removed, d.Whole, d.inPrefab = doc.flag(e, "removed"), doc.flag(e, "whole"), doc.flag(e, "inPrefab")
 	d.streamedOut, d.transient, d.travelled = doc.flag(e, "streamedOut"), doc.flag(e, "transient"), doc.flag(e, "travelled")
 	if text, has := e.Attr("parameters"); has {
 		var err error
@@ -113,7 +117,7 @@ func (doc *Document) delta(e *xmlsrc.Element) *Delta {
 			doc.damaged(e, "%v", err)
 		}
 	}
-	if doc.version > 1 && e.Name == "object" {
+	if doc.isSketched() && e.Name == "object" {
 		d.sketch = doc.sketch(e)
 	}
 	for _, child := range e.Children {
@@ -151,9 +155,9 @@ func (doc *Document) readChild(d *Delta, e *xmlsrc.Element) {
 	switch state := slices.Index(stateTags[:], e.Name); {
 	case e.Name == "object", e.Name == "spawn":
 		d.Children = append(d.Children, doc.delta(e))
-	case e.Name == sampleTag && doc.version > 1 && len(doc.sample) < sampleSize:
+	case e.Name == sampleTag && doc.isSketched() && len(doc.sample) < sampleSize:
 		doc.sample = append(doc.sample, *doc.sketch(e))
-	case e.Name == "match" && doc.version == 1:
+	case e.Name == "match" && !doc.isSketched():
 		for _, s := range e.Settings(&doc.problems) {
 			d.Values = append(d.Values, source.Value{Name: s.Name, Text: s.Value})
 		}
@@ -171,6 +175,9 @@ func (doc *Document) readChild(d *Delta, e *xmlsrc.Element) {
 	case e.Name == "link":
 		property, _ := e.Attr("property")
 		d.links = append(d.links, link{property, doc.count(e, "label")})
+	case e.Name == "made" && doc.version > 1 && !doc.isSketched():
+		property, _ := e.Attr("property")
+		d.NoteTime(property, doc.number(e, "at", 10, 64))
 	case state >= 0:
 		text, _ := e.Attr("names")
 		list, err := classdef.Parse[[]string](text)

@@ -1,5 +1,5 @@
 // Package delta describes how a level's current state differs from its blueprint,
-// writes and reads that as XML, and applies it to another copy of the level. A save
+// writes and reads that as XML or as bytes, and applies it to another copy of the level. A save
 // game is such a description, and so is an update.
 package delta
 
@@ -41,11 +41,19 @@ type Delta struct {
 	Changes  []store.Named
 	Children []*Delta
 
+	// In a binary update, Number takes the place of the identity of an object of the blueprint, and
+	// GivenID is the id by which an object in a spawned instance goes from then on.
+	Number, GivenID int
+	// Whole is true of an object that has become relevant, and whose delta has all its changes.
+	Whole bool
+	// Times has the version at which a client made each change that it has sent before.
+	Times map[string]uint64
+
 	// In a save game of version 2 a sketch takes the place of the identity. InPrefab is
 	// true if the object is at the top of the prefab that the delta above it brings in.
 	sketch   *match.Sketch
 	inPrefab bool
-	// In a save game, links has the label of the object that each pinned property gives.
+	// links has the label of the object that each of some references gives.
 	label int
 	links []link
 	pos   diag.Position
@@ -57,9 +65,12 @@ type Delta struct {
 	carried []store.Named
 }
 
-type link struct {
-	property string
-	label    int
+// NoteTime adds to [Delta.Times].
+func (d *Delta) NoteTime(name string, version uint64) {
+	if d.Times == nil {
+		d.Times = map[string]uint64{}
+	}
+	d.Times[name] = version
 }
 
 // Builder builds a tree of deltas that has each object once, below its ancestors.
@@ -70,6 +81,9 @@ type Builder struct {
 	sketcher *sketcher
 	// sample has objects by which a save game knows its level.
 	sample []match.Sketch
+	labels int
+	// Numbers, unless it is nil, has those that the blueprint's objects go by.
+	Numbers map[*tree.Node]int
 }
 
 // NewBuilder returns a builder that has only an empty delta for the root.
@@ -88,6 +102,8 @@ func (b *Builder) Of(n *tree.Node) *Delta {
 		above := n.Parent
 		switch {
 		case n.Is(store.Spawned):
+		case b.Numbers[n] != 0:
+			d.Number, above = b.Numbers[n], b.level.Tree.Root()
 		case b.sketcher != nil:
 			above = b.sketcher.sketch(n, d)
 		default:

@@ -1,6 +1,8 @@
 package delta
 
 import (
+	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/beevik/etree"
@@ -18,6 +20,8 @@ type Format struct {
 	// Version is the one that is written, and the newest that is read.
 	Version  int
 	Indented bool
+	// sketchedFrom is the first version in which objects go by sketches, or zero.
+	sketchedFrom int
 }
 
 const sampleTag = "sample"
@@ -58,6 +62,7 @@ func (d *Delta) fill(e *etree.Element) {
 	addNumber(e, "kin", d.Kin, 16)
 	addText(e, "author", d.Author)
 	addFlag(e, "removed", d.Removed)
+	addFlag(e, "whole", d.Whole)
 	addFlag(e, "inPrefab", d.inPrefab)
 	addFlag(e, "streamedOut", d.streamedOut)
 	addFlag(e, "transient", d.transient)
@@ -76,6 +81,11 @@ func (d *Delta) fill(e *etree.Element) {
 	}
 	addValues(e, "carry", carried)
 	addChanges(e, d.Changes)
+	for _, name := range slices.Sorted(maps.Keys(d.Times)) {
+		element := e.CreateElement("made")
+		element.CreateAttr("property", name)
+		addNumber(element, "at", d.Times[name], 10)
+	}
 	for _, l := range d.links {
 		element := e.CreateElement("link")
 		element.CreateAttr("property", l.property)

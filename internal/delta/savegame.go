@@ -16,7 +16,7 @@ import (
 )
 
 // SaveGameFormat is the format of save games.
-var SaveGameFormat = Format{Tag: "savegame", Name: "save game", Version: 2, Indented: true}
+var SaveGameFormat = Format{Tag: "savegame", Name: "save game", Version: 2, Indented: true, sketchedFrom: 2}
 
 // SaveGame returns the text of a save game.
 func SaveGame(l Level, pins *refs.Pins) (string, error) {
@@ -91,7 +91,6 @@ func DecodeSaveGame(l Level, raw string) (*Document, error) {
 // link records which object each pinned reference gives, since after a patch its
 // text may mean another. One to an object that is never saved is emptied.
 func (b *Builder) link(nodes []*tree.Node, pins *refs.Pins) {
-	labels := 0
 	for _, n := range nodes {
 		for _, aim := range pins.Of(n.Rec) {
 			d, property := b.deltas[n], n.Rec.Table().Name(aim.Slot)
@@ -105,12 +104,7 @@ func (b *Builder) link(nodes []*tree.Node, pins *refs.Pins) {
 			if i < 0 || aim.Target == nil {
 				continue
 			}
-			target := b.Of(aim.Target)
-			if target.label == 0 {
-				labels++
-				target.label = labels
-			}
-			d.links = append(d.links, link{property, target.label})
+			b.Link(d, property, b.Of(aim.Target))
 		}
 	}
 }
@@ -118,38 +112,28 @@ func (b *Builder) link(nodes []*tree.Node, pins *refs.Pins) {
 // Restore applies a save game to a level that has been rewound. It returns the objects that
 // the save game knows, and warnings about what was skipped.
 func Restore(l Level, b *tree.Batch, doc *Document, pins *refs.Pins) (known map[*tree.Node]bool, skipped diag.List) {
-	r := &restoring{level: l, labelled: map[int]*tree.Node{}, known: map[*tree.Node]bool{}}
-	if doc.version > 1 {
+	r := &restoring{level: l, known: map[*tree.Node]bool{}}
+	if doc.isSketched() {
 		r.finder = &finder{map[*Delta]finding{}, map[*tree.Node][]claim{}}
 		r.finder.findAll(l.Sketches.blueprint(), doc.Root)
 	}
 	skipped = Apply(l, b, doc.Root, r)
-	for _, from := range r.linking {
-		for _, link := range from.links {
-			r.relink(b, pins, from.node, link)
-		}
-	}
+	r.links.Pin(l, b, pins, func(*tree.Node, store.Slot) bool { return true })
 	for _, n := range r.streamedOut {
 		b.StreamOut(n)
 	}
 	return r.known, skipped
 }
 
-// restoring is the [Rules] of a save game. It gathers the two ends of its links.
+// restoring is the [Rules] of a save game.
 type restoring struct {
 	level Level
 	// finder is nil for a save game of version 1.
-	finder   *finder
-	labelled map[int]*tree.Node
-	linking  []linking
-	known    map[*tree.Node]bool
+	finder *finder
+	links  Links
+	known  map[*tree.Node]bool
 	// streamedOut has what leaves again once the links are made.
 	streamedOut []*tree.Node
-}
-
-type linking struct {
-	node  *tree.Node
-	links []link
 }
 
 func (r *restoring) Find(parent *tree.Node, d *Delta) (*tree.Node, error) {
@@ -170,12 +154,7 @@ func (r *restoring) Enter(n *tree.Node, d *Delta, _ bool) {
 	if d.Spawn && r.finder != nil && len(d.Children) > 0 {
 		r.finder.findAll(r.level.Sketches.describe(n), d)
 	}
-	if d.label != 0 {
-		r.labelled[d.label] = n
-	}
-	if len(d.links) > 0 {
-		r.linking = append(r.linking, linking{n, d.links})
-	}
+	r.links.Enter(n, d)
 }
 
 func (*restoring) Refuses(t *store.Table, slot store.Slot) error {
@@ -186,23 +165,3 @@ func (*restoring) Refuses(t *store.Table, slot store.Slot) error {
 }
 
 func (*restoring) Takes(*tree.Node, *Delta, store.Slot, bool) bool { return true }
-
-// relink pins a linked property to its object, or clears it if that is gone.
-func (r *restoring) relink(b *tree.Batch, pins *refs.Pins, n *tree.Node, l link) {
-	slot, known := n.Rec.Table().Lookup(l.property)
-	if !known || n.Rec.Own(slot).State != store.Present || slot <= store.TemplateSlot {
-		return
-	}
-	target := r.labelled[l.label]
-	if target == nil || !tree.Current.Has(target) {
-		b.Put(n, slot, store.Given(""))
-		return
-	}
-	aim := refs.Aim{Ref: refs.Ref{From: n, Slot: slot, State: tree.Current}, Target: target}
-	text, needed := r.level.Loader.Refs().Respell(aim)
-	if !needed {
-		text = n.Rec.Own(slot).Text
-	}
-	pins.Repin(refs.Respelling{Aim: aim, Text: text})
-	b.Put(n, slot, store.Given(text))
-}

@@ -31,6 +31,11 @@ func (d *Delta) NoteOrigin(t *tree.Tree, n *tree.Node) {
 	d.Changes = declared
 }
 
+// Withhold takes the secret ones out of the values that [Delta.NoteOrigin] has made a delta carry.
+func (d *Delta) Withhold(isSecret func(name string) bool) {
+	d.carried = slices.DeleteFunc(d.carried, func(c store.Named) bool { return isSecret(c.Name) })
+}
+
 func (d *Delta) isTraveller() bool { return d.Spawn && d.travelled }
 
 // unpack gives a new object what its delta carries.

@@ -120,6 +120,11 @@ func (ld *Loader) findPrefab(from *fileset.File, text string) *prefabFile {
 	return p
 }
 
+// IsPrefab reports whether an instance has brought in a file.
+func (ld *Loader) IsPrefab(f *fileset.File) bool {
+	return f != ld.main && ld.prefabs.byPath[f.Path] != nil
+}
+
 func (ld *Loader) describeAbsence(text string, cause error) string {
 	if !errors.Is(cause, fs.ErrNotExist) {
 		return fmt.Sprintf("prefab %s is not loaded: %v", report.Quote(text), cause)

@@ -3,7 +3,6 @@ package replica
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/propbag/propbag/classdef"
@@ -15,80 +14,233 @@ import (
 	"github.com/propbag/propbag/internal/tree"
 )
 
-// Errors of [Log.Accept].
+// Errors of [Log.Apply].
 var (
 	ErrAuthority = errors.New("the sender has no authority")
 	ErrGap       = errors.New("an earlier update is missing")
+	ErrFiles     = errors.New("the two copies of the level have other objects")
 )
 
 // incoming is an update that has been read. It is its own [delta.Rules].
 type incoming struct {
+	*message
 	log   *Log
-	level delta.Level
-	batch *tree.Batch
+	level *Level
+	// peer is the client that has sent it, if the game has said so.
+	peer      *Peer
+	numbering *numbering
 
-	root         *delta.Delta
-	from         Role
-	source       string
-	since, until Version
-	// mentioned has the spawned objects that the update names.
-	mentioned map[*tree.Node]bool
+	// found has the objects that the deltas are about, in order and as a set.
+	found   []*tree.Node
+	isFound map[*tree.Node]bool
+	// refused has the changes that were taken out, since another client owns their objects.
+	refused  []refusal
+	writes   []write
+	warnings report.Collector
+	progress
 }
 
-// Accept reads and checks an update, and changes nothing. It returns the function
-// that applies it, or nil if it is out of date.
-func (g *Log) Accept(l delta.Level, update []byte, from Role) (apply func(*tree.Batch) diag.List, err error) {
-	doc, err := delta.Decode(l, updateFormat, string(update))
+type refusal struct {
+	node *tree.Node
+	name string
+}
+
+// Apply reads and checks an update, and only then applies it. Peer is the client that it is from,
+// or nil. It returns warnings about what it has skipped, and about files that differ.
+func (g *Log) Apply(l *Level, update []byte, from Role, peer *Peer) (diag.List, error) {
+	if peer != nil {
+		if err := g.adopt(peer); err != nil {
+			return nil, err
+		}
+		g.serve()
+	}
+	m, err := decode(l, update)
 	if err != nil {
 		return nil, err
 	}
-	in := &incoming{
-		log: g, level: l, root: doc.Root, from: from, source: doc.Text("source"),
-		since: Version(doc.Number("since")), until: Version(doc.Number("until")), mentioned: map[*tree.Node]bool{},
+	if m.from != from {
+		return nil, fmt.Errorf("%w: a %v sent an update that says it is from %s", ErrAuthority, from, report.Quote(string(m.from)))
 	}
-	if err := doc.Err(); err != nil {
-		return nil, err
+	in := &incoming{message: m, log: g, level: l, peer: peer}
+	if from == Server {
+		return in.fromServer()
 	}
-	switch claimed := doc.Text("from"); {
-	case claimed != string(from):
-		return nil, fmt.Errorf("%w: a %v sent an update that says it is from %s", ErrAuthority, from, report.Quote(claimed))
-	case in.fromOurServer() && in.until <= g.applied:
-		return nil, nil
-	case from == Server && in.since > 0 && (!in.fromOurServer() || in.since > g.applied):
-		return nil, ErrGap
-	}
-	if err := in.vet(l.Tree.Root(), in.root); err != nil {
-		return nil, err
-	}
-	return in.apply, nil
+	return in.fromClient()
 }
 
-func (in *incoming) fromOurServer() bool { return in.from == Server && in.source == in.log.server }
+func (in *incoming) fromServer() (diag.List, error) {
+	g, up := in.log, &in.log.upstream
+	up.owesAnswer = up.owesAnswer || in.receipt != nil && in.receipt.wantsAnswer
+	endsLoss := up.isLost && in.since == 0 && in.until == up.applied
+	switch {
+	case in.fromOurServer() && in.until <= up.applied && !endsLoss:
+		up.takeReceipt(&in.header, g.self())
+		return nil, nil
+	case in.since > 0 && (!in.fromOurServer() || in.since > up.applied || up.isLost):
+		up.owesAnswer = true
+		return nil, ErrGap
+	case !in.sharesNumbers() && in.since == 0:
+		up.isLost = true
+		return nil, g.otherObjects(in.level.Loader, in.files)
+	case !in.sharesNumbers():
+		up.isLost = true
+		return nil, fmt.Errorf("%w, since %w", ErrGap, ErrFiles) // a whole one would name them
+	}
+	if err := in.check(); err != nil {
+		return nil, err
+	}
+	up.takeReceipt(&in.header, g.self())
+	g.poll(in.level)                      // so that what the game has assigned counts as this copy's own change
+	return in.apply(store.ByRestore), nil // the server's hooks have done their work on these values
+}
 
-// vet returns an error if the sender may not make all of a delta's changes. The node
-// is nil for an object that this copy lacks.
+func (in *incoming) fromClient() (diag.List, error) {
+	p := in.peer
+	if p != nil && !p.isNews(&in.header) {
+		return nil, nil
+	}
+	if !in.sharesNumbers() && (in.hasDeltas() || in.reader.More()) {
+		if p != nil {
+			p.takeReceipt(&in.header) // or the client might never get the update that names the files
+		}
+		return nil, ErrFiles
+	}
+	if err := in.check(); err != nil {
+		return nil, err
+	}
+	if p != nil {
+		p.takeReceipt(&in.header)
+		p.heard = in.until
+	}
+	for _, n := range in.found {
+		_ = n.Rec.Sync() // so that what the game has assigned counts as this copy's own change
+	}
+	in.correctRefused()
+	return in.apply(store.ByChange), nil
+}
+
+func (in *incoming) fromOurServer() bool {
+	return in.from == Server && in.source == in.log.upstream.source
+}
+
+func (in *incoming) hasDeltas() bool { return len(in.root.Children)+len(in.root.Changes) > 0 }
+
+// sharesNumbers is true of any update in XML, which has none.
+func (in *incoming) sharesNumbers() bool {
+	if in.reader == nil {
+		return true
+	}
+	in.numbering = in.log.numberingOf(in.level)
+	return in.digest == in.numbering.digest
+}
+
+// check returns an error if the update is damaged, or if its sender may not make all of its changes.
+func (in *incoming) check() error {
+	root := in.level.Tree.Root()
+	if in.hasDeltas() || in.root.Spawn || in.root.Removed || in.root.Whole {
+		if err := in.vet(root, in.root); err != nil {
+			return err
+		}
+	}
+	if in.reader == nil {
+		return nil
+	}
+	for _, d := range in.readRows() {
+		n, _ := in.find(root, d)
+		if err := in.vet(n, d); err != nil {
+			return err
+		}
+	}
+	if in.reader.Err() != nil {
+		return damaged(in.reader.Err())
+	}
+	return nil
+}
+
+// vet is [incoming.check] for a delta and those below it. The node is nil for an object that this copy lacks.
 func (in *incoming) vet(n *tree.Node, d *delta.Delta) error {
-	if in.from == Client && (d.Spawn || d.Removed) {
+	if in.from == Client && (d.Spawn || d.Removed || d.Whole || d.GivenID != 0) {
 		return fmt.Errorf("%w: a client may not spawn or remove objects", ErrAuthority)
+	}
+	if d.Number != 0 && d.Number > len(in.numbering.nodes) {
+		return damaged(fmt.Errorf("no object has the number %d", d.Number))
 	}
 	if d.Spawn {
 		return nil // all of a new object is the server's to give
 	}
-	for i := 0; n != nil && i < len(d.Changes); i++ {
-		if err := in.vetChange(n, d.Changes[i]); err != nil {
-			return n.Rec.Blame(d.Changes[i].Name, err)
+	if n != nil {
+		if err := in.vetChanges(n, d); err != nil {
+			return err
 		}
 	}
 	for _, child := range d.Children {
 		var found *tree.Node
 		if n != nil {
-			found, _ = in.Find(n, child) // what is not found is reported when the rest is applied
+			found, _ = in.find(n, child) // what is not found is reported when the rest is applied
 		}
 		if err := in.vet(found, child); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (in *incoming) vetChanges(n *tree.Node, d *delta.Delta) error {
+	if in.isFound == nil {
+		in.isFound = map[*tree.Node]bool{}
+	}
+	if !in.isFound[n] {
+		in.isFound[n], in.found = true, append(in.found, n)
+	}
+	if p := in.peer; p != nil && p.source == in.source { // a change that was applied before would undo later ones
+		d.Changes = slices.DeleteFunc(d.Changes, func(c store.Named) bool {
+			made, isRepeat := d.Times[c.Name]
+			return isRepeat && Version(made) <= p.heard
+		})
+	}
+	for _, c := range d.Changes {
+		if d.Whole && tree.FromPlay(n) { // it has the values of a spawn
+			break
+		}
+		if err := in.vetChange(n, c); err != nil {
+			return n.Rec.Blame(c.Name, err)
+		}
+	}
+	if in.from == Client && len(d.Changes) > 0 {
+		return in.vetOwner(n, d)
+	}
+	return nil
+}
+
+// vetOwner refuses only the changes themselves if they come from a peer, which may have made them
+// before the object changed hands, and would send them for ever.
+func (in *incoming) vetOwner(n *tree.Node, d *delta.Delta) error {
+	if owner := in.log.ownerOf(n); owner == nil || owner == in.peer {
+		return nil
+	} else if in.peer == nil {
+		return n.Rec.Blame(d.Changes[0].Name, fmt.Errorf("%w: another client owns the object", ErrAuthority))
+	}
+	for _, c := range d.Changes {
+		in.refused = append(in.refused, refusal{n, c.Name})
+	}
+	d.Changes = nil
+	return nil
+}
+
+// correctRefused warns of the refused changes, and has the true values sent again.
+func (in *incoming) correctRefused() {
+	for _, r := range in.refused {
+		slot, known := r.node.Rec.Table().Lookup(r.name)
+		if !known || r.node.Released() {
+			continue
+		}
+		o := in.log.object(r.node.Rec)
+		o.stamp(r.node.Rec.Table().Name(slot)).at = in.log.touch(o)
+		if in.warnings.Admit(diag.Warning, diag.NotOwner) {
+			message := fmt.Sprintf("another client owns %s; the change to its %s is refused", in.level.Tree.Path(r.node), report.Quote(r.name))
+			in.warnings.Append(diag.Diagnostic{Pos: updatePosition, Severity: diag.Warning, Code: diag.NotOwner, Message: message})
+		}
+	}
 }
 
 func (in *incoming) vetChange(n *tree.Node, c store.Named) error {
@@ -114,111 +266,4 @@ func (in *incoming) vetChange(n *tree.Node, c store.Named) error {
 		}
 	}
 	return nil
-}
-
-func (in *incoming) apply(b *tree.Batch) diag.List {
-	in.batch = b
-	in.log.applying = in
-	defer func() { in.log.applying = nil }()
-	clear(in.mentioned)
-	whole := in.from == Server && in.since == 0
-	if whole {
-		if !in.fromOurServer() {
-			in.removeUnmentioned() // another server's ids mean other objects
-		}
-		in.revertAll()
-	}
-	skipped := delta.Apply(in.level, b, in.root, in)
-	if whole {
-		in.removeUnmentioned()
-	}
-	if in.from == Server {
-		in.log.server, in.log.applied = in.source, in.until
-	}
-	return skipped
-}
-
-// revertAll takes back all that the server has a say in.
-func (in *incoming) revertAll() {
-	t := in.level.Tree
-	for _, n := range t.Removed() {
-		if !n.Is(store.Spawned) {
-			in.batch.Mark(n, store.Removed, false)
-		}
-	}
-	for _, n := range t.InOrder(t.PlayedWith()) {
-		if in.log.isShared(n) {
-			in.revertValues(n, new(delta.Delta))
-		}
-	}
-}
-
-func (in *incoming) revertValues(n *tree.Node, d *delta.Delta) {
-	before := in.level.Tree.BeforePlay(n)
-	var parts []store.Change
-	for _, slot := range slices.Sorted(maps.Keys(maps.Collect(n.Rec.Since(before)))) {
-		switch {
-		case !in.Takes(n, d, slot, false):
-		case n.Rec.Table().IsPart(slot):
-			parts = append(parts, store.Change{Slot: slot, Override: before.Own(slot)})
-		default:
-			in.batch.Put(n, slot, before.Own(slot))
-		}
-	}
-	slices.Reverse(parts) // a length that goes last spares working it out after each member
-	in.batch.PutParts(n, parts)
-}
-
-// removeUnmentioned removes the server's spawned objects that the update hasn't named.
-func (in *incoming) removeUnmentioned() {
-	for _, n := range in.level.Tree.Spawned() {
-		if in.log.hasID(n) && !in.mentioned[n] && !n.Is(store.Removed) {
-			in.batch.Mark(n, store.Removed, true)
-		}
-	}
-}
-
-// Find is [delta.Rules]'s.
-func (in *incoming) Find(parent *tree.Node, d *delta.Delta) (*tree.Node, error) {
-	if d.ID == 0 && !d.Spawn {
-		return in.level.Identities.Find(parent, d.Identity, in.level.Loader.Table(d.Class))
-	}
-	r := in.log.byID[d.ID]
-	if r == nil || r.Node() == nil || r.Node().Is(store.Removed) {
-		return nil, nil
-	}
-	in.mentioned[r.Node()] = true
-	return r.Node(), nil
-}
-
-// Enter is [delta.Rules]'s.
-func (in *incoming) Enter(n *tree.Node, d *delta.Delta, created bool) {
-	switch {
-	case !d.Spawn:
-	case !created: // a repeated spawn lists all that the object has
-		in.revertValues(n, d)
-	case d.ID != 0:
-		in.log.giveID(n.Rec, d.ID)
-		in.mentioned[n] = true
-	}
-}
-
-// Refuses is [delta.Rules]'s.
-func (*incoming) Refuses(*store.Table, store.Slot) error { return nil }
-
-// Takes is [delta.Rules]'s. A client keeps a value of its own that it hasn't sent yet,
-// or of which this is only the echo.
-func (in *incoming) Takes(n *tree.Node, d *delta.Delta, slot store.Slot, created bool) bool {
-	t := n.Rec.Table()
-	if !isReplicated(n, slot) {
-		return created
-	}
-	if o := in.log.objects[n.Rec]; o != nil && in.from == Server && !created {
-		own, changed := o.changed[t.Name(slot)]
-		if changed && (own.at > in.log.sent || d.Author == in.log.self()) {
-			return false
-		}
-		delete(o.changed, t.Name(slot))
-	}
-	return true
 }

@@ -1,6 +1,11 @@
 // Package replica keeps copies of a level in step. It remembers when replicated things
 // last changed, makes updates from that, and applies those that come in under the
 // rules of authority.
+//
+// A [Log] learns of a change from the tree (log.go) or from a look at bound variables (watch.go),
+// and stamps it with a version (object.go). An update has what was stamped since some version
+// (outgoing.go), of the objects that its client sees (view.go). The other copy checks it
+// (incoming.go) and applies it (apply.go). Versions are acknowledged in peer.go.
 package replica
 
 import (
@@ -9,12 +14,13 @@ import (
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/internal/delta"
+	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/prefab"
+	"github.com/propbag/propbag/internal/refs"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
+	"github.com/propbag/propbag/internal/wire"
 )
-
-var updateFormat = delta.Format{Tag: "update", Name: "update", Version: 1}
 
 // Role is "client" or "server".
 type Role string
@@ -28,6 +34,22 @@ const (
 // Version is a point in the history of one copy of a level. Zero is the start.
 type Version uint64
 
+// Level is one copy of a level, as replication sees it.
+type Level struct {
+	delta.Level
+	Pins *refs.Pins
+	// Binary is true if updates are written in the binary form.
+	Binary bool
+	// HasListeners is true if the game wants to hear of each change, and only once.
+	HasListeners bool
+	// SyncAll turns all that the game has assigned to bound variables into overrides.
+	SyncAll func()
+	// Respell brings the texts of pinned references up to date.
+	Respell func()
+	// Publish ends a batch, and runs the hooks and listeners of what it has changed.
+	Publish func(*tree.Batch, store.Cause)
+}
+
 // Log is what one copy of a level knows about replication. It goes by records and by
 // names, and so outlasts a reload. The zero value is ready for use.
 type Log struct {
@@ -38,52 +60,52 @@ type Log struct {
 	serving bool
 	now     Version
 	// floor is the oldest version that a server's partial update can start from.
-	floor   Version
-	objects map[*store.Record]*object
-	// graves are the spawned objects that were removed since floor.
-	graves []grave
-	byID   map[int]*store.Record
-	lastID int
+	floor Version
+	// reshapedAt is when a server's templates or prefabs last changed, and perhaps their files.
+	reshapedAt Version
+	// respelled is false if the tree has changed since [Level.Respell] was called.
+	respelled bool
 
-	// A client knows its server, and the newest versions that it has applied and sent.
-	server        string
-	applied, sent Version
+	objects
+	watch watch
+	// graves are the spawned objects that were removed since floor, the earliest first.
+	graves []grave
 	// applying is the update that is being applied, if any.
 	applying *incoming
-}
+	upstream upstream
 
-// object is when one object last changed.
-type object struct {
-	changed          map[string]stamp
-	spawned, removed Version
-	// id names a spawned object to other copies of the level.
-	id int
-}
-
-type stamp struct {
-	at     Version
-	author string // the client that made the change, if one did
+	// These are caches.
+	numbering *numbering
+	outline   outline
+	digests   map[*fileset.File]fileDigest
+	rows      wire.Rows
 }
 
 type grave struct {
 	id int
 	at Version
+	seat
 }
 
 // mostGraves bounds the memory of a long game. A client that is further behind gets
 // a whole update.
 const mostGraves = 1 << 14
 
+const replicated = classdef.ServerAuthority | classdef.ClientAuthority
+
 func isReplicated(n *tree.Node, slot store.Slot) bool { return prefab.Authority(n, slot) != 0 }
 
 // Observe records a change to the level's tree.
 func (g *Log) Observe(e tree.Event) {
+	g.respelled = false
+	g.followVariables(e)
 	switch e.Kind {
 	case tree.Stored:
 		g.stored(e.Node, e.Slot)
 	case tree.Spawned:
 		if g.serving {
-			g.object(e.Node.Rec).spawned = g.tick()
+			o := g.object(e.Node.Rec)
+			o.spawned = g.touch(o)
 		}
 	case tree.RemovedOrReturned:
 		if g.serving && e.Node.Is(store.Removed) {
@@ -93,11 +115,13 @@ func (g *Log) Observe(e tree.Event) {
 		}
 	case tree.Restructured:
 		g.restart()
+	case tree.Reshaped:
+		g.reshapedAt = g.tick()
 	case tree.Rewound:
 		g.restart()
-		g.applied = 0
-		for _, o := range g.objects {
-			clear(o.changed)
+		g.upstream.applied, g.upstream.rewoundAt = 0, g.now
+		for _, o := range g.byRecord {
+			o.forgetChanges()
 		}
 	case tree.Released:
 		g.forget(e.Node.Rec)
@@ -112,6 +136,20 @@ func (g *Log) tick() Version {
 	return g.now
 }
 
+// touch returns a fresh version, at which an object has changed.
+func (g *Log) touch(o *object) Version {
+	g.makeNewest(o, g.tick())
+	return g.now
+}
+
+// serve precedes each update of a server.
+func (g *Log) serve() {
+	if !g.serving {
+		g.serving, g.watch.isComplete = true, false
+		g.restart()
+	}
+}
+
 // restart makes a server's next update a whole one.
 func (g *Log) restart() {
 	g.floor = g.tick()
@@ -119,50 +157,41 @@ func (g *Log) restart() {
 }
 
 func (g *Log) stored(n *tree.Node, slot store.Slot) {
-	r := n.Rec
-	owner, name := prefab.Authority(n, slot), r.Table().Name(slot)
+	owner := prefab.Authority(n, slot)
+	if owner == 0 || owner == classdef.ServerAuthority && !g.serving {
+		return
+	}
+	o := g.object(n.Rec)
+	s := o.stamp(n.Rec.Table().Name(slot))
+	*s = stamp{name: s.name}
 	switch in := g.applying; {
-	case owner == 0, owner == classdef.ServerAuthority && !g.serving:
 	case in == nil:
-		g.object(r).changed[name] = stamp{at: g.tick()}
-	case in.from == Server:
-		delete(g.object(r).changed, name) // what came from the server is not sent back
-	default:
-		g.object(r).changed[name] = stamp{g.tick(), in.source}
+		s.at = g.touch(o)
+	case in.from == Client: // what came from the server is not sent back
+		s.at, s.author = g.touch(o), in.source
 	}
 }
 
 func (g *Log) removed(n *tree.Node) {
 	o := g.object(n.Rec)
-	o.removed = g.tick()
+	o.removed = g.touch(o)
 	if o.id == 0 || !n.Is(store.Spawned) {
 		return
 	}
-	g.graves = append(g.graves, grave{o.id, g.now})
+	g.graves = append(g.graves, grave{o.id, g.now, o.seat})
 	if len(g.graves) > mostGraves {
 		g.floor = g.graves[mostGraves/2].at
 		g.graves = slices.Clone(g.graves[mostGraves/2:])
 	}
 }
 
-func (g *Log) forget(r *store.Record) {
-	if o := g.objects[r]; o != nil && g.byID[o.id] == r {
-		delete(g.byID, o.id)
+// gravesSince returns those that were added after a version.
+func (g *Log) gravesSince(since Version) []grave {
+	first := len(g.graves)
+	for first > 0 && g.graves[first-1].at > since {
+		first--
 	}
-	delete(g.objects, r)
-}
-
-// replace hands on what is known of a record that has gone to another level.
-func (g *Log) replace(former, r *store.Record) {
-	o := g.objects[former]
-	if o == nil {
-		return
-	}
-	delete(g.objects, former)
-	g.objects[r] = o
-	if g.byID[o.id] == former {
-		g.byID[o.id] = r
-	}
+	return g.graves[first:]
 }
 
 func (g *Log) self() string {
@@ -170,33 +199,4 @@ func (g *Log) self() string {
 		g.source = rand.Text()[:10]
 	}
 	return g.source
-}
-
-// object returns a record's entry, which it adds if need be.
-func (g *Log) object(r *store.Record) *object {
-	if g.objects == nil {
-		g.objects, g.byID = map[*store.Record]*object{}, map[int]*store.Record{}
-	}
-	if g.objects[r] == nil {
-		g.objects[r] = &object{changed: map[string]stamp{}}
-	}
-	return g.objects[r]
-}
-
-func (g *Log) giveID(r *store.Record, id int) {
-	g.object(r).id = id
-	g.byID[id] = r
-	g.lastID = max(g.lastID, id)
-}
-
-func (g *Log) hasID(n *tree.Node) bool { return g.objects[n.Rec] != nil && g.objects[n.Rec].id != 0 }
-
-// isShared is false of what a client has spawned for itself.
-func (g *Log) isShared(n *tree.Node) bool {
-	for ; n != nil; n = n.Parent {
-		if n.Is(store.Spawned) && !g.hasID(n) {
-			return false
-		}
-	}
-	return true
 }

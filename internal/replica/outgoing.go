@@ -1,202 +1,203 @@
 package replica
 
 import (
+	"bytes"
 	"cmp"
-	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 
-	"github.com/propbag/propbag/classdef"
-	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/delta"
-	"github.com/propbag/propbag/internal/prefab"
-	"github.com/propbag/propbag/internal/source"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
 )
 
 // Update encodes what has changed since a version. It returns the version to give
 // next time, and no bytes if there is nothing to send.
-func (g *Log) Update(l delta.Level, as Role, since Version) ([]byte, Version, error) {
-	if as == Server && !g.serving {
-		g.serving = true
-		g.restart()
+func (g *Log) Update(l *Level, as Role, since Version) ([]byte, Version, error) {
+	if as == Server {
+		g.serve()
 	}
-	u := outgoing{log: g, tree: l.Tree, deltas: delta.NewBuilder(l), as: as, since: since}
-	if as == Server && (since < g.floor || since > g.now) {
+	g.catchUp(l)
+	u := outgoing{log: g, level: l, as: as, since: since}
+	if as == Server && !g.canGoOnFrom(since) {
 		u.since = 0
+	}
+	u.syncNeeded()
+	g.examineDoubted(l)
+	content := u.build()
+	g.upstream.sent = g.now
+	if content.isEmpty() {
+		// A server's client expects to go on from the last update that it got.
+		return nil, since, nil
+	}
+	update, err := g.encode(l, header{from: as, since: u.since}, content)
+	if err != nil {
+		return nil, since, err
+	}
+	return update, g.now, nil
+}
+
+// catchUp stamps the changes that the tree has not told of.
+func (g *Log) catchUp(l *Level) {
+	g.poll(l) // first, since an assignment ends a pin
+	if !g.respelled {
+		l.Respell()
+		g.respelled = true
+	}
+}
+
+func (g *Log) canGoOnFrom(since Version) bool { return since >= g.floor && since <= g.now }
+
+// outgoing is an update that is being made.
+type outgoing struct {
+	log   *Log
+	level *Level
+	as    Role
+	since Version
+	// isAcknowledged is true between a [Peer] and its client.
+	isAcknowledged bool
+	// view is nil if all objects are relevant.
+	view *view
+	content
+	numbering *numbering
+}
+
+func (u *outgoing) isWhole() bool { return u.as == Server && u.since == 0 }
+
+// syncNeeded stores what the game has assigned in the objects that are to be sent whole. That
+// runs listeners, and so must be over before the update is built.
+func (u *outgoing) syncNeeded() {
+	var nodes []*tree.Node
+	switch {
+	case u.isWhole():
+		u.level.SyncAll()
+	case u.view != nil:
+		nodes = u.view.arrivals
+	case u.as == Server:
+		for o := range u.log.changedSince(u.since) {
+			if n := o.record.Node(); o.spawned > u.since && n != nil {
+				nodes = slices.AppendSeq(nodes, n.Walk(store.Spawned))
+			}
+		}
+	}
+	for _, n := range nodes {
+		_ = n.Rec.Sync() // a value that has no text is left out, and has been warned of
+	}
+}
+
+func (u *outgoing) build() content {
+	u.log.rows.Reset()
+	if u.level.Binary {
+		u.numbering = u.log.numberingOf(u.level)
+	}
+	if u.isWhole() {
 		u.addAll()
 	} else {
 		u.addRecent()
 	}
-	g.sent = g.now
-	root := u.deltas.Root()
-	if len(root.Children)+len(root.Changes) == 0 && (as == Client || u.since > 0) {
-		// A server's client expects to go on from the last update that it got.
-		return nil, since, nil
+	if u.view != nil {
+		u.addDepartures()
 	}
-	text, err := u.deltas.Encode(updateFormat,
-		source.Value{Name: "from", Text: string(as)},
-		source.Value{Name: "source", Text: g.self()},
-		source.Value{Name: "since", Text: strconv.FormatUint(uint64(u.since), 10)},
-		source.Value{Name: "until", Text: strconv.FormatUint(uint64(g.now), 10)})
-	if err != nil {
-		return nil, since, err
+	if u.isWhole() || u.as == Server && u.log.reshapedAt > u.since {
+		u.files = u.log.allFiles(u.level.Loader)
 	}
-	return []byte(text), g.now, nil
+	u.rows = bytes.Clone(u.log.rows.Bytes())
+	return u.content
 }
 
-// outgoing is an update that is being made.
-type outgoing struct {
-	log    *Log
-	tree   *tree.Tree
-	deltas *delta.Builder
-	as     Role
-	since  Version
+func (u *outgoing) builder() *delta.Builder {
+	if u.deltas == nil {
+		u.deltas = delta.NewBuilder(u.level.Level)
+		if u.numbering != nil {
+			u.deltas.Numbers = u.numbering.numbers
+		}
+	}
+	return u.deltas
 }
 
 // deltaOf returns a node's delta, with ids for it and its ancestors that were spawned.
 func (u *outgoing) deltaOf(n *tree.Node) *delta.Delta {
 	for above := n; above != nil; above = above.Parent {
-		if !above.Is(store.Spawned) {
-			continue
+		if above.Is(store.Spawned) {
+			u.builder().Of(above).ID = u.log.idOf(above)
 		}
-		if !u.log.hasID(above) {
-			u.log.giveID(above.Rec, u.log.lastID+1)
-		}
-		u.deltas.Of(above).ID = u.log.object(above.Rec).id
 	}
-	return u.deltas.Of(n)
+	return u.builder().Of(n)
 }
 
-// addSpawn adds a spawned object, and its prefab's objects, with all their values.
-func (u *outgoing) addSpawn(top *tree.Node) {
-	u.deltaOf(top).Spawn = true
-	for n := range top.Walk(store.Mark(tree.Current) | store.Spawned) {
-		u.addPlayed(n, func(n *tree.Node, slot store.Slot) bool { return delta.IsSaved(n, slot) || isReplicated(n, slot) })
-		if n == top || u.tree.Traveller(n) != nil {
-			u.deltaOf(n).NoteOrigin(u.tree, n)
-		}
-	}
-}
-
-func (u *outgoing) addPlayed(n *tree.Node, wanted func(*tree.Node, store.Slot) bool) {
-	if changes := delta.Played(u.tree, n, wanted); len(changes) > 0 {
-		u.deltaOf(n).Changes = changes
-	}
+// sees reports whether a current object is relevant to the update's receiver.
+func (u *outgoing) sees(n *tree.Node) bool {
+	return u.view == nil || u.view.shows(u.log.byRecord[n.Rec])
 }
 
 // addAll adds all that differs from the blueprint.
 func (u *outgoing) addAll() {
-	for _, n := range u.tree.PlayedWith() {
+	for _, n := range u.level.Tree.PlayedWith() {
 		switch {
+		case !n.Is(store.Spawned) && tree.RemovedInPlay(n):
+			if u.sees(n.Parent) {
+				u.deltaOf(n).Removed = true
+			}
+		case !u.sees(n):
 		case n.Is(store.Spawned):
 			u.addSpawn(n)
-		case tree.RemovedInPlay(n):
-			u.deltaOf(n).Removed = true
 		case !tree.FromPlay(n):
 			u.addPlayed(n, isReplicated)
 		}
 	}
 }
 
-// recent is an object that has changed since the version of an update.
-type recent struct {
-	node *tree.Node
-	*object
-	latest Version
-}
-
-func (u *outgoing) recentObjects() []recent {
-	var list []recent
-	for r, o := range u.log.objects {
-		latest := max(o.spawned, o.removed)
-		for _, s := range o.changed {
-			latest = max(latest, s.at)
-		}
-		n := r.Node()
-		if latest <= u.since || n == nil || n.Is(store.Deleted) || n.Parent != nil && !tree.Current.Has(n.Parent) {
-			continue
-		}
-		if u.as == Server || u.log.isShared(n) {
-			list = append(list, recent{n, o, latest})
+// addRecent adds what has changed since the update's version.
+func (u *outgoing) addRecent() {
+	if u.view != nil {
+		u.addArrivals()
+	}
+	var unpacked []*object
+	for o := range u.log.changedSince(u.since) {
+		if u.isDue(o) && !u.addRow(o) {
+			unpacked = append(unpacked, o)
 		}
 	}
 	// Spawns keep their order, and so a parent comes before its child.
-	slices.SortFunc(list, func(a, b recent) int {
+	slices.SortFunc(unpacked, func(a, b *object) int {
 		return cmp.Or(cmp.Compare(a.spawned, b.spawned), cmp.Compare(a.latest, b.latest))
 	})
-	return list
-}
-
-// addRecent adds what has changed since the update's version.
-func (u *outgoing) addRecent() {
-	for _, r := range u.recentObjects() {
-		switch n := r.node; {
-		case n.Is(store.Removed) && u.as == Server && !n.Is(store.Spawned):
-			u.deltaOf(n).Removed = true
+	for _, o := range unpacked {
+		switch n := o.record.Node(); {
 		case n.Is(store.Removed):
-		case r.spawned > u.since && u.as == Server:
+			u.deltaOf(n).Removed = true
+		case u.isNew(o):
 			u.addSpawn(n)
 		default:
-			u.addValues(n, r.object)
+			u.addTexts(n, o)
 		}
 	}
-	root := u.deltas.Root()
-	for _, g := range u.log.graves {
-		if g.at > u.since && u.as == Server {
-			root.Children = append(root.Children, &delta.Delta{ID: g.id, Removed: true})
-		}
+	if u.view != nil {
+		u.addTurnedReferences()
 	}
-}
-
-func (u *outgoing) addValues(n *tree.Node, o *object) {
-	t, authors := n.Rec.Table(), map[string]bool{}
-	for _, name := range slices.Sorted(maps.Keys(o.changed)) {
-		slot, known := t.Lookup(name)
-		owner, change := prefab.Authority(n, slot), o.changed[name]
-		if !known || change.at <= u.since || owner == 0 {
-			continue
-		}
-		if u.as == Client && (owner != classdef.ClientAuthority || !mayBeSent(n.Rec, name)) {
-			continue
-		}
-		d := u.deltaOf(n)
-		d.Changes = append(d.Changes, store.Named{Name: name, Override: n.Rec.Own(slot)})
-		if owner == classdef.ClientAuthority {
-			authors[change.author] = true
-			d.Author = change.author
-			if len(authors) > 1 {
-				d.Author = ""
-			}
+	for _, g := range u.log.gravesSince(u.since) {
+		if u.as == Server && (u.view == nil || !u.view.hadHidden(g.seat, u.since)) {
+			u.addGrave(g.id)
 		}
 	}
 }
 
-// mayBeSent warns of a client's value for which the server would refuse the whole update.
-func mayBeSent(r *store.Record, name string) bool {
-	check := func() error {
-		slot, _ := r.Table().Lookup(name)
-		if own := r.Own(slot); own.State == store.Present {
-			if err := checkClientsValue(r, slot, own.Text); err != nil {
-				return fmt.Errorf("%w, and is not sent", r.Blame(name, err))
-			}
-		}
-		return nil
+// isDue reports whether the receiver must hear of an object that has changed.
+func (u *outgoing) isDue(o *object) bool {
+	switch n := o.record.Node(); {
+	case n == nil || n.Is(store.Deleted) || n.Parent != nil && !tree.Current.Has(n.Parent):
+		return false
+	case n.Is(store.Removed):
+		return u.as == Server && !n.Is(store.Spawned) && u.sees(n.Parent)
+	case u.view != nil:
+		return u.view.hasShown(o, u.since) // or else it has been added as an arrival
+	default:
+		return u.as == Server || u.log.isShared(n)
 	}
-	err := check()
-	if err != nil {
-		r.Warn(store.Warning{Property: name, Cause: "unsent", Severity: diag.Warning, Code: diag.BadValue, Err: err, Recheck: check})
-	}
-	return err == nil
 }
 
-// checkClientsValue returns why a text doesn't fit its declaration, or those that a parameter sets.
-func checkClientsValue(r *store.Record, slot store.Slot, text string) error {
-	t := r.Table()
-	if err := t.Property(slot).Check(text); err != nil || r.Node() == nil || !prefab.HasParameter(r.Node(), t.Name(slot)) {
-		return err
-	}
-	return t.Host.Vet(r, slot, text)
+func (u *outgoing) isNew(o *object) bool { return u.as == Server && o.spawned > u.since }
+
+func (u *outgoing) addGrave(id int) {
+	root := u.builder().Root()
+	root.Children = append(root.Children, &delta.Delta{ID: id, Removed: true})
 }

@@ -38,6 +38,9 @@ func (r *Record) StoredAs(slot Slot, t reflect.Type) reflect.Value {
 	return addressable(r.mirror(slot, t).result)
 }
 
+// HasHook reports whether the outermost object has LoadProperties.
+func (r *Record) HasHook() bool { return r.flags&hooked != 0 }
+
 // NotifyAssigned is [Record.NotifyOf] for variables that hold their new values already.
 func (r *Record) NotifyAssigned(cause Cause, changed []string) { r.announce(changed, cause) }
 

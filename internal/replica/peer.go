@@ -1,0 +1,198 @@
+package replica
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/propbag/propbag/internal/tree"
+)
+
+// Between a peer and its client each update has a receipt for the other side's, and holds all that
+// no receipt has covered yet. So any may be lost, late or repeated.
+
+// Peer is what a server knows of one client. The zero value knows nothing.
+type Peer struct {
+	// IsRelevant is nil if all objects are.
+	IsRelevant func(*tree.Node) bool
+	// Update is what the last [Log.Broadcast] has made for the client, or nil.
+	Update []byte
+
+	log *Log
+	// floor is the oldest version that an update for this client can start from.
+	floor Version
+	// received is the version that the client has, and quiet a later one up to which nothing concerns it.
+	received, quiet Version
+	view            *view
+	// source names the client, and heard is the newest of its versions that was applied.
+	source     string
+	heard      Version
+	owesAnswer bool
+	// next is the update that is being made.
+	next outgoing
+}
+
+// upstream is what a client knows of its server.
+type upstream struct {
+	source string
+	// applied is the server's newest version that was applied, and sent is this copy's newest that was sent.
+	applied, sent Version
+	// isLost is true if an update was refused since then, because the copies had other objects.
+	isLost bool
+
+	// The rest is for a client that makes replies.
+	replies, owesAnswer bool
+	// heard is this copy's newest version for which it has a receipt, and rewoundAt that of its last reset.
+	heard, rewoundAt Version
+}
+
+var errOtherLevel = errors.New("the peer belongs to another level; make one for each")
+
+// adopt precedes each use of a peer.
+func (g *Log) adopt(p *Peer) error {
+	if p.log == nil {
+		p.log, p.floor = g, g.tick()
+	}
+	if p.log != g {
+		return errOtherLevel
+	}
+	return nil
+}
+
+// Broadcast sets each peer's Update.
+func (g *Log) Broadcast(l *Level, peers []*Peer) error {
+	g.serve()
+	g.catchUp(l)
+	synced := false
+	for _, p := range peers {
+		if err := g.adopt(p); err != nil {
+			return err
+		}
+		p.prepare(l)
+		if !p.next.isWhole() || !synced {
+			p.next.syncNeeded()
+		}
+		synced = synced || p.next.isWhole()
+	}
+	g.examineDoubted(l)
+	var failed error
+	for i, p := range peers {
+		if twin := slices.IndexFunc(peers[:i], p.needsTheSameAs); twin >= 0 {
+			p.next.content = peers[twin].next.content
+		} else {
+			p.next.build()
+		}
+		failed = cmp.Or(failed, p.finish())
+	}
+	for _, p := range peers {
+		p.next = outgoing{}
+	}
+	return failed
+}
+
+// prepare works out from which version the next update goes on, and which objects it is about.
+func (p *Peer) prepare(l *Level) {
+	g := p.log
+	if (p.IsRelevant == nil) != (p.view == nil) {
+		p.view, p.floor = nil, g.tick()
+		if p.IsRelevant != nil {
+			p.view = &view{references: map[reference]*object{}}
+		}
+	}
+	since := max(p.received, p.quiet)
+	if p.received < p.floor || !g.canGoOnFrom(since) {
+		since = 0
+	}
+	if p.view != nil {
+		p.view.look(g, l.Tree, p.IsRelevant, since)
+	}
+	p.next = outgoing{log: g, level: l, as: Server, since: since, isAcknowledged: true, view: p.view}
+}
+
+func (p *Peer) needsTheSameAs(other *Peer) bool {
+	return p.view == nil && other.view == nil && p.next.since == other.next.since
+}
+
+func (p *Peer) finish() (err error) {
+	u := &p.next
+	p.Update = nil
+	if u.isEmpty() {
+		p.quiet = p.log.now
+		if !p.owesAnswer {
+			return nil
+		}
+	}
+	h := header{from: Server, since: min(u.since, p.received), receipt: &receipt{p.source, p.heard, !u.isEmpty()}}
+	p.Update, err = p.log.encode(u.level, h, u.content)
+	p.owesAnswer = false
+	return err
+}
+
+// isNews reports whether a client's update is newer than all that were applied from it.
+func (p *Peer) isNews(h *header) bool { return h.source != p.source || h.until > p.heard }
+
+// takeReceipt acts on the header of a client's update that is news.
+func (p *Peer) takeReceipt(h *header) {
+	if h.source != p.source {
+		p.source, p.heard = h.source, 0
+	}
+	if h.receipt == nil {
+		return
+	}
+	received := h.receipt.version
+	if h.receipt.of != p.log.self() {
+		received = 0
+	}
+	if received < p.received { // the client has been reset
+		p.quiet = 0
+	}
+	p.received, p.owesAnswer = received, p.owesAnswer || h.receipt.wantsAnswer
+}
+
+// SetOwner names the client that alone may change an object and those below it, or with nil none.
+func (g *Log) SetOwner(n *tree.Node, p *Peer) error {
+	if p != nil {
+		if err := g.adopt(p); err != nil {
+			return err
+		}
+	}
+	g.object(n.Rec).owner = p
+	return nil
+}
+
+// ownerOf returns nil if no client owns an object.
+func (g *Log) ownerOf(n *tree.Node) *Peer {
+	for ; n != nil; n = n.Parent {
+		if o := g.byRecord[n.Rec]; o != nil && o.owner != nil {
+			return o.owner
+		}
+	}
+	return nil
+}
+
+// Reply encodes a client's receipt, and its changes for which it has none. It returns no bytes if
+// the server needs neither.
+func (g *Log) Reply(l *Level) ([]byte, error) {
+	up := &g.upstream
+	up.replies = true
+	g.poll(l)
+	u := outgoing{log: g, level: l, as: Client, since: up.heard, isAcknowledged: true}
+	content := u.build()
+	received := up.applied
+	if up.isLost {
+		received = 0
+	}
+	wantsAnswer := !content.isEmpty() || received == 0 || up.rewoundAt > up.heard
+	if !wantsAnswer && !up.owesAnswer {
+		return nil, nil
+	}
+	up.sent, up.owesAnswer = g.tick(), false // each reply has a version of its own, which puts them in order
+	return g.encode(l, header{from: Client, since: up.heard, receipt: &receipt{up.source, received, wantsAnswer}}, content)
+}
+
+// takeReceipt acts on the header of a server's update that is sound, and has no gap before it.
+func (up *upstream) takeReceipt(h *header, self string) {
+	if h.receipt != nil && h.receipt.of == self {
+		up.heard = max(up.heard, min(h.receipt.version, up.sent))
+	}
+}
