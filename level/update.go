@@ -89,7 +89,8 @@ func (l *Level) forUpdates() *replica.Level {
 	if r.level == nil || r.level.Tree != l.tree || r.level.Path != l.path || r.madeAt != l.tree.BlueprintRevision() {
 		r.madeAt = l.tree.BlueprintRevision()
 		r.level = &replica.Level{
-			Level: l.forDeltas(), Pins: &l.pins, Binary: l.options.BinaryUpdates, Respell: l.respellPins, Publish: l.publish,
+			Level: l.forDeltas(), Pins: &l.pins, Binary: l.options.BinaryUpdates,
+			Respell: l.respellPins, BlueprintOf: l.blueprintOf, Publish: l.publish,
 			SyncAll: func() { _ = l.sync() }, // a value that has no text is left out, and has been warned of
 		}
 	}

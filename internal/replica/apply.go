@@ -36,7 +36,7 @@ func (in *incoming) apply(cause store.Cause) diag.List {
 	}
 	if in.from == Server {
 		g.upstream.source, g.upstream.applied, g.upstream.isLost = in.source, in.until, false
-		in.warnings.Add(g.differences(in.level.Loader, in.files, false)...) // by now its prefabs have been read
+		in.warnings.Add(g.differences(in.level, in.files, false)...) // by now its prefabs have been read
 	}
 	if in.batch != nil {
 		in.level.Publish(in.batch, cause)

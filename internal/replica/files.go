@@ -3,9 +3,8 @@ package replica
 import (
 	"fmt"
 	"maps"
+	"math"
 	"path"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/propbag/propbag/diag"
@@ -13,23 +12,7 @@ import (
 	"github.com/propbag/propbag/internal/load"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/textfile"
-	"github.com/propbag/propbag/internal/wire"
 )
-
-// fileEntry is how an update knows one of the server's files.
-type fileEntry struct {
-	// name has no folder, since those differ from machine to machine and are nobody else's business.
-	name   string
-	digest uint64
-	// isPrefab is true of a file that a copy may have had no reason to read yet.
-	isPrefab bool
-}
-
-// fileList has all of a level's files, or else the prefabs of an update's spawns.
-type fileList struct {
-	entries    []fileEntry
-	isComplete bool
-}
 
 // ownFile is one of this copy's files.
 type ownFile struct {
@@ -37,45 +20,61 @@ type ownFile struct {
 	file *fileset.File
 }
 
-// fileDigest caches the digest of a file's bytes.
-type fileDigest struct {
-	onDisk string
-	digest uint64
+// fileDigests caches the digests of a file.
+type fileDigests struct {
+	onDisk   string
+	revision int
+	digests  [2]uint64
 }
 
-// entryOf digests a file's text, so that its encoding, compression and line ends make no difference.
-func (g *Log) entryOf(f *fileset.File, isPrefab bool) fileEntry {
+// entryOf takes no edits into account in a catalogue's file.
+func (g *Log) entryOf(l *Level, f *fileset.File, isPrefab bool) fileEntry {
 	known, cached := g.digests[f]
 	if !cached || known.onDisk != f.OnDisk() {
-		text := f.Text
-		if f.OnDisk() != f.Loaded() {
-			if saved, err := textfile.Decode(f.Name, f.OnDisk(), textfile.DefaultLimit); err == nil {
-				text = saved.Text
+		known = fileDigests{onDisk: f.OnDisk(), revision: -1}
+		known.digests[0] = digestOfFile(f, f.OnDisk())
+	}
+	if known.revision != l.Tree.BlueprintRevision() {
+		known.revision, known.digests[1] = l.Tree.BlueprintRevision(), known.digests[0]
+		if l.Loader.Files().Get(f.Path) == f {
+			if edited, err := f.Bytes(l.BlueprintOf(f)); err == nil && edited != f.OnDisk() {
+				known.digests[1] = digestOfFile(f, edited)
 			}
 		}
-		if g.digests == nil {
-			g.digests = map[*fileset.File]fileDigest{}
-		}
-		known = fileDigest{f.OnDisk(), digestOf(0, lineEnds.Replace(text))}
-		g.digests[f] = known
 	}
-	return fileEntry{diag.Printable(path.Base(strings.ReplaceAll(f.Path, `\`, "/"))), known.digest, isPrefab}
+	if g.digests == nil {
+		g.digests = map[*fileset.File]fileDigests{}
+	}
+	g.digests[f] = known
+	return fileEntry{diag.Printable(path.Base(strings.ReplaceAll(f.Path, `\`, "/"))), known.digests, isPrefab}
+}
+
+// digestOfFile goes by the text that some bytes hold, so that encoding, compression and line ends
+// make no difference.
+func digestOfFile(f *fileset.File, raw string) uint64 {
+	text := f.Text
+	if raw != f.Loaded() {
+		if decoded, err := textfile.Decode(f.Name, raw, math.MaxInt32); err == nil {
+			text = decoded.Text
+		}
+	}
+	return digestOf(0, lineEnds.Replace(text))
 }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // ownFiles returns the files of a level and of its catalogues.
-func (g *Log) ownFiles(main *load.Loader) []ownFile {
+func (g *Log) ownFiles(l *Level) []ownFile {
 	var list []ownFile
 	inUse := map[*fileset.File]bool{}
-	for loaders := []*load.Loader{main}; len(loaders) > 0; loaders = loaders[1:] {
+	for loaders := []*load.Loader{l.Loader}; len(loaders) > 0; loaders = loaders[1:] {
 		ld := loaders[0]
 		if inUse[ld.Main()] {
 			continue
 		}
 		for _, f := range ld.Files().All() {
 			inUse[f] = true
-			list = append(list, ownFile{g.entryOf(f, ld.IsPrefab(f)), f})
+			list = append(list, ownFile{g.entryOf(l, f, ld.IsPrefab(f)), f})
 		}
 		for _, c := range ld.Catalogues() {
 			if c.Level != nil {
@@ -83,41 +82,36 @@ func (g *Log) ownFiles(main *load.Loader) []ownFile {
 			}
 		}
 	}
-	maps.DeleteFunc(g.digests, func(f *fileset.File, _ fileDigest) bool { return !inUse[f] })
+	maps.DeleteFunc(g.digests, func(f *fileset.File, _ fileDigests) bool { return !inUse[f] })
 	return list
 }
 
-func (g *Log) allFiles(ld *load.Loader) fileList {
+func (g *Log) allFiles(l *Level) fileList {
 	list := fileList{isComplete: true}
-	for _, f := range g.ownFiles(ld) {
+	for _, f := range g.ownFiles(l) {
 		list.add(f.fileEntry)
 	}
 	return list
 }
 
-func (x *fileList) add(e fileEntry) {
-	if !slices.Contains(x.entries, e) {
-		x.entries = append(x.entries, e)
-	}
-}
-
 // differences returns a warning for each file that is not as the server has it. A file whose
 // text the other side has under any name is no difference. With everyPrefab, neither side is
 // excused for lacking one.
-func (g *Log) differences(ld *load.Loader, servers fileList, everyPrefab bool) diag.List {
+func (g *Log) differences(l *Level, servers fileList, everyPrefab bool) diag.List {
 	if len(servers.entries) == 0 {
 		return nil
 	}
-	own := g.ownFiles(ld)
+	own := g.ownFiles(l)
 	ours, theirs := newFileIndex(), newFileIndex()
 	for _, f := range own {
-		ours.add(f.fileEntry)
+		ours.names[f.name] = true
+		ours.addText(f.fileEntry)
 	}
 	for _, e := range servers.entries {
-		if !ours.digests[e.digest] {
+		if !ours.hasTextOf(e) {
 			theirs.names[e.name] = true
 		}
-		theirs.digests[e.digest] = true
+		theirs.addText(e)
 	}
 	var problems report.Collector
 	warn := func(file, message string) {
@@ -127,7 +121,7 @@ func (g *Log) differences(ld *load.Loader, servers fileList, everyPrefab bool) d
 	told := map[string]bool{} // a catalogue may have read the same file
 	for _, f := range own {
 		switch {
-		case theirs.digests[f.digest] || told[f.file.Name]:
+		case theirs.hasTextOf(f.fileEntry) || told[f.file.Name]:
 		case theirs.names[f.name]:
 			warn(f.file.Name, "the file differs from the server's")
 		case isExpected(f.fileEntry):
@@ -136,7 +130,7 @@ func (g *Log) differences(ld *load.Loader, servers fileList, everyPrefab bool) d
 		told[f.file.Name] = true
 	}
 	for _, e := range servers.entries {
-		if !ours.digests[e.digest] && !ours.names[e.name] && isExpected(e) {
+		if !ours.hasTextOf(e) && !ours.names[e.name] && isExpected(e) {
 			warn(diag.Printable(e.name), "the server has this file, and this copy has not")
 		}
 	}
@@ -150,56 +144,22 @@ type fileIndex struct {
 
 func newFileIndex() fileIndex { return fileIndex{map[string]bool{}, map[uint64]bool{}} }
 
-func (x fileIndex) add(e fileEntry) { x.names[e.name], x.digests[e.digest] = true, true }
+func (x fileIndex) addText(e fileEntry) {
+	x.digests[e.digests[0]], x.digests[e.digests[1]] = true, true
+}
+
+func (x fileIndex) hasTextOf(e fileEntry) bool {
+	return x.digests[e.digests[0]] || x.digests[e.digests[1]]
+}
 
 // otherObjects returns the error for a binary update whose numbers would mean other objects here.
-func (g *Log) otherObjects(ld *load.Loader, servers fileList) error {
+func (g *Log) otherObjects(l *Level, servers fileList) error {
 	var causes []string
-	for _, d := range g.differences(ld, servers, true) {
+	for _, d := range g.differences(l, servers, true) {
 		causes = append(causes, d.Pos.File+": "+d.Message)
 	}
 	if len(causes) == 0 {
 		causes = []string{"the files are the same, so one copy has edits or Go classes that the other lacks"}
 	}
 	return fmt.Errorf("%w: %s", ErrFiles, strings.Join(causes, "; "))
-}
-
-func (x *fileList) write(w *wire.Writer) {
-	w.Count(len(x.entries))
-	for _, e := range x.entries {
-		w.Text(e.name)
-		w.Digest(e.digest)
-		w.Byte(flagIf(1, e.isPrefab))
-	}
-}
-
-func (x *fileList) read(r *wire.Reader) {
-	for left := r.Length(); left > 0 && r.Err() == nil; left-- {
-		x.entries = append(x.entries, fileEntry{r.Text(), r.Digest(), r.Byte() != 0})
-	}
-}
-
-// text returns the list as XML has it: "name:digest", or for a prefab "name:digest?", apart by slashes.
-func (x *fileList) text() string {
-	items := make([]string, len(x.entries))
-	for i, e := range x.entries {
-		items[i] = e.name + ":" + strconv.FormatUint(e.digest, 16)
-		if e.isPrefab {
-			items[i] += "?"
-		}
-	}
-	return strings.Join(items, "/")
-}
-
-func (x *fileList) parse(text string) error {
-	for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '/' }) {
-		item, isPrefab := strings.CutSuffix(item, "?")
-		colon := strings.LastIndexByte(item, ':')
-		digest, err := strconv.ParseUint(item[colon+1:], 16, 64)
-		if colon < 0 || err != nil {
-			return fmt.Errorf("%s is no file with its digest", report.Quote(item))
-		}
-		x.entries = append(x.entries, fileEntry{item[:colon], digest, isPrefab})
-	}
-	return nil
 }

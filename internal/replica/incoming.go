@@ -81,7 +81,7 @@ func (in *incoming) fromServer() (diag.List, error) {
 		return nil, ErrGap
 	case !in.sharesNumbers() && in.since == 0:
 		up.isLost = true
-		return nil, g.otherObjects(in.level.Loader, in.files)
+		return nil, g.otherObjects(in.level, in.files)
 	case !in.sharesNumbers():
 		up.isLost = true
 		return nil, fmt.Errorf("%w, since %w", ErrGap, ErrFiles) // a whole one would name them

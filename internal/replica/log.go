@@ -17,6 +17,7 @@ import (
 	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/refs"
+	"github.com/propbag/propbag/internal/source"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
 	"github.com/propbag/propbag/internal/wire"
@@ -46,6 +47,8 @@ type Level struct {
 	SyncAll func()
 	// Respell brings the texts of pinned references up to date.
 	Respell func()
+	// BlueprintOf returns one of the level's files with its edits.
+	BlueprintOf func(*fileset.File) source.Revision
 	// Publish ends a batch, and runs the hooks and listeners of what it has changed.
 	Publish func(*tree.Batch, store.Cause)
 }
@@ -77,7 +80,7 @@ type Log struct {
 	// These are caches.
 	numbering *numbering
 	outline   outline
-	digests   map[*fileset.File]fileDigest
+	digests   map[*fileset.File]fileDigests
 	rows      wire.Rows
 }
 

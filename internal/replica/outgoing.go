@@ -98,7 +98,7 @@ func (u *outgoing) build() content {
 		u.addDepartures()
 	}
 	if u.isWhole() || u.as == Server && u.log.reshapedAt > u.since {
-		u.files = u.log.allFiles(u.level.Loader)
+		u.files = u.log.allFiles(u.level)
 	}
 	u.rows = bytes.Clone(u.log.rows.Bytes())
 	return u.content

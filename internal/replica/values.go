@@ -49,7 +49,7 @@ func (u *outgoing) addInner(n *tree.Node) {
 		u.deltaOf(n).GivenID = u.log.idOf(n)
 	}
 	if f := u.level.Loader.ElementOf(n).File; f != nil && n.Previous() == nil {
-		u.files.add(u.log.entryOf(f, true))
+		u.files.add(u.log.entryOf(u.level, f, true))
 	}
 }
 
