@@ -75,6 +75,7 @@ var measures = []measure{
 	{"reload", measureReload}, {"instances", measureInstances}, {"get", measureGet}, {"slots", measureSaveGames},
 	{"bound", measureBoundFields}, {"encode", measureEncode}, {"spawn", measureSpawn},
 	{"merge", measureMerge},
+	{"tick", measureTick}, {"clients", measureClients},
 	{"tool", measureTool}, {"maps", measureMaps},
 	{"changes", measureChanges}, {"siblings", measureSiblings}, {"namesakes", measureNamesakes}, {"wide", measureWideClass},
 	{"long", measureLongGame},
