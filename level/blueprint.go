@@ -19,6 +19,8 @@ type Blueprint struct {
 	history history.History
 	editing bool
 	merger  merger
+	// replayErr is why the last undo or redo could not load the files that it leads to.
+	replayErr error
 }
 
 // Blueprint returns the level's blueprint, for editing and saving.

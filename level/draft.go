@@ -11,7 +11,8 @@ import (
 // Draft is the bytes of one of a level's files, without and with its unsaved edits.
 type Draft struct {
 	// Path is as in [Level.Files]. If an overlay replaces the file, it is the overlay's.
-	Path         string
+	Path string
+	// Base is empty for a file that an edit has made.
 	Base, Edited string
 }
 
@@ -75,6 +76,6 @@ func (l *Level) giveDraft(r reloading, d Draft) error {
 		return err
 	}
 	base, err := textfile.Decode(l.fs.Display(d.Path), d.Base, l.options.Limits.Bytes)
-	r.given[path], r.origins[path] = d.Edited, fileset.Origin{OnDisk: d.Base, Saved: base}
+	r.given[path], r.origins[path] = d.Edited, fileset.Origin{OnDisk: d.Base, Saved: base, Unwritten: d.Base == ""}
 	return err
 }

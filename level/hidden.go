@@ -100,7 +100,7 @@ func (l *Level) earlierTextsOf(hidden map[*node]bool) *earlierTexts {
 }
 
 // carryHistory aims undo and redo at a fresh scene, before the plan is carried out.
-func (l *Level) carryHistory(plan *reload.Plan, fresh *scene) {
+func (l *Level) carryHistory(plan *reload.Plan, fresh *scene, r reloading) {
 	partners, hidden := plan.Partners(), l.hiddenElements()
 	var texts *earlierTexts
 	for n := range hidden {
@@ -116,7 +116,7 @@ func (l *Level) carryHistory(plan *reload.Plan, fresh *scene) {
 			fresh.absent[partners[n]] = earlier
 		}
 	}
-	pushes := pushRebasing{level: l, fresh: fresh, partners: partners}
+	pushes := pushRebasing{level: l, fresh: fresh, partners: partners, rewrites: r.rewrites}
 	l.blueprint.history.Rebase(history.Rebasing{Old: l.tree, Fresh: fresh.tree, Partners: partners, Other: pushes.rebase})
 }
 

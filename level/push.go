@@ -19,7 +19,10 @@ import (
 // pushStep puts a value into a template's or a prefab's file: a [history.Step].
 type pushStep struct {
 	loader *load.Loader
-	file   *fileset.File
+	// file is nil while a rewrite has taken the template away.
+	file *fileset.File
+	// label is the step's [history.Subject.Label].
+	label string
 	// object gave the value, and may be nil after a reload.
 	object *node
 	// The value goes into a layer, or else into the template of that name.
@@ -43,11 +46,14 @@ func (p *pushStep) Do(b *tree.Batch)   { p.turn(b, !p.reversed) }
 func (p *pushStep) Undo(b *tree.Batch) { p.turn(b, p.reversed) }
 
 func (p *pushStep) Subject() history.Subject {
-	return history.Subject{Verb: history.Sets, Node: p.object, Property: p.table.Name(p.slot)}
+	return history.Subject{Verb: history.Sets, Node: p.object, Property: p.table.Name(p.slot), Label: p.label}
 }
 
 // turn makes the push, or takes it back.
 func (p *pushStep) turn(b *tree.Batch, on bool) {
+	if p.file == nil {
+		return
+	}
 	if !on {
 		p.file.Unpush()
 		p.reshape(b, p.before)

@@ -13,6 +13,8 @@ type pushRebasing struct {
 	level    *Level
 	fresh    *scene
 	partners map[*node]*node
+	// rewrites is true if the reload follows a [rewriteStep], which can be taken back.
+	rewrites bool
 	// layers has the fresh layer of each old one, once a push has needed it.
 	layers map[*store.Layer]tableLayer
 }
@@ -24,9 +26,12 @@ type tableLayer struct {
 
 // rebase returns a push into the fresh scene's file, or nil if its template or prefab is gone.
 func (r *pushRebasing) rebase(step history.Step, done bool) history.Step {
-	old, _ := step.(*pushStep) // the level makes no other steps of its own
+	old, isPush := step.(*pushStep)
+	if !isPush {
+		return step // a rewrite goes by paths and bytes alone
+	}
 	p := &pushStep{
-		loader: r.fresh.loader, object: r.partners[old.object], template: old.template,
+		label: old.label, loader: r.fresh.loader, object: r.partners[old.object], template: old.template,
 		push: old.push, override: old.override, reversed: done,
 	}
 	if done != old.reversed { // the push is in force, and so in the file that was read
@@ -34,6 +39,8 @@ func (r *pushRebasing) rebase(step history.Step, done bool) history.Step {
 	}
 	place, found := r.aim(p, old)
 	switch {
+	case !found && old.template != "" && (r.rewrites || old.file == nil):
+		return p // without a file, until undo or redo brings its template back
 	case !found:
 		return nil
 	case p.push.Rewritten != "":

@@ -120,6 +120,9 @@ type reloading struct {
 	keepsMain bool
 	// reverts drops the undo history.
 	reverts bool
+	// rewrites is true if an edit has changed the given bytes, and keepsObjects if that has left
+	// each object in its place.
+	rewrites, keepsObjects bool
 	// returning has the hidden objects that were put into the given bytes.
 	returning map[*node]bool
 }
@@ -131,7 +134,7 @@ func (l *Level) carry(except []*fileset.File) (reloading, error) {
 		if slices.Contains(except, f) {
 			continue
 		}
-		blueprint, origin := l.blueprintOf(f), fileset.Origin{OnDisk: f.OnDisk()}
+		blueprint, origin := l.blueprintOf(f), fileset.Origin{OnDisk: f.OnDisk(), Unwritten: f.IsUnwritten()}
 		raw, err := f.Bytes(blueprint)
 		if err == nil && f.Unsaved(blueprint) {
 			origin.Saved, err = l.savedText(f)
@@ -180,7 +183,7 @@ func (l *Level) reloadAll(r reloading) error {
 	if r.reverts {
 		l.blueprint.history.Clear()
 	}
-	l.carryHistory(plan, fresh)
+	l.carryHistory(plan, fresh, r)
 	if l.needsElements() && r.origins[l.path].Saved != nil {
 		l.carryAdditions(plan, fresh)
 	}
@@ -204,7 +207,7 @@ func (l *Level) reloadAll(r reloading) error {
 
 // planReload is the last step of a reload that can fail. It changes only the fresh scene.
 func (l *Level) planReload(fresh *scene, r reloading) (*reload.Plan, error) {
-	var config reload.Config
+	config := reload.Config{KeepsObjects: r.keepsObjects}
 	if !r.keepsMain { // or else the blueprint is what was read, and that has no play
 		config.Saved = l.savedPlay
 	}

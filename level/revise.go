@@ -51,6 +51,11 @@ func (r *reviser) element(index int) *Element {
 	}
 	e := *old.Element
 	e.Properties, e.Children = r.properties(index), r.children(index)
+	for _, c := range r.changes[index] {
+		if c.Op == source.SetClass {
+			e.Class = c.Name
+		}
+	}
 	return &e
 }
 

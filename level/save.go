@@ -210,7 +210,7 @@ func (l *Level) writesOf(state tree.State, seen map[string]FileChange, settled m
 	var writes []fileset.Write
 	for _, f := range l.writable() {
 		blueprint := l.blueprintOf(f)
-		w := fileset.Write{File: f, Revision: blueprint, Blueprint: blueprint, Replaces: f.OnDisk(), Merged: settled[f.Path]}
+		w := fileset.Write{File: f, Revision: blueprint, Blueprint: blueprint, Replaces: f.OnDisk(), Creates: f.IsUnwritten(), Merged: settled[f.Path]}
 		if c, overwrites := seen[f.Path]; overwrites {
 			w.Replaces, w.Creates = c.raw, c.Missing
 		}

@@ -9,15 +9,36 @@ import (
 
 // Undo takes back the last edit exactly, and reports whether there was one. If a reload
 // has changed the same value or place since, [Blueprint.Redo] gives back what that brought.
+//
+// An edit of definitions, as the inspector makes, stays if the level would no longer load without it.
 func (b *Blueprint) Undo() bool {
+	edit, _ := b.history.Next()
+	b.replayErr = nil
+	if !b.undoSteps() {
+		return false
+	}
+	b.replayErr = b.level.rewrite(reversed(rewritesOf(edit)), true)
+	if b.replayErr != nil {
+		b.redoSteps()
+	}
+	return b.replayErr == nil
+}
+
+// Redo makes the last undone edit again, and reports whether there was one.
+func (b *Blueprint) Redo() bool {
+	_, edit := b.history.Next()
+	b.replayErr = b.level.rewrite(rewritesOf(edit), true)
+	return b.replayErr == nil && b.redoSteps()
+}
+
+func (b *Blueprint) undoSteps() bool {
 	return b.replay(b.history.Undo, history.Removes, func() history.Edit {
 		undo, _ := b.history.Next()
 		return undo
 	})
 }
 
-// Redo makes the last undone edit again, and reports whether there was one.
-func (b *Blueprint) Redo() bool {
+func (b *Blueprint) redoSteps() bool {
 	return b.replay(b.history.Redo, history.Adds, func() history.Edit {
 		_, redo := b.history.Next()
 		return redo

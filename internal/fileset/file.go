@@ -32,7 +32,12 @@ type File struct {
 	written source.Revision
 	pushes  []Push
 	part    bool
+	// unwritten is true of a file that only an edit has made.
+	unwritten bool
 }
+
+// IsUnwritten reports whether the file is in memory alone, until a save makes it.
+func (f *File) IsUnwritten() bool { return f.unwritten }
 
 // Loaded returns the file's bytes as they were read.
 func (f *File) Loaded() string { return f.loaded }
@@ -150,12 +155,15 @@ type Origin struct {
 	OnDisk string
 	// Saved is the file without its unsaved edits, or nil if it has none.
 	Saved *textfile.File
+	// Unwritten is true if the file is not on disk yet.
+	Unwritten bool
 }
 
 // Succeed follows a reload that has read the file from memory, and not from the disk.
 func (f *File) Succeed(origin Origin) {
-	f.onDisk = origin.OnDisk
+	f.onDisk, f.unwritten = origin.OnDisk, origin.Unwritten
 	if origin.Saved != nil && origin.Saved.Text != f.Text {
+		f.AllowRewrites() // a class file has no document
 		f.saved, f.carried = nil, origin.Saved
 	}
 }

@@ -61,6 +61,7 @@ func Save(writes []Write) error {
 	for _, w := range all {
 		f := w.File
 		f.onDisk, f.saved, f.carried, f.written = w.own, w.Blueprint, nil, nil
+		f.unwritten = false
 		if f.Changes(w.Revision) {
 			f.written = w.Revision
 		}

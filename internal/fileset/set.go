@@ -75,6 +75,9 @@ func New(config Config, warnings *report.Collector) *Set {
 	}
 }
 
+// FS returns where the files are.
+func (s *Set) FS() *gamefs.FS { return s.config.FS }
+
 // Read reads and decodes a file, once. An overlay may replace it.
 func (s *Set) Read(path string) (*File, error) { return s.read(path, true) }
 
@@ -131,6 +134,17 @@ func (e ReadError) Unwrap() []error { return []error{e.List, e.Cause} }
 
 // Give makes later reads take bytes from memory, as [Config.Given] does.
 func (s *Set) Give(given map[string]string) { s.config.Given = given }
+
+// GivenAbove returns the path of a file of that name, beside another or above it, whose bytes
+// are given in memory, or "".
+func (s *Set) GivenAbove(from, name string) string {
+	for _, folder := range s.config.FS.Searched(from, "") {
+		if path := s.config.FS.In(folder, name); s.config.Given[path] != "" {
+			return path
+		}
+	}
+	return ""
+}
 
 // DropGiven makes later reads go to the file system.
 func (s *Set) DropGiven() { s.config.Given = nil }
@@ -218,6 +232,9 @@ func (s *Set) Outdated() bool {
 
 // Stale reports whether someone else has changed a file since it was read or written.
 func (s *Set) Stale(f *File) bool {
+	if f.unwritten {
+		return s.config.FS.Has(f.Stored)
+	}
 	return f.Path != s.config.InMemory && (!s.config.FS.Holds(f.Stored, f.onDisk) || s.HasMoved(f))
 }
 

@@ -54,6 +54,9 @@ func (g *FS) Nearest(from, pattern string) string {
 // Folder returns the folder that a file is in.
 func (g *FS) Folder(file string) string { return g.dir(file) }
 
+// In returns the path of a file in a folder.
+func (g *FS) In(folder, name string) string { return g.join(folder, name) }
+
 // Beside returns the sorted names of the files in a file's folder that [Fits] a pattern,
 // and that accept takes.
 func (g *FS) Beside(file, pattern string, accept func(name string) bool) []string {

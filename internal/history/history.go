@@ -22,6 +22,8 @@ type Subject struct {
 	Node *tree.Node
 	// Property is that of a step that [Sets].
 	Property string
+	// Label has the words for a step that changes a definition, and so no one object.
+	Label string
 }
 
 // Verb is a kind of step.
@@ -37,6 +39,14 @@ const (
 
 // Edit is the steps of one transaction, in order.
 type Edit []Step
+
+// Label returns that of the first step.
+func (e Edit) Label() string {
+	if len(e) == 0 {
+		return ""
+	}
+	return e[0].Subject().Label
+}
 
 func (e Edit) undo(b *tree.Batch) {
 	for _, step := range slices.Backward(e) {

@@ -71,7 +71,7 @@ func (s *setValue) Subject() Subject {
 	if s.node.Released() {
 		return Subject{Verb: Sets}
 	}
-	return Subject{Sets, s.node, s.node.Rec.Table().Name(s.slot)}
+	return Subject{Verb: Sets, Node: s.node, Property: s.node.Rec.Table().Name(s.slot)}
 }
 
 func (s *setValue) put(b *tree.Batch, designed, current store.Override) {

@@ -223,6 +223,9 @@ func (ld *Loader) GameClasses() []*classdef.Class {
 	return slices.DeleteFunc(ld.Classes(), func(c *classdef.Class) bool { return ld.GameClass(c.Name()) == nil })
 }
 
+// GivesClasses reports whether the game has handed the level classes in place of any class file.
+func (ld *Loader) GivesClasses() bool { return ld.config.Classes != nil }
+
 // ClassPath returns the path of the class file, or "" if there is none.
 func (ld *Loader) ClassPath() string {
 	switch {

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/propbag/propbag/diag"
@@ -11,9 +12,11 @@ import (
 )
 
 // findCompanion finds a file such as templates.xml among the game's own, beside the level or above it.
+// It may be one that an edit has made, and that is not saved yet.
 func (ld *Loader) findCompanion(stem string, extensions []string) string {
+	inMemory := ld.files.GivenAbove(ld.config.Path, stem+".xml")
 	return ld.files.Search(ld.config.Path, stem+".*", func() string {
-		return ld.config.Files.FS.Plain().Companion(ld.config.Path, stem, extensions, ld.isOurs)
+		return cmp.Or(ld.config.Files.FS.Plain().Companion(ld.config.Path, stem, extensions, ld.isOurs), inMemory)
 	})
 }
 

@@ -18,6 +18,9 @@ import (
 // Templates returns the level's templates. The set is nil if they have an error.
 func (ld *Loader) Templates() *templates.Set { return ld.templates }
 
+// GivesTemplates reports whether the game has handed the level templates in place of any file.
+func (ld *Loader) GivesTemplates() bool { return ld.config.Templates != nil }
+
 // TemplatePaths returns the paths of the game's own templates files.
 func (ld *Loader) TemplatePaths() []string {
 	if ld.config.Templates != nil {

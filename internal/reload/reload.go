@@ -3,6 +3,8 @@
 package reload
 
 import (
+	"maps"
+
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/load"
@@ -53,6 +55,9 @@ type Config struct {
 	Hidden Hidden
 	// Renumbered, unless it is nil, picks the old objects that a merge may have given other ids.
 	Renumbered func(*tree.Node) bool
+	// KeepsObjects is true if the fresh load is meant to have the same objects in the same places,
+	// whatever their classes.
+	KeepsObjects bool
 }
 
 // NewPlan pairs the objects of one load with those of another, which is [load.Config.DataOnly].
@@ -66,7 +71,12 @@ func NewPlan(old, fresh *load.Loader, config Config) (*Plan, error) {
 	if hidden.Returning != nil {
 		p.old.also = func(n *tree.Node) bool { return hidden.Returning[n] }
 	}
-	p.findPartners(root, p.fresh.Root())
+	if config.KeepsObjects {
+		maps.Copy(p.partners, PairByPlace(old.Tree(), p.fresh))
+	}
+	if len(p.partners) == 0 {
+		p.findPartners(root, p.fresh.Root())
+	}
 	if len(hidden.Wanted) > 0 {
 		p.findHiddenPartners(root, p.fresh.Root())
 	}

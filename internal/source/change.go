@@ -21,6 +21,8 @@ const (
 	// Collapse says that other changes have deleted all that was inside the element,
 	// so that it may be written in its shortest form.
 	Collapse
+	// SetClass gives the element the class Name.
+	SetClass
 )
 
 // Change is one difference between a document and what it should say. The changes

@@ -99,6 +99,8 @@ func (w *writer) changeContent(c *source.Change) {
 		w.insert(xmlsrc.PastComment(w.file.Text, at), c.Drafts, w.style().Beside(w.element(c.Before)))
 	case source.Append:
 		w.appendTo(w.withChildren(c.Element), c.Drafts)
+	case source.SetClass:
+		w.patches = append(w.patches, w.element(c.Element).Rename(c.Name)...)
 	case source.Collapse:
 		e := w.element(c.Element)
 		tagEnd := len(strings.TrimRight(w.file.Text[:e.OpenEnd-1], " \t\r\n"))

@@ -66,6 +66,17 @@ var verbs = map[string]func(body []byte) (call, error){
 	"download":    verb((*session).download),
 	"acknowledge": verb((*session).acknowledge),
 	"revert":      verb((*session).revert),
+
+	"definitions":   verb((*session).definitions),
+	"reach":         verb((*session).reach),
+	"addTemplate":   verb((*session).addTemplate),
+	"setTemplate":   verb((*session).setTemplate),
+	"unsetTemplate": verb((*session).unsetTemplate),
+	"addClass":      verb((*session).addClass),
+	"addProperty":   verb((*session).addProperty),
+	"setProperty":   verb((*session).setProperty),
+	"unsetProperty": verb((*session).unsetProperty),
+	"setClass":      verb((*session).setClass),
 }
 
 // none is a request or an answer without fields.

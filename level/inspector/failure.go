@@ -7,6 +7,7 @@ import (
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/internal/define"
 	"github.com/propbag/propbag/internal/workshop"
 	"github.com/propbag/propbag/level"
 )
@@ -36,6 +37,7 @@ func conflicting(cause error) error { return failure{http.StatusConflict, "confl
 var knownFailures = []failure{
 	{http.StatusForbidden, "outside", workshop.ErrOutside},
 	{http.StatusNotFound, "not-found", level.ErrNotFound},
+	{http.StatusNotFound, "not-found", define.ErrUnknown},
 	{http.StatusNotFound, "unknown-property", bag.ErrUnknown},
 	{http.StatusUnprocessableEntity, "ambiguous", level.ErrAmbiguous},
 	{http.StatusUnprocessableEntity, "read-only", level.ErrReadOnly},

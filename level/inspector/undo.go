@@ -21,19 +21,28 @@ type replayed struct {
 
 func (s *session) undo(none) (replayed, error) {
 	changes, _ := s.level.Blueprint().Next()
-	return s.replay(changes, s.level.Blueprint().Undo, "undo")
+	words, _ := s.nextSteps()
+	return s.replay(changes, s.level.Blueprint().Undo, "undo", words)
 }
 
 func (s *session) redo(none) (replayed, error) {
 	_, changes := s.level.Blueprint().Next()
-	return s.replay(changes, s.level.Blueprint().Redo, "redo")
+	_, words := s.nextSteps()
+	return s.replay(changes, s.level.Blueprint().Redo, "redo", words)
 }
 
-func (s *session) replay(changes []level.Change, step func() bool, verb string) (replayed, error) {
+func (s *session) replay(changes []level.Change, step func() bool, verb, words string) (replayed, error) {
 	changes = mainChanges(changes)
-	answer := replayed{Edit: describeEdit(changes)}
+	answer := replayed{Edit: words}
+	loader := s.host().Loader()
 	if !step() {
+		if err := s.host().ReplayError(); err != nil {
+			return replayed{}, fmt.Errorf("can't %s “%s”, since the files have changed: %w", verb, words, err)
+		}
 		return replayed{}, errors.New("there is nothing to " + verb)
+	}
+	if loader != s.host().Loader() {
+		s.noticeClasses()
 	}
 	for _, c := range changes {
 		if s.mirror.present(c.Object) {
@@ -56,7 +65,8 @@ type stepLabels struct {
 func (s *session) nextSteps() (undoes, redoes string) {
 	if undo, redo := s.level.Blueprint().History(); s.labels == nil || s.labels.undo != undo || s.labels.redo != redo {
 		done, undone := s.level.Blueprint().Next()
-		s.labels = &stepLabels{undo, redo, describeEdit(mainChanges(done)), describeEdit(mainChanges(undone))}
+		undoes, redoes := s.host().NextLabels()
+		s.labels = &stepLabels{undo, redo, cmp.Or(undoes, describeEdit(mainChanges(done))), cmp.Or(redoes, describeEdit(mainChanges(undone)))}
 	}
 	return s.labels.undoes, s.labels.redoes
 }

@@ -34,14 +34,10 @@ func xmlPatches(e edit, x *xmlsrc.Element) []splice.Patch {
 	if e.name != "" {
 		name = xmlsrc.EncodeNameIn(x.File, e.name)
 	}
-	var patches []splice.Patch
 	if e.operation == setClass {
-		patches = append(patches, splice.Patch{From: x.Start + 1, To: x.Start + 1 + len(x.Spelling()), Text: name})
-		if !x.SelfClosing() {
-			patches = append(patches, splice.Patch{From: x.CloseStart + 2, To: x.CloseStart + 2 + len(x.Spelling()), Text: name})
-		}
-		return patches
+		return x.Rename(e.name)
 	}
+	var patches []splice.Patch
 	for _, a := range x.Attrs { // all of a repeated attribute
 		if a.Name(src) != e.property.Name {
 			continue

@@ -1,0 +1,67 @@
+// Package define changes a game's classes and templates, and the classes of objects, in the
+// text of their files. Each change becomes an unsaved edit of a level, through its [Host].
+package define
+
+import (
+	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/internal/load"
+	"github.com/propbag/propbag/internal/store"
+)
+
+// Change leads from some bytes of a file to others. If the file has come to have yet others,
+// the difference is merged into those.
+type Change struct {
+	Path string
+	// Before is "" for a file that doesn't exist, and so is After.
+	Before, After string
+	// Blank is what remains of a file that the change has made, if it is saved and then undone.
+	Blank string
+}
+
+// Reversed returns the change that takes c back.
+func (c Change) Reversed() Change {
+	c.Before, c.After = c.After, c.Before
+	return c
+}
+
+// Rewrite is a step of undo that changes whole files. It adds, removes and moves no object.
+type Rewrite struct {
+	// Label says what it does, as in "add class barrel".
+	Label   string
+	Changes []Change
+	// Gesture, unless it is "", lets the next edit be part of the same step.
+	Gesture string
+}
+
+// TemplateValue is a step of undo that gives a template's key a text, or removes the key.
+type TemplateValue struct {
+	Label, Gesture      string
+	Template, Key, Text string
+	Removes             bool
+}
+
+// Host is a level as an editor of definitions sees it. What it changes is unsaved until the
+// level is saved, even in files that the level doesn't use.
+type Host interface {
+	load.Host
+	// Bytes returns a file with the level's unsaved edits, or "" if there is no such file.
+	Bytes(path string) (string, error)
+	// Rewrite changes all of the files and loads the level from them, or else changes none.
+	Rewrite(r Rewrite) error
+	// TakeOver is Rewrite for changes that another level has made, and is no step of undo.
+	TakeOver(changes []Change, keepsObjects bool) error
+	// SetTemplateValue needs no load, and so costs little however large the level is.
+	SetTemplateValue(v TemplateValue) error
+	// Reclassed returns the change that gives some objects of the level's own file another class.
+	Reclassed(objects []bag.Object, class string) ([]Change, error)
+	// NextLabels returns the labels of the next undo and redo, or "" for other edits.
+	NextLabels() (undo, redo string)
+	// ReplayError returns why the last undo or redo was not made, though there was one to make.
+	ReplayError() error
+}
+
+// HostOf returns the level that has an object.
+func HostOf(o bag.Object) Host {
+	host, _ := (*store.Record)(o.Properties()).Table().Host.(Host) // as every level's is
+	return host
+}
