@@ -29,7 +29,6 @@ func (h *host) SetTemplateValue(v define.TemplateValue) error {
 	table := store.NewTable(class, true, nil, "")
 	slot := table.Intern(v.Key)
 	push := place.PushOf(table, slot, v.Text)
-	push.Deletes = v.Removes
 	return l.blueprint.Edit(v.Gesture, func(e *Edit) error {
 		e.do(&pushStep{label: v.Label, loader: l.loader, file: place.File, template: v.Template, table: table, slot: slot, push: push})
 		return nil

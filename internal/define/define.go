@@ -33,11 +33,10 @@ type Rewrite struct {
 	Gesture string
 }
 
-// TemplateValue is a step of undo that gives a template's key a text, or removes the key.
+// TemplateValue is a step of undo that gives a template's key a text.
 type TemplateValue struct {
 	Label, Gesture      string
 	Template, Key, Text string
-	Removes             bool
 }
 
 // Host is a level as an editor of definitions sees it. What it changes is unsaved until the

@@ -24,10 +24,11 @@ type Editor struct {
 
 // file is a class or templates file as it is with the unsaved edits.
 type file struct {
-	change Change
-	form   textfile.Form
-	reader source.Reader
-	root   source.Handle
+	change   Change
+	form     textfile.Form
+	document source.Document
+	reader   source.Reader
+	root     source.Handle
 }
 
 // openXML opens an XML file, or starts one that has only a root if there is none.
@@ -55,7 +56,7 @@ func openDocument(change Change, form textfile.Form, doc source.Document) (*file
 	if err != nil {
 		return nil, err
 	}
-	return &file{change: change, form: form, reader: doc.Reader(), root: root.At}, nil
+	return &file{change: change, form: form, document: doc, reader: doc.Reader(), root: root.At}, nil
 }
 
 // child returns the last element of a class in another that has a name, or zero.

@@ -8,11 +8,12 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/fileset"
+	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/source"
 	"github.com/propbag/propbag/internal/templatefile"
-	"github.com/propbag/propbag/internal/xmldoc"
 	"github.com/propbag/propbag/templates"
 )
 
@@ -51,14 +52,14 @@ func (e Editor) AddTemplate(t NewTemplate) (Change, error) {
 	if err := e.checkTemplate(t); err != nil {
 		return Change{}, err
 	}
-	f, isXML, err := e.templatesFile()
+	f, err := e.templatesFile()
 	if err != nil {
 		return Change{}, err
 	}
 	draft := source.Draft{Class: "template", Attrs: withoutBlanks([]source.Value{
 		{Name: "name", Text: t.Name}, {Name: templatefile.ExtendsAttr, Text: strings.Join(t.Extends, ", ")},
 	})}
-	if f.nestsValues(isXML) && len(t.Values) > 0 {
+	if f.nestsValues() && len(t.Values) > 0 {
 		draft.Children = []source.Draft{{Class: "properties", Attrs: t.Values}}
 	} else {
 		draft.Attrs = append(draft.Attrs, t.Values...)
@@ -91,28 +92,56 @@ func (e Editor) checkTemplate(t NewTemplate) error {
 	return nil
 }
 
-func (e Editor) templatesFile() (f *file, isXML bool, err error) {
+// RemoveTemplateValue takes a key out of a template.
+func (e Editor) RemoveTemplateValue(template, key string) (Change, error) {
+	place, err := e.Host.Loader().TemplatePlace(template)
+	if err != nil {
+		return Change{}, err
+	}
+	f, err := e.openLoaded(place.File)
+	if err != nil {
+		return Change{}, err
+	}
+	written, _ := templatefile.Read(f.document) // the load has reported its problems
+	var edits []source.Change
+	for _, t := range slices.DeleteFunc(written, func(t templatefile.Template) bool { return t.Name != template }) {
+		edits = nil // of two with one name the later counts
+		for _, tag := range t.Tags {
+			for _, a := range f.reader.Attrs(tag) {
+				if a.Name == key {
+					edits = append(edits, source.Change{Op: source.DeleteAttr, Element: tag, Attr: a.At})
+				}
+			}
+		}
+	}
+	if len(edits) == 0 {
+		return Change{}, fmt.Errorf("the game's own template gives %s, below an overlay's; load the level without overlays to remove it", report.Quote(key))
+	}
+	return f.revised(edits...)
+}
+
+func (e Editor) templatesFile() (*file, error) {
 	loader := e.Host.Loader()
 	for _, path := range slices.Backward(loader.TemplatePaths()) {
-		loaded := loader.Files().Get(path)
-		if loaded == nil { // only an overlay has it
-			continue
+		if loaded := loader.Files().Get(path); loaded != nil { // or else only an overlay has it
+			return e.openLoaded(loaded)
 		}
-		raw, err := e.Host.Bytes(path)
-		if err = cmp.Or(err, loaded.Document().Writable()); err != nil {
-			return nil, false, err
-		}
-		revision := loaded.Pushed()
-		_, isXML = revision.(*xmldoc.Revision)
-		f, err = openDocument(Change{Path: path, Before: raw}, loaded.Form, revision.Document())
-		return f, isXML, err
 	}
-	f, err = e.openXML(e.placeFor("templates.xml"), "templates")
-	return f, true, err
+	return e.openXML(e.placeFor("templates.xml"), "templates")
+}
+
+// openLoaded opens a templates file of any format.
+func (e Editor) openLoaded(loaded *fileset.File) (*file, error) {
+	raw, err := e.Host.Bytes(loaded.Path)
+	if err = cmp.Or(err, loaded.Document().Writable()); err != nil {
+		return nil, err
+	}
+	return openDocument(Change{Path: loaded.Path, Before: raw}, loaded.Form, loaded.Pushed().Document())
 }
 
 // nestsValues reports whether the file's last template with values has them in a <properties>.
-func (f *file) nestsValues(otherwise bool) bool {
+// Without one, that is the custom in XML.
+func (f *file) nestsValues() bool {
 	isValue := func(a source.Attr) bool {
 		return !names.Alike(a.Name, "name") && !names.Alike(a.Name, templatefile.ExtendsAttr)
 	}
@@ -123,5 +152,5 @@ func (f *file) nestsValues(otherwise bool) bool {
 			return false
 		}
 	}
-	return otherwise
+	return gamefs.Extension(f.change.Path) == ".xml"
 }

@@ -54,8 +54,8 @@ func (s *session) unsetTemplate(r templateKeyRequest) (status, error) {
 	} else if key.Template != t.Name() {
 		return status{}, fmt.Errorf("template %s has no value of its own for %s", report.Quote(t.Name()), report.Quote(r.Property))
 	}
-	label := fmt.Sprintf("remove %s from template %s", key.Key, t.Name())
-	return s.after(s.host().SetTemplateValue(define.TemplateValue{Label: label, Template: t.Name(), Key: key.Key, Removes: true}))
+	change, err := s.editor().RemoveTemplateValue(t.Name(), key.Key)
+	return s.rewriteOne(fmt.Sprintf("remove %s from template %s", key.Key, t.Name()), change, err)
 }
 
 // templateKey returns a template, and its value for a property under the name that the file uses. One
