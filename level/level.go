@@ -119,6 +119,7 @@ func newLevel(files *gamefs.FS, path string, options Options) *Level {
 	options.Sinks, options.TemplateFiles = slices.Clone(options.Sinks), slices.Clone(options.TemplateFiles)
 	options.Mounts = maps.Clone(options.Mounts)
 	options.Shared = cmp.Or(options.Shared, new(Shared))
+	files.UseUnsaved(options.FS)
 	files.UseOverlays(options.Root, options.Overlays)
 	return levelAt(files, files.Mirrored(path), options)
 }

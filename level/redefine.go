@@ -82,7 +82,9 @@ func (l *Level) changesOfRevision(s *scene, changes []source.Change, before map[
 		if err != nil {
 			return nil, err
 		}
-		list = append(list, define.Change{Path: f.Path, Before: before[f.Path], After: after})
+		if after != before[f.Path] {
+			list = append(list, define.Change{Path: f.Path, Before: before[f.Path], After: after})
+		}
 	}
 	return list, nil
 }

@@ -18,7 +18,8 @@ import (
 // rewriteStep gives files other unsaved bytes: a [history.Step]. That takes a reload, which no
 // batch outlasts. So it is the first of its edit, and [Blueprint.replay] makes it apart from the rest.
 type rewriteStep struct {
-	label   string
+	label string
+	// changes are what the next undo or redo of the step makes.
 	changes []define.Change
 }
 
@@ -26,25 +27,31 @@ func (*rewriteStep) Do(*tree.Batch)             {}
 func (*rewriteStep) Undo(*tree.Batch)           {}
 func (s *rewriteStep) Subject() history.Subject { return history.Subject{Label: s.label} }
 
-// rewritesOf returns the changes of files that an edit starts with, if any.
-func rewritesOf(edit history.Edit) []define.Change {
+// rewriteOf returns the rewrite that an edit starts with, or one that changes nothing.
+func rewriteOf(edit history.Edit) *rewriteStep {
 	if len(edit) > 0 {
 		if step, ok := edit[0].(*rewriteStep); ok {
-			return step.changes
+			return step
 		}
+	}
+	return new(rewriteStep)
+}
+
+// turn makes the step's changes, and leaves it with those that take them back exactly. So what
+// undo has overruled in a file that was changed meanwhile comes back with redo.
+func (s *rewriteStep) turn(l *Level) error {
+	changes := slices.Clone(s.changes)
+	if err := l.rewrite(changes, true); err != nil {
+		return err
+	}
+	for i, c := range changes {
+		s.changes[i] = c.Reversed()
 	}
 	return nil
 }
 
-func reversed(changes []define.Change) []define.Change {
-	var list []define.Change
-	for _, c := range changes {
-		list = append(list, c.Reversed())
-	}
-	return list
-}
-
-// rewrite loads the level again from memory, with some changes in its files or in others.
+// rewrite loads the level again from memory, with some changes in its files or in others. It leaves
+// in each change the bytes that its file had, and has.
 func (l *Level) rewrite(changes []define.Change, keepsObjects bool) error {
 	if len(changes) == 0 {
 		return nil
@@ -56,8 +63,8 @@ func (l *Level) rewrite(changes []define.Change, keepsObjects bool) error {
 		return err
 	}
 	r.rewrites, r.keepsObjects = true, keepsObjects
-	for _, c := range changes {
-		if err := l.giveChange(r, c); err != nil {
+	for i := range changes {
+		if err := l.giveChange(r, &changes[i]); err != nil {
 			return err
 		}
 	}
@@ -67,7 +74,7 @@ func (l *Level) rewrite(changes []define.Change, keepsObjects bool) error {
 }
 
 // giveChange makes a change in the bytes that a reload will read.
-func (l *Level) giveChange(r reloading, c define.Change) error {
+func (l *Level) giveChange(r reloading, c *define.Change) error {
 	f := l.loader.Files().Get(c.Path)
 	present, origin := r.given[c.Path], r.origins[c.Path]
 	var err error
@@ -83,7 +90,7 @@ func (l *Level) giveChange(r reloading, c define.Change) error {
 			return err
 		}
 	}
-	changed, err := l.withChange(&fileset.File{File: origin.Saved, Path: c.Path}, present, c)
+	changed, err := l.withChange(&fileset.File{File: origin.Saved, Path: c.Path}, present, *c)
 	switch {
 	case err != nil:
 		return fmt.Errorf("%s: %w", diag.Printable(name), err)
@@ -93,6 +100,7 @@ func (l *Level) giveChange(r reloading, c define.Change) error {
 	default:
 		r.given[c.Path], r.origins[c.Path] = changed, origin
 	}
+	c.Before, c.After = present, r.given[c.Path]
 	return nil
 }
 
@@ -128,21 +136,34 @@ func (h *host) Bytes(path string) (string, error) {
 
 func (h *host) Rewrite(r define.Rewrite) error {
 	l := h.level
-	changes := slices.DeleteFunc(slices.Clone(r.Changes), func(c define.Change) bool { return c.Before == c.After })
-	if err := l.rewrite(changes, true); err != nil || len(changes) == 0 {
+	step := &rewriteStep{r.Label, slices.Clone(r.Changes)}
+	if err := step.turn(l); err != nil {
 		return err
 	}
-	l.blueprint.history.Record(l.tree, r.Gesture, history.Edit{&rewriteStep{r.Label, changes}})
+	l.blueprint.history.Record(l.tree, r.Gesture, history.Edit{step})
 	return nil
 }
 
-func (h *host) TakeOver(changes []define.Change, keepsObjects bool) error {
-	return h.level.rewrite(changes, keepsObjects)
+func (h *host) Retract() {
+	if b := &h.level.blueprint; b.Undo() {
+		b.history.DropUndone(h.level.tree)
+	}
 }
 
-func (h *host) NextLabels() (undo, redo string) {
+func (h *host) TakeOver(changes []define.Change, keepsObjects bool) error {
+	return h.level.rewrite(slices.Clone(changes), keepsObjects)
+}
+
+func (h *host) Next() (undo, redo define.Step) {
+	describe := func(edit history.Edit) define.Step {
+		step := define.Step{Label: edit.Label()}
+		for _, c := range rewriteOf(edit).changes {
+			step.Paths = append(step.Paths, c.Path)
+		}
+		return step
+	}
 	done, undone := h.level.blueprint.history.Next()
-	return done.Label(), undone.Label()
+	return describe(done), describe(undone)
 }
 
 func (h *host) ReplayError() error { return h.level.blueprint.replayErr }

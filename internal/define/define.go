@@ -39,6 +39,19 @@ type TemplateValue struct {
 	Template, Key, Text string
 }
 
+// Step is one of undo or redo. It is zero for an edit of objects.
+type Step struct {
+	Label string
+	// Paths has the files of a [Rewrite].
+	Paths []string
+}
+
+// Rename is one of a class, a template or a property, in all of a game's files.
+type Rename struct {
+	// Of is "class", "template" or "property". Class is that of a property.
+	Of, Class, Old, New string
+}
+
 // Host is a level as an editor of definitions sees it. What it changes is unsaved until the
 // level is saved, even in files that the level doesn't use.
 type Host interface {
@@ -53,8 +66,10 @@ type Host interface {
 	SetTemplateValue(v TemplateValue) error
 	// Reclassed returns the change that gives some objects of the level's own file another class.
 	Reclassed(objects []bag.Object, class string) ([]Change, error)
-	// NextLabels returns the labels of the next undo and redo, or "" for other edits.
-	NextLabels() (undo, redo string)
+	// Retract undoes the last step, and keeps it from being redone.
+	Retract()
+	// Next describes the steps that undo and redo would come to.
+	Next() (undo, redo Step)
 	// ReplayError returns why the last undo or redo was not made, though there was one to make.
 	ReplayError() error
 }

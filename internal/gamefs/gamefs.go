@@ -28,6 +28,7 @@ type FS struct {
 	// overlays are folders that mirror the folder mirrored.
 	overlays []string
 	mirrored string
+	unsaved  Unsaved
 }
 
 // New returns the files of an fs.FS. With nil there are none.
@@ -144,6 +145,8 @@ func (g *FS) dir(name string) string {
 
 func (g *FS) open(name string) (fs.File, error) {
 	switch {
+	case g.unsaved.has(name):
+		return g.unsaved.Open(name)
 	case g.onDisk:
 		return os.Open(name)
 	case g.fsys == nil:
@@ -164,7 +167,9 @@ func (g *FS) Has(name string) bool {
 
 func (g *FS) stat(name string) fs.FileInfo {
 	var info fs.FileInfo
-	if g.onDisk {
+	if g.unsaved.has(name) {
+		info, _ = fs.Stat(g.unsaved, name)
+	} else if g.onDisk {
 		info, _ = os.Stat(name)
 	} else if g.fsys != nil {
 		info, _ = fs.Stat(g.fsys, name)

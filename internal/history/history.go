@@ -88,10 +88,16 @@ func (h *History) Record(t *tree.Tree, gesture string, e Edit) {
 		h.done = append(h.done, e)
 	}
 	h.done[len(h.done)-1].noteLists(nil)
+	h.DropUndone(t)
+	h.gesture = gesture
+}
+
+// DropUndone forgets the edits that could be redone.
+func (h *History) DropUndone(t *tree.Tree) {
 	for _, dropped := range h.undone {
 		dropped.discard(t)
 	}
-	h.gesture, h.undone = gesture, nil
+	h.undone = nil
 }
 
 // join appends the steps of a gesture's next edit. Where that sets the same

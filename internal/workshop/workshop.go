@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/define"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
 )
@@ -37,6 +38,8 @@ type Tool struct {
 	Report func(error)
 	// Survey lists the files as they are on disk. It is slow after a change, and safe for concurrent use.
 	Survey func() []File
+	// Rename plans a rename in all files, of which some have unsaved bytes, by path. It returns warnings too.
+	Rename func(r define.Rename, unsaved map[string]string) ([]define.Change, diag.List, error)
 
 	// Unsaved is set by the inspector, and reports whether any file has unsaved edits.
 	Unsaved func() bool

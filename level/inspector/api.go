@@ -76,6 +76,7 @@ var verbs = map[string]func(body []byte) (call, error){
 	"addProperty":   verb((*session).addProperty),
 	"setProperty":   verb((*session).setProperty),
 	"unsetProperty": verb((*session).unsetProperty),
+	"rename":        verb((*session).rename),
 	"setClass":      verb((*session).setClass),
 }
 

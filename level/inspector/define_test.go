@@ -273,14 +273,33 @@ func TestAFileThatSomeoneElseHasMadeMeanwhileIsMerged(t *testing.T) {
 	g.wantIn("classes.xml", `<property name="rage"`)
 }
 
-func TestUndoIsRefusedWhileAChangedFileNeedsTheDefinition(t *testing.T) {
+func TestRedoGivesBackWhatUndoHasOverruledInAChangedFile(t *testing.T) {
 	g := start(t, setup{})
-	g.call("addClass", `{"name":"barrel"}`)
+	g.call("setProperty", `{"class":"crate","name":"health","default":50}`)
 	g.call("save", "")
-	g.change("classes.xml", `"sign" extends="thing"`, `"sign" extends="barrel"`)
+	g.change("classes.xml", `default="50"`, `default="60"`)
 	g.reload()
-	g.wantRefusal("undo", "", "refused", `extends unknown class "barrel"`)
-	equal(t, "the step", g.call("status", "").at("undoes"), "add class barrel")
+	g.call("undo", "")
+	equal(t, "health after undo", g.get("crate1.health"), "100")
+	equal(t, "unsaved after redo", g.call("redo", "").at("unsaved"), "false")
+	equal(t, "health after redo", g.get("crate1.health"), "60")
+}
+
+func TestRedoIsRefusedIfTheLevelWouldNotLoad(t *testing.T) {
+	g := start(t, setup{})
+	g.call("addClass", `{"name":"poster","extends":"sign"}`)
+	g.call("undo", "")
+	g.write("classes.xml", "<classes>\n</classes>\n")
+	g.reload()
+	g.wantRefusal("redo", "", "refused", `extends unknown class "sign"`)
+	equal(t, "the step", g.call("status", "").at("redoes"), "add class poster")
+}
+
+func TestAFormatThatCannotChangeAClassLeavesNoStep(t *testing.T) {
+	g := startKeep(t)
+	g.wantRefusal("setClass", `{"object":"captain","class":"crate"}`, "refused", "")
+	st := g.call("status", "")
+	equal(t, "undo, redo and unsaved", st.at("undo")+st.at("redo")+st.at("unsaved"), "00false")
 }
 
 func TestABadDefinitionIsRefusedWithItsCause(t *testing.T) {

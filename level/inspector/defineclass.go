@@ -16,6 +16,13 @@ import (
 
 // rewrite makes changes of whole files as one step of undo.
 func (s *session) rewrite(r define.Rewrite) (status, error) {
+	var paths []string
+	for _, c := range r.Changes {
+		paths = append(paths, c.Path)
+	}
+	if err := s.share(paths); err != nil {
+		return status{}, err
+	}
 	s.gesture = gesture{}
 	err := s.host().Rewrite(r)
 	s.noticeClasses()
@@ -35,6 +42,8 @@ func (s *session) noticeClasses() {
 func (s *session) rewriteOne(label string, change define.Change, err error) (status, error) {
 	if err != nil {
 		return status{}, err
+	} else if change.Before == change.After {
+		return s.status(none{})
 	}
 	return s.rewrite(define.Rewrite{Label: label, Changes: []define.Change{change}})
 }

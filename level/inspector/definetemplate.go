@@ -43,6 +43,9 @@ func (s *session) setTemplate(r setTemplateRequest) (status, error) {
 	if key.Template == t.Name() && key.Text == text {
 		return s.status(none{})
 	}
+	if err := s.share(s.host().Loader().TemplatePaths()); err != nil {
+		return status{}, err
+	}
 	label := fmt.Sprintf("set %s of template %s", key.Key, t.Name())
 	return s.after(s.host().SetTemplateValue(define.TemplateValue{Label: label, Gesture: r.Gesture, Template: t.Name(), Key: key.Key, Text: text}))
 }
@@ -192,7 +195,7 @@ func (s *session) rewriteAndEdit(r define.Rewrite, change func(*retouch) error) 
 	}
 	st, err := s.edit(r.Gesture, change)
 	if err != nil {
-		s.level.Blueprint().Undo()
+		s.host().Retract()
 		return s.after(err)
 	}
 	return st, nil

@@ -14,12 +14,20 @@ import (
 
 func (s *session) host() define.Host { return define.HostOf(s.level.Root()) }
 
-func (s *session) editor() define.Editor { return define.Editor{Host: s.host()} }
+func (s *session) editor() define.Editor {
+	editor := define.Editor{Host: s.host()}
+	if s.game != nil {
+		editor.Folder = s.game.tool.Folder
+	}
+	return editor
+}
 
 // definitions is the level's classes and templates.
 type definitions struct {
 	Classes   []classDefinition    `json:"classes"`
 	Templates []templateDefinition `json:"templates"`
+	// NoRename is why nothing can be renamed here.
+	NoRename string `json:"noRename,omitempty"`
 }
 
 type classDefinition struct {
@@ -93,7 +101,7 @@ func (s *session) usage() usage {
 
 func (s *session) definitions(none) (definitions, error) {
 	editor, used := s.editor(), s.usage()
-	answer := definitions{[]classDefinition{}, []templateDefinition{}}
+	answer := definitions{[]classDefinition{}, []templateDefinition{}, messageOf(s.refuseRename())}
 	for _, class := range s.definedClasses(used) {
 		origin, locked := editor.OriginOf(class)
 		d := classDefinition{Name: class.Name(), Origin: origin, File: class.Pos().File, Locked: messageOf(locked), Objects: used.classes[class], Properties: []declaration{}}

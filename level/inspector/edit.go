@@ -13,6 +13,7 @@ import (
 // after follows whatever may have changed the unsaved edits.
 func (s *session) after(err error) (status, error) {
 	s.keeper.behind, s.labels = true, nil
+	s.lead()
 	if err != nil {
 		return status{}, err
 	}

@@ -30,6 +30,7 @@ type game struct {
 	// prefabs has the files that instances have led to. They are prefabs, whatever they look like.
 	prefabs map[string]bool
 	begun   bool
+	shared  sharedFiles
 }
 
 func newGame(tool *workshop.Tool, options Options, wake func()) *game {
@@ -43,6 +44,9 @@ func (g *game) sessions() []*session { return g.opened }
 
 // unsaved returns the sessions that have unsaved edits.
 func (g *game) unsaved() []*session {
+	for _, s := range g.opened {
+		s.catchUp()
+	}
 	return slices.DeleteFunc(slices.Clone(g.opened), func(s *session) bool { return !s.level.Blueprint().Unsaved() })
 }
 

@@ -128,11 +128,14 @@ func (all gameChanges) obstacle() error {
 		}
 	}
 	if len(all.Clashes) > 0 {
-		c := all.Clashes[0]
-		return conflicting(fmt.Errorf("%s change the same thing in %s; save one of them alone, and then choose in the other",
-			diag.Printable(strings.Join(c.Levels, " and ")), diag.Printable(c.File)))
+		return all.Clashes[0].refusal()
 	}
 	return all.unloadable()
+}
+
+func (c clash) refusal() error {
+	return conflicting(fmt.Errorf("%s change the same thing in %s; save one of them alone, and then choose in the other",
+		diag.Printable(strings.Join(c.Levels, " and ")), diag.Printable(c.File)))
 }
 
 type saveAllAnswer struct {

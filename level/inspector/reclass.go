@@ -40,6 +40,15 @@ func (s *session) setClass(r setClassRequest) (reclassed, error) {
 	if err != nil {
 		return reclassed{}, err
 	}
+	hasClass := func(o level.Object) bool { return o.Properties().Class().Name() == class }
+	var answer reclassed
+	if !slices.ContainsFunc(objects, func(o level.Object) bool { return !hasClass(o) }) {
+		for _, o := range objects {
+			answer.add(s, o)
+		}
+		answer.status, err = s.status(none{})
+		return answer, err
+	}
 	changes, err := s.host().Reclassed(objects, class)
 	if err != nil {
 		return reclassed{}, err
@@ -53,7 +62,6 @@ func (s *session) setClass(r setClassRequest) (reclassed, error) {
 		places[o.Properties()] = len(places)
 	}
 	links := s.links(places)
-	var answer reclassed
 	rewrite := define.Rewrite{Label: "change the class of " + what + " to " + class, Changes: changes, Gesture: rand.Text()}
 	answer.status, err = s.rewriteAndEdit(rewrite, func(e *retouch) error {
 		now := slices.Collect(s.level.All())
@@ -61,7 +69,10 @@ func (s *session) setClass(r setClassRequest) (reclassed, error) {
 			return fmt.Errorf("with class %s the level would have other objects", class)
 		}
 		for _, o := range objects {
-			answer.add(s, now[places[o.Properties()]])
+			if o = now[places[o.Properties()]]; !hasClass(o) {
+				return fmt.Errorf("the %s format can't give %s another class; do that in its own editor", s.level.Format().Name(), labelOf(o))
+			}
+			answer.add(s, o)
 		}
 		return e.keepLinks(links, now)
 	})

@@ -135,11 +135,11 @@ func (s *session) save(r saveRequest) (saveAnswer, error) {
 	switch {
 	case err != nil:
 	case r.Seen == "":
-		err = blueprint.Save()
+		err = s.saveShared(blueprint.Save)
 	case pending{changes: changes}.digest() != r.Seen:
 		err = fmt.Errorf("the diff is no longer the one that was seen: %w", level.ErrChanged)
 	default:
-		err = blueprint.Overwrite(changes)
+		err = s.saveShared(func() error { return blueprint.Overwrite(changes) })
 	}
 	if errors.Is(err, level.ErrChanged) || s.reloads.trouble() != nil {
 		s.reloads.try() // so that the status says how things stand now
@@ -155,6 +155,7 @@ func (s *session) revert(none) (status, error) {
 	err := s.level.Revert()
 	if err == nil {
 		s.reloads.note(nil)
+		s.noteRevert()
 	}
 	return s.after(err)
 }

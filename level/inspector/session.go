@@ -26,6 +26,9 @@ type session struct {
 	file    string
 	watcher workshop.Watcher
 	used    time.Time
+	// caughtUp is the version of the game's shared files that the level has, or 0, and failedAt
+	// the last that it could not take.
+	caughtUp, failedAt int
 
 	mirror  *mirror
 	keeper  *keeper
@@ -69,6 +72,7 @@ func newSession(lvl *level.Level, options Options, wake func()) *session {
 // run answers a call. What that changes in the tree is shown without a rest.
 func (s *session) run(c call) (any, error) {
 	before := s.mirror.changes
+	s.catchUp()
 	answer, err := c(s)
 	if s.mirror.changes != before {
 		s.mirror.rested = time.Time{}

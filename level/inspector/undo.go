@@ -20,12 +20,20 @@ type replayed struct {
 }
 
 func (s *session) undo(none) (replayed, error) {
+	step, _ := s.host().Next()
+	if err := s.share(step.Paths); err != nil {
+		return replayed{}, err
+	}
 	changes, _ := s.level.Blueprint().Next()
 	words, _ := s.nextSteps()
 	return s.replay(changes, s.level.Blueprint().Undo, "undo", words)
 }
 
 func (s *session) redo(none) (replayed, error) {
+	_, step := s.host().Next()
+	if err := s.share(step.Paths); err != nil {
+		return replayed{}, err
+	}
 	_, changes := s.level.Blueprint().Next()
 	_, words := s.nextSteps()
 	return s.replay(changes, s.level.Blueprint().Redo, "redo", words)
@@ -65,8 +73,8 @@ type stepLabels struct {
 func (s *session) nextSteps() (undoes, redoes string) {
 	if undo, redo := s.level.Blueprint().History(); s.labels == nil || s.labels.undo != undo || s.labels.redo != redo {
 		done, undone := s.level.Blueprint().Next()
-		undoes, redoes := s.host().NextLabels()
-		s.labels = &stepLabels{undo, redo, cmp.Or(undoes, describeEdit(mainChanges(done))), cmp.Or(redoes, describeEdit(mainChanges(undone)))}
+		undoes, redoes := s.host().Next()
+		s.labels = &stepLabels{undo, redo, cmp.Or(undoes.Label, describeEdit(mainChanges(done))), cmp.Or(redoes.Label, describeEdit(mainChanges(undone)))}
 	}
 	return s.labels.undoes, s.labels.redoes
 }

@@ -76,6 +76,17 @@ func (s *survey) stateDefaults(n *node) {
 	}
 }
 
+// setClass gives a thing another class, in the attribute that has its present one.
+func (s *survey) setClass(n *node, class string) {
+	name := s.classAttribute(n.tag)
+	if n.attr("class") != "" {
+		name = "class"
+	} else if n.attr("type") != "" && (n.tag == "object" || n.tag == "tile") {
+		name = "type"
+	}
+	n.set(name, class)
+}
+
 // classAttribute returns the name under which the file's version of Tiled writes a class.
 func (s *survey) classAttribute(tag string) string {
 	if tag != "object" && tag != "tile" || s.top.attr("version") == "1.9" {

@@ -81,6 +81,9 @@ func (r *revision) changed(e, basis *level.Element, tag string) (*node, error) {
 	} else if edit.node, err = r.blank(tag, e); err != nil {
 		return nil, err
 	}
+	if basis != nil && !isNew(e) && e.Class != basis.Class {
+		r.setClass(edit.node, e.Class)
+	}
 	changes := r.changes(basis, e)
 	if basis != nil {
 		changes, err = r.addRetargeted(changes, e, edit.node)

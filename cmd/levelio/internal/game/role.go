@@ -35,6 +35,22 @@ func Read(path string) (string, *textfile.File, error) {
 	return raw, text, err
 }
 
+// unsaved returns the bytes that stand in for some files, if the options have any.
+func (p *Project) unsaved() gamefs.Unsaved {
+	unsaved, _ := p.Options.FS.(gamefs.Unsaved)
+	return unsaved
+}
+
+// Read is like the function [Read], but gives a file as the project's loads see it.
+func (p *Project) Read(path string) (string, *textfile.File, error) {
+	raw, isUnsaved := p.unsaved()[path]
+	if !isUnsaved {
+		return Read(path)
+	}
+	text, err := textfile.Decode(path, raw, textfile.DefaultLimit)
+	return raw, text, err
+}
+
 // splitName returns a file's base name and extension in lower case, without
 // the endings that say nothing about its format.
 func splitName(path string) (base, extension string) {

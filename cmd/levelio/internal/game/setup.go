@@ -155,6 +155,7 @@ func (p *Project) setup(classFile string, templateFiles []string) *Setup {
 // empty loads a level without objects, for the sake of the files that it brings.
 func (p *Project) empty(options level.Options, s *Setup) *level.Level {
 	options.Logger, options.Registry, options.FS = p.Options.Logger, p.Options.Registry, disk(append([]string{s.ClassFile}, s.TemplateFiles...))
+	options.FS = p.unsaved().Over(options.FS)
 	if options.ClassFile != "" {
 		options.FS = onlyFile{options.FS, path.Clean(filepath.ToSlash(options.ClassFile))}
 	}

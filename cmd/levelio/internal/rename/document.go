@@ -64,10 +64,10 @@ func rewritable(format level.Format) bool {
 	return slices.Contains([]string{"xml", "json", "yaml", "mapjson"}, format.Name())
 }
 
-func readDocument(path string) *document {
+func readDocument(p *game.Project, path string) *document {
 	d := &document{seen: map[string]bool{}}
 	var err error
-	if d.raw, d.text, err = game.Read(path); err == nil {
+	if d.raw, d.text, err = p.Read(path); err == nil {
 		d.format = cmp.Or(level.DetectFormat(path, []byte(d.raw)), level.FormatFor(path), level.XML())
 		if rewritable(d.format) {
 			d.root, err = d.decode(d.text.Text)

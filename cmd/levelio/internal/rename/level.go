@@ -26,7 +26,7 @@ type levelDocument struct {
 }
 
 func readLevel(p *game.Project, path string, s *game.Setup) *levelDocument {
-	d := &levelDocument{document: readDocument(path), project: p, setup: s, prefabs: map[string]*level.Level{}}
+	d := &levelDocument{document: readDocument(p, path), project: p, setup: s, prefabs: map[string]*level.Level{}}
 	var err error
 	if d.loaded, err = p.Open(path, s); err != nil {
 		d.problems.Add(game.Errors(game.Problems(path, err))...)

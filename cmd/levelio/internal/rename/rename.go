@@ -157,7 +157,7 @@ func (n *planner) editDefinitions() (changed []string) {
 	}
 	slices.SortStableFunc(files, func(a, b game.File) int { return int(b.Role) - int(a.Role) })
 	for _, f := range files {
-		d, setups := readDocument(f.Path), users[n.ids.Of(f.Path)]
+		d, setups := readDocument(n.project, f.Path), users[n.ids.Of(f.Path)]
 		if d.root != nil && f.Role == game.Classes {
 			n.classes(d, setups[0])
 		} else if d.root != nil {

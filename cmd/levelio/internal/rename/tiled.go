@@ -68,7 +68,7 @@ func (n *planner) surveyTiled(lvl *level.Level, s *game.Setup) (companions []gam
 			continue
 		}
 		n.tiled.used[id] = true
-		raw, text, err := game.Read(path)
+		raw, text, err := n.project.Read(path)
 		if err != nil { // it was only looked for
 			continue
 		}
@@ -114,7 +114,7 @@ func (n *planner) addTiledProject(f game.File, s *game.Setup) {
 	}
 	n.tiled.projects = append(n.tiled.projects, f)
 	n.setups[id] = cmp.Or(n.setups[id], s)
-	if _, text, err := game.Read(f.Path); err == nil {
+	if _, text, err := n.project.Read(f.Path); err == nil {
 		noteMemberTypes(text, n.tiled.memberTypes)
 	}
 }
@@ -155,7 +155,7 @@ func (n *planner) noteUses(r *propertyEditor, lvl *level.Level, s *game.Setup) {
 // editTiledProjects edits the files of types that the levels use, and those among the files.
 func (n *planner) editTiledProjects(files []game.File) {
 	for _, f := range n.tiled.projects {
-		d := &levelDocument{document: readDocument(f.Path), project: n.project, setup: n.setups[n.ids.Of(f.Path)]}
+		d := &levelDocument{document: readDocument(n.project, f.Path), project: n.project, setup: n.setups[n.ids.Of(f.Path)]}
 		if d.text == nil {
 			n.take(d.document)
 			continue

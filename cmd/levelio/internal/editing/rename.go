@@ -1,0 +1,53 @@
+package editing
+
+import (
+	"path/filepath"
+
+	"github.com/propbag/propbag/cmd/levelio/internal/game"
+	"github.com/propbag/propbag/cmd/levelio/internal/rename"
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/define"
+	"github.com/propbag/propbag/internal/gamefs"
+	"github.com/propbag/propbag/internal/workshop"
+	"github.com/propbag/propbag/level"
+)
+
+// renamer plans what "levelio rename" would write, if the unsaved edits were on disk.
+type renamer struct{ tool *workshop.Tool }
+
+func (r renamer) plan(asked define.Rename, unsaved map[string]string) ([]define.Change, diag.List, error) {
+	request := rename.Request{Of: rename.Subject(asked.Of), Class: asked.Class, Old: asked.Old, New: asked.New}
+	if err := request.Check(); err != nil {
+		return nil, nil, err
+	}
+	options := r.tool.Options
+	options.FS, options.Shared = gamefs.Unsaved(unsaved), nil
+	plan := rename.Prepare(&game.Project{Options: options}, []string{r.scope(options)}, request)
+	if errs := game.Errors(plan.Problems); len(errs) > 0 {
+		return nil, nil, errs
+	}
+	var changes []define.Change
+	for _, f := range plan.Files {
+		path, err := filepath.Abs(f.Path)
+		if err == nil {
+			err = r.tool.Admit(path)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		changes = append(changes, define.Change{Path: path, Before: f.Old, After: f.New})
+	}
+	return changes, plan.Problems, nil
+}
+
+// scope returns the folder that has every level which can see the classes and templates of the tool's.
+func (r renamer) scope(options level.Options) string {
+	folder := r.tool.Folder
+	classFile, templateFiles := level.Companions(filepath.Join(folder, "level.xml"), options)
+	for _, companion := range append(templateFiles, classFile) {
+		if wider := commonFolder(folder, companion); companion != "" && workshop.Within(r.tool.Root, wider) {
+			folder = wider
+		}
+	}
+	return folder
+}
