@@ -21,6 +21,7 @@ type rewriteStep struct {
 	label string
 	// changes are what the next undo or redo of the step makes.
 	changes []define.Change
+	replan  func(changes []define.Change, undoing bool) ([]define.Change, error)
 }
 
 func (*rewriteStep) Do(*tree.Batch)             {}
@@ -39,15 +40,28 @@ func rewriteOf(edit history.Edit) *rewriteStep {
 
 // turn makes the step's changes, and leaves it with those that take them back exactly. So what
 // undo has overruled in a file that was changed meanwhile comes back with redo.
-func (s *rewriteStep) turn(l *Level) error {
-	changes := slices.Clone(s.changes)
+func (s *rewriteStep) turn(l *Level, changes []define.Change) error {
+	changes = slices.Clone(changes)
 	if err := l.rewrite(changes, true); err != nil {
 		return err
 	}
 	for i, c := range changes {
-		s.changes[i] = c.Reversed()
+		changes[i] = c.Reversed()
 	}
+	s.changes = changes
 	return nil
+}
+
+// replay undoes or redoes the step.
+func (s *rewriteStep) replay(l *Level, undoing bool) error {
+	if s.replan == nil || l.blueprint.editing {
+		return s.turn(l, s.changes)
+	}
+	changes, err := s.replan(s.changes, undoing)
+	if err != nil {
+		return err
+	}
+	return s.turn(l, changes)
 }
 
 // rewrite loads the level again from memory, with some changes in its files or in others. It leaves
@@ -136,8 +150,8 @@ func (h *host) Bytes(path string) (string, error) {
 
 func (h *host) Rewrite(r define.Rewrite) error {
 	l := h.level
-	step := &rewriteStep{r.Label, slices.Clone(r.Changes)}
-	if err := step.turn(l); err != nil {
+	step := &rewriteStep{label: r.Label, replan: r.Replan}
+	if err := step.turn(l, r.Changes); err != nil {
 		return err
 	}
 	l.blueprint.history.Record(l.tree, r.Gesture, history.Edit{step})
@@ -156,9 +170,9 @@ func (h *host) TakeOver(changes []define.Change, keepsObjects bool) error {
 
 func (h *host) Next() (undo, redo define.Step) {
 	describe := func(edit history.Edit) define.Step {
-		step := define.Step{Label: edit.Label()}
-		for _, c := range rewriteOf(edit).changes {
-			step.Paths = append(step.Paths, c.Path)
+		step := define.Step{Label: edit.Label(), Paths: define.PathsOf(rewriteOf(edit).changes)}
+		if step.Label != "" && step.Paths == nil {
+			step.Paths = h.level.loader.TemplatePaths()
 		}
 		return step
 	}

@@ -17,7 +17,7 @@ func (b *Blueprint) Undo() bool {
 	if !b.undoSteps() {
 		return false
 	}
-	b.replayErr = rewriteOf(edit).turn(b.level)
+	b.replayErr = rewriteOf(edit).replay(b.level, true)
 	if b.replayErr != nil {
 		b.redoSteps()
 	}
@@ -27,7 +27,7 @@ func (b *Blueprint) Undo() bool {
 // Redo makes the last undone edit again, and reports whether there was one.
 func (b *Blueprint) Redo() bool {
 	_, edit := b.history.Next()
-	b.replayErr = rewriteOf(edit).turn(b.level)
+	b.replayErr = rewriteOf(edit).replay(b.level, false)
 	return b.replayErr == nil && b.redoSteps()
 }
 

@@ -24,6 +24,15 @@ func (c Change) Reversed() Change {
 	return c
 }
 
+// PathsOf returns those of some changes.
+func PathsOf(changes []Change) []string {
+	var paths []string
+	for _, c := range changes {
+		paths = append(paths, c.Path)
+	}
+	return paths
+}
+
 // Rewrite is a step of undo that changes whole files. It adds, removes and moves no object.
 type Rewrite struct {
 	// Label says what it does, as in "add class barrel".
@@ -31,6 +40,9 @@ type Rewrite struct {
 	Changes []Change
 	// Gesture, unless it is "", lets the next edit be part of the same step.
 	Gesture string
+	// Replan, unless it is nil, is given the changes that undo or redo is about to make, and returns
+	// those to make in their place. It serves a step whose meaning a merge would not keep.
+	Replan func(changes []Change, undoing bool) ([]Change, error)
 }
 
 // TemplateValue is a step of undo that gives a template's key a text.
@@ -42,7 +54,7 @@ type TemplateValue struct {
 // Step is one of undo or redo. It is zero for an edit of objects.
 type Step struct {
 	Label string
-	// Paths has the files of a [Rewrite].
+	// Paths has the files that it may change.
 	Paths []string
 }
 
@@ -50,6 +62,12 @@ type Step struct {
 type Rename struct {
 	// Of is "class", "template" or "property". Class is that of a property.
 	Of, Class, Old, New string
+}
+
+// Reversed returns the rename that takes r back.
+func (r Rename) Reversed() Rename {
+	r.Old, r.New = r.New, r.Old
+	return r
 }
 
 // Host is a level as an editor of definitions sees it. What it changes is unsaved until the

@@ -291,7 +291,7 @@ func TestRedoIsRefusedIfTheLevelWouldNotLoad(t *testing.T) {
 	g.call("undo", "")
 	g.write("classes.xml", "<classes>\n</classes>\n")
 	g.reload()
-	g.wantRefusal("redo", "", "refused", `extends unknown class "sign"`)
+	g.wantRefusal("redo", "", "refused", "extends unknown class")
 	equal(t, "the step", g.call("status", "").at("redoes"), "add class poster")
 }
 

@@ -16,11 +16,7 @@ import (
 
 // rewrite makes changes of whole files as one step of undo.
 func (s *session) rewrite(r define.Rewrite) (status, error) {
-	var paths []string
-	for _, c := range r.Changes {
-		paths = append(paths, c.Path)
-	}
-	if err := s.share(paths); err != nil {
+	if err := s.share(define.PathsOf(r.Changes)); err != nil {
 		return status{}, err
 	}
 	s.gesture = gesture{}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/define"
 )
 
@@ -43,11 +44,7 @@ func (s *session) rename(r renameRequest) (renamed, error) {
 	if err := s.refuseRename(); err != nil {
 		return renamed{}, err
 	}
-	unsaved, err := s.shareAll()
-	if err != nil {
-		return renamed{}, err
-	}
-	changes, warnings, err := s.game.tool.Rename(define.Rename(r), unsaved)
+	changes, warnings, err := s.planRename(define.Rename(r))
 	if err != nil {
 		return renamed{}, err
 	} else if len(changes) == 0 {
@@ -64,6 +61,40 @@ func (s *session) rename(r renameRequest) (renamed, error) {
 		}
 		answer.Warnings = append(answer.Warnings, d.Message)
 	}
-	answer.status, err = s.rewrite(define.Rewrite{Label: fmt.Sprintf("rename %s %s to %s", r.Of, r.Old, r.New), Changes: changes})
+	replan := func(recorded []define.Change, undoing bool) ([]define.Change, error) {
+		if undoing {
+			return s.replanRename(define.Rename(r).Reversed(), recorded)
+		}
+		return s.replanRename(define.Rename(r), recorded)
+	}
+	answer.status, err = s.rewrite(define.Rewrite{Label: fmt.Sprintf("rename %s %s to %s", r.Of, r.Old, r.New), Changes: changes, Replan: replan})
 	return answer, err
+}
+
+func (s *session) planRename(r define.Rename) ([]define.Change, diag.List, error) {
+	unsaved, err := s.shareAll()
+	if err != nil {
+		return nil, nil, err
+	}
+	return s.game.tool.Rename(r, unsaved)
+}
+
+// replanRename makes undo and redo reach what has come to use the name since. A file that is as the
+// step left it gets its former bytes, which a rename the other way might spell otherwise.
+func (s *session) replanRename(r define.Rename, recorded []define.Change) ([]define.Change, error) {
+	planned, _, planErr := s.planRename(r)
+	exact := slices.DeleteFunc(slices.Clone(recorded), func(c define.Change) bool {
+		present, err := s.host().Bytes(c.Path)
+		return err != nil || present != c.Before
+	})
+	if planErr != nil && len(exact) < len(recorded) {
+		return nil, planErr
+	}
+	changes := exact
+	for _, c := range planned {
+		if !slices.ContainsFunc(exact, func(e define.Change) bool { return e.Path == c.Path }) {
+			changes = append(changes, c)
+		}
+	}
+	return changes, s.share(define.PathsOf(changes))
 }

@@ -21,6 +21,7 @@ type partEditor struct {
 	// usage has that of each template, by its place.
 	usage   map[diag.Position]usage
 	setups  []*game.Setup
+	project *game.Project
 	schemas sync.Map // *game.Setup to *schema
 }
 
@@ -30,7 +31,7 @@ func (n *planner) chooseEditor() {
 	if !ok {
 		return
 	}
-	parts := &partEditor{Request: n.Request, usage: plain.usage, setups: n.all}
+	parts := &partEditor{Request: n.Request, usage: plain.usage, setups: n.all, project: n.project}
 	for _, s := range n.all {
 		m := parts.schemaOf(s)
 		if holder := m.target().holderAbove(n.New); holder != nil && m.target().holderAbove(n.Old) == nil {
@@ -48,7 +49,7 @@ func (n *planner) chooseEditor() {
 func (r *partEditor) schemaOf(s *game.Setup) *schema {
 	stored, known := r.schemas.Load(s)
 	if !known {
-		stored, _ = r.schemas.LoadOrStore(s, readSchema(r.Request, s))
+		stored, _ = r.schemas.LoadOrStore(s, readSchema(r.project, r.Request, s))
 	}
 	m, _ := stored.(*schema)
 	return m

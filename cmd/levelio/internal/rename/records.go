@@ -60,10 +60,10 @@ type schema struct {
 	ofMember bool
 }
 
-func readSchema(r Request, s *game.Setup) *schema {
+func readSchema(p *game.Project, r Request, s *game.Setup) *schema {
 	m := &schema{Request: r, classes: map[string]scope{}, records: map[string]scope{}}
 	own := map[string][]declaration{}
-	for _, e := range classFileElements(s) {
+	for _, e := range classFileElements(p, s) {
 		if name := names.Fold(textOf(e, "name")); is(e, "record") {
 			m.records[name] = scope{declarations: declarationsIn(e)}
 		} else {
@@ -87,11 +87,11 @@ func readSchema(r Request, s *game.Setup) *schema {
 	return m
 }
 
-func classFileElements(s *game.Setup) []*level.Element {
+func classFileElements(p *game.Project, s *game.Setup) []*level.Element {
 	if s.ClassFile == "" {
 		return nil
 	}
-	root := readDocument(s.ClassFile).root
+	root := readDocument(p, s.ClassFile).root
 	if root == nil { // the setup's problems say why
 		return nil
 	}
