@@ -44,9 +44,6 @@ func (g *game) sessions() []*session { return g.opened }
 
 // unsaved returns the sessions that have unsaved edits.
 func (g *game) unsaved() []*session {
-	for _, s := range g.opened {
-		s.catchUp()
-	}
 	return slices.DeleteFunc(slices.Clone(g.opened), func(s *session) bool { return !s.level.Blueprint().Unsaved() })
 }
 
@@ -137,6 +134,9 @@ func (s *session) unwatch() error {
 // follow takes in the files that have changed on disk.
 func (g *game) follow() {
 	g.begin()
+	if time.Since(g.shared.edited) > catchUpDelay {
+		g.catchUp()
+	}
 	reported := map[string]bool{} // one broken file stops the reload of each level that uses it
 	for _, s := range g.opened {
 		if s.watcher == nil {
@@ -195,6 +195,7 @@ func (g *game) files() *gamefs.FS {
 
 // keepEdits writes the journal of each file that has unsaved edits.
 func (g *game) keepEdits() error {
+	g.catchUp()
 	var failures []error
 	for _, s := range g.unsaved() {
 		s.begin()

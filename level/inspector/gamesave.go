@@ -37,6 +37,7 @@ type clash struct {
 
 // changes has the diff of each level with unsaved edits, and that of the asking one in any case.
 func (v visit) changes(none) (gameChanges, error) {
+	v.catchUp()
 	sessions := v.unsaved()
 	if own := v.find(v.file); own != nil && !slices.Contains(sessions, own) {
 		sessions = append(sessions, own)

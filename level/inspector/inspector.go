@@ -184,6 +184,9 @@ func (in *Inspector) Ready() <-chan struct{} { return in.queue.ready }
 // Close stops listening, refuses all further requests and lets go of the level.
 // Unsaved edits stay in the level's blueprint, and in the journal.
 func (in *Inspector) Close() error {
+	if in.game != nil && !in.queue.isClosed() {
+		in.game.catchUp() // so that the journals agree
+	}
 	in.queue.close()
 	var err error
 	for _, s := range in.sessions() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/define"
@@ -19,8 +20,18 @@ type sharedFiles struct {
 	// leader is the session that was edited last, and version counts the edits.
 	leader  *session
 	version int
+	edited  time.Time
 	// rearranged has the last version in which objects may have come, gone or moved in a file.
 	rearranged map[string]int
+}
+
+// catchUpDelay is the pause in editing after which the levels that no page asks for catch up too.
+const catchUpDelay = 2 * time.Second
+
+func (g *game) catchUp() {
+	for _, s := range g.sessions() {
+		s.catchUp()
+	}
 }
 
 // share makes some files shared, with the unsaved edits that any level has in them.
@@ -33,6 +44,7 @@ func (s *session) share(paths []string) error {
 	if len(paths) == 0 {
 		return nil
 	}
+	s.game.catchUp()
 	for _, other := range s.game.unsaved() {
 		if other == s {
 			continue
@@ -55,6 +67,7 @@ func (s *session) share(paths []string) error {
 
 // shareAll shares each file that has unsaved edits, and returns their bytes by path.
 func (s *session) shareAll() (map[string]string, error) {
+	s.game.catchUp()
 	var paths []string
 	for _, other := range s.game.unsaved() {
 		drafts, err := editedDrafts(other.level)
@@ -122,7 +135,7 @@ func (s *session) lead() {
 	}
 	shared := &s.game.shared
 	shared.version++
-	shared.leader, s.caughtUp = s, shared.version
+	shared.leader, shared.edited, s.caughtUp = s, time.Now(), shared.version
 	shared.rearranged[workshop.PathOf(s.level)] = shared.version
 }
 
@@ -190,9 +203,7 @@ func (s *session) saveShared(save func() error) error {
 	if s.game == nil {
 		return save()
 	}
-	for _, other := range s.game.sessions() {
-		other.catchUp()
-	}
+	s.game.catchUp()
 	err := save()
 	if shared := &s.game.shared; err == nil && s.caughtUp == shared.version {
 		shared.paths, shared.leader = nil, nil
