@@ -117,6 +117,9 @@ func (f *File) ofClass(class string) []*Object {
 }
 
 func (f *File) childrenOfClass(parent *Object, class string) []*Object {
+	if parent == nil { // the sketch's own is not known
+		return nil
+	}
 	if f.byFamily[parent] == nil {
 		if f.byFamily == nil {
 			f.byFamily = map[*Object]map[string][]*Object{}
