@@ -166,6 +166,7 @@ func TestAnInstanceOpensItsPrefabWithAWayBack(t *testing.T) {
 	p.arrive("wall.xml", "#properties h2")
 	p.awaitSelection("lamp")
 	p.awaitText("#behind", "The edits of tower.xml show here once they are saved")
+	p.fitsNarrowWindows()
 	p.click("#behind button")
 	p.awaitOf("#behind", "hidden", "true")
 	p.awaitOf(row("glare", "input"), "value", "0.9")

@@ -251,9 +251,15 @@ func TestNothingIsCutOffInANarrowWindow(t *testing.T) {
 	g.change("yard.xml", `".2"`, `".3"`)
 	p.click("#save")
 	p.find(".clash")
+	p.fitsNarrowWindows()
+}
+
+// fitsNarrowWindows fails if a control of a bar is cut off or covered.
+func (p tab) fitsNarrowWindows() {
+	p.t.Helper()
 	for _, width := range []int{960, 860, 720, 640} {
-		check(t, p.window.resize(width, 720))
-		p.await(`[...document.querySelectorAll('.bar :is(button, input), #changes button')].filter(e => {
+		check(p.t, p.window.resize(width, 720))
+		p.await(`[...document.querySelectorAll('.bar :is(button, input):not([hidden], [hidden] *), #changes button')].filter(e => {
 			e.scrollIntoView({block: 'nearest'});
 			const {left, right, top, height} = e.getBoundingClientRect();
 			return [left + 3, right - 3].some(x => !e.contains(document.elementFromPoint(x, top + height / 2)));

@@ -89,7 +89,7 @@ addEventListener('pagehide', () => {
 
 on('status', () => model.status.file && startGame(model.status.file));
 on('game', () => {
-  Object.assign($('show-files'), {hidden: false, title: `The levels and prefabs in ${game.folder} (G)`});
+  Object.assign($('show-files'), {hidden: false, ariaLabel: `${game.name}: the game’s files`, title: `The levels and prefabs in ${game.folder} (G)`});
   $('folder').textContent = game.folder;
   $('show-files').lastElementChild.textContent = game.name;
 });

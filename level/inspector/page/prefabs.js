@@ -49,6 +49,7 @@ on('game', () => {
   if (!trail.length) rememberInTab(trailKey, {});
   $('back').hidden = !from;
   if (!from) return;
-  Object.assign($('back'), {title: `Back to ${from.file}`, onclick: () => go(from).catch(complain)});
+  const title = `Back to ${from.file}`;
+  Object.assign($('back'), {title, ariaLabel: title, onclick: () => go(from).catch(complain)});
   $('back').lastElementChild.textContent = baseName(from.file);
 });
