@@ -38,8 +38,12 @@ type Tool struct {
 	Report func(error)
 	// Survey lists the files as they are on disk. It is slow after a change, and safe for concurrent use.
 	Survey func() []File
+	// LastSurvey returns the latest at once, or nil if there was none.
+	LastSurvey func() []File
 	// Rename plans a rename in all files, of which some have unsaved bytes, by path. It returns warnings too.
 	Rename func(r define.Rename, unsaved map[string]string) ([]define.Change, diag.List, error)
+	// RenameObject is like Rename, for the object at an address in one file.
+	RenameObject func(path, address, name string, unsaved map[string]string) ([]define.Change, error)
 
 	// Unsaved is set by the inspector, and reports whether any file has unsaved edits.
 	Unsaved func() bool

@@ -70,6 +70,9 @@ func (s *session) set(r setRequest) (status, error) {
 	} else if (referent == nil) == (r.Value == nil) {
 		return status{}, badRequest(`give either "value" or "target"`)
 	}
+	if o := s.knownElsewhere(r); o != nil {
+		return s.renameObject(o, string(*r.Value))
+	}
 	return s.editEach(r.propertyRequest, r.Gesture, func(e *retouch, o level.Object, name string) error {
 		if r.New {
 			if err := refuseExisting(o, name); err != nil {

@@ -36,7 +36,7 @@ type unsavedFile struct {
 	fileLink
 	// Journal is as in a status.
 	Journal string `json:"journal,omitempty"`
-	// Used is true if it is a prefab or a catalogue of the asking file.
+	// Used is true if it is a prefab or a catalogue of the asking file, which lacks its edits.
 	Used bool `json:"used,omitempty"`
 }
 
@@ -44,7 +44,8 @@ func (v visit) overview(none) (overview, error) {
 	answer := overview{filepath.Base(v.tool.Folder), v.tool.Folder, v.file, []unsavedFile{}}
 	own := v.find(v.file)
 	for _, s := range v.unsaved() {
-		used := own != nil && own != s && slices.Contains(own.level.Files(), v.tool.Path(s.file))
+		path := v.tool.Path(s.file)
+		used := own != nil && own != s && slices.Contains(own.level.Files(), path) && !slices.Contains(v.shared.paths, path)
 		answer.Unsaved = append(answer.Unsaved, unsavedFile{linkTo(s.file), s.keeper.state(), used})
 	}
 	return answer, nil

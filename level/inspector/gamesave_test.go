@@ -2,6 +2,7 @@ package inspector_test
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -139,4 +140,49 @@ func TestASharedFileKeepsItsEncoding(t *testing.T) {
 	e.in("yard.xml").call("push", `{"object":"right/lamp","property":"glare","to":"prefab"}`)
 	e.call("saveall", "")
 	equal(t, "the prefab", e.read("prefabs/tower.xml"), wide(`<level><lamp name="lamp" glare="0.9" shape="area"/></level>`))
+}
+
+func TestRenamingAnObjectOfAPrefabKeepsWhatOtherFilesAimAtIt(t *testing.T) {
+	const road = `<level><instance name="post" file="prefabs/tower.xml"/><switch target="post/lamp"/></level>`
+	e := startTool(t, toolSetup{files: map[string]string{"road.xml": road}})
+	tower, yard, prefab := e.in("prefabs/tower.xml"), e.read("yard.xml"), e.read("prefabs/tower.xml")
+	id := tower.call("find", `{"address":"lamp"}`).at("objects", 0, "id")
+	e.in("yard.xml").set("left/lamp", "shape", "area")
+	tower.set("lamp", "name", "beacon")
+	equal(t, "its id", tower.call("find", `{"address":"beacon"}`).at("objects", 0, "id"), id)
+	e.call("saveall", "")
+	equal(t, "the list", e.call("files", "").each("files", "problems"), ", , , ")
+	equal(t, "an override", e.in("yard.xml").value("left/beacon", "color"), "1 0 0")
+	equal(t, "one that was unsaved", e.in("yard.xml").value("left/beacon", "shape"), "area")
+	e.holds("road.xml", `target="post/beacon"`)
+
+	tower.call("undo", "")
+	e.call("saveall", "")
+	equal(t, "the yard", e.read("yard.xml"), strings.Replace(yard, `"1 0 0"`, `"1 0 0" shape="area"`, 1))
+	equal(t, "the others", e.read("road.xml")+e.read("prefabs/tower.xml"), road+prefab)
+
+	tower.set("base", "name", "foot")
+	e.call("saveall", "")
+	equal(t, "a rename that no file need follow", e.read("prefabs/tower.xml"), strings.Replace(prefab, "base", "foot", 1))
+}
+
+func TestRenamingAnItemOfACatalogueKeepsItsReferences(t *testing.T) {
+	files := maps.Clone(mixedGame)
+	delete(files, "ruin.xml")
+	e := startTool(t, toolSetup{files: files})
+	e.call("files", "")
+	e.in("shop/items.xml").set("rope", "name", "cord")
+	e.call("saveall", "")
+	e.holds("shop/market.json", `"sells": "cord"`)
+}
+
+func TestOverridesOutlastARenameThatCannotReachOtherFiles(t *testing.T) {
+	e := startTool(t, toolSetup{files: map[string]string{"ruin.xml": "<level><crate"}})
+	tower := e.in("prefabs/tower.xml")
+	tower.set("lamp", "name", "bacon")
+	tower.set("bacon", "name", "lamp")
+	tower.set("lamp", "name", "beacon")
+	e.call("saveall", "")
+	equal(t, "former names", tower.value("beacon", "formerNames"), "lamp")
+	equal(t, "an override", e.in("yard.xml").value("left/beacon", "color"), "1 0 0")
 }

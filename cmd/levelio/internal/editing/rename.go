@@ -5,6 +5,7 @@ import (
 
 	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/cmd/levelio/internal/rename"
+	"github.com/propbag/propbag/cmd/levelio/internal/rewrite"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/define"
 	"github.com/propbag/propbag/internal/gamefs"
@@ -17,12 +18,26 @@ type renamer struct{ tool *workshop.Tool }
 
 func (r renamer) plan(asked define.Rename, unsaved map[string]string) ([]define.Change, diag.List, error) {
 	request := rename.Request{Of: rename.Subject(asked.Of), Class: asked.Class, Old: asked.Old, New: asked.New}
+	return r.changes(request, unsaved, rename.Prepare)
+}
+
+func (r renamer) planObject(file, address, name string, unsaved map[string]string) ([]define.Change, error) {
+	prepare := func(p *game.Project, paths []string, request rename.Request) rewrite.Plan {
+		return rename.PrepareObject(p, file, paths, request)
+	}
+	changes, _, err := r.changes(rename.Request{Of: rename.Object, Old: address, New: name}, unsaved, prepare)
+	return changes, err
+}
+
+type preparer func(p *game.Project, paths []string, request rename.Request) rewrite.Plan
+
+func (r renamer) changes(request rename.Request, unsaved map[string]string, prepare preparer) ([]define.Change, diag.List, error) {
 	if err := request.Check(); err != nil {
 		return nil, nil, err
 	}
 	options := r.tool.Options
 	options.FS, options.Shared = gamefs.Unsaved(unsaved), nil
-	plan := rename.Prepare(&game.Project{Options: options}, []string{r.scope(options)}, request)
+	plan := prepare(&game.Project{Options: options}, []string{r.scope(options)}, request)
 	if errs := game.Errors(plan.Problems); len(errs) > 0 {
 		return nil, nil, errs
 	}

@@ -36,9 +36,16 @@ func (s *surveyor) project() *game.Project {
 	return &game.Project{Options: options}
 }
 
+func (s *surveyor) last() []workshop.File {
+	if listed := s.listed.Load(); listed != nil {
+		return *listed
+	}
+	return nil
+}
+
 func (s *surveyor) isLevel(path string) bool {
 	isListed := func(f workshop.File) bool { return f.Path == path && f.Kind != workshop.Other }
-	if listed := s.listed.Load(); listed != nil && slices.ContainsFunc(*listed, isListed) {
+	if slices.ContainsFunc(s.last(), isListed) {
 		return true
 	}
 	return !isSpecial(path) && s.project().RoleOf(s.spell(path)) == game.Level
@@ -57,7 +64,7 @@ func (s *surveyor) survey() []workshop.File {
 		s.listed.Store(&files)
 		s.stamps.add(s.used)
 	}
-	return *s.listed.Load()
+	return s.last()
 }
 
 func (s *surveyor) check(p *game.Project) []workshop.File {

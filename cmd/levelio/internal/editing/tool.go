@@ -24,8 +24,8 @@ func NewTool(path string, first *level.Level, options level.Options) (*workshop.
 	}
 	// Each file is named as the user has named the first: from the working folder, or absolutely.
 	s := &surveyor{tool: tool, spell: func(file string) string { return game.NameLike(path, file) }}
-	tool.Survey, tool.IsLevel = s.survey, s.isLevel
-	tool.Rename = renamer{tool}.plan
+	tool.Survey, tool.LastSurvey, tool.IsLevel = s.survey, s.last, s.isLevel
+	tool.Rename, tool.RenameObject = renamer{tool}.plan, renamer{tool}.planObject
 	tool.Open = func(file string) (*level.Level, error) { return game.OpenLevel(s.spell(file), options) }
 	tool.Watch = func(lvl *level.Level) (workshop.Watcher, error) { return watch.New(lvl) }
 	return tool, nil
