@@ -32,7 +32,7 @@ type incoming struct {
 
 	// found has the objects that the deltas are about, in order and as a set.
 	found   []*tree.Node
-	isFound map[*tree.Node]bool
+	isFound map[*store.Record]bool
 	// refused has the changes that were taken out, since another client owns their objects.
 	refused  []refusal
 	writes   []write
@@ -187,10 +187,10 @@ func (in *incoming) vet(n *tree.Node, d *delta.Delta) error {
 
 func (in *incoming) vetChanges(n *tree.Node, d *delta.Delta) error {
 	if in.isFound == nil {
-		in.isFound = map[*tree.Node]bool{}
+		in.isFound = map[*store.Record]bool{}
 	}
-	if !in.isFound[n] {
-		in.isFound[n], in.found = true, append(in.found, n)
+	if !in.isFound[n.Rec] {
+		in.isFound[n.Rec], in.found = true, append(in.found, n)
 	}
 	if p := in.peer; p != nil && p.source == in.source { // a change that was applied before would undo later ones
 		d.Changes = slices.DeleteFunc(d.Changes, func(c store.Named) bool {

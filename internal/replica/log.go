@@ -64,6 +64,8 @@ type Log struct {
 	now     Version
 	// floor is the oldest version that a server's partial update can start from.
 	floor Version
+	// spawnedAt is when a server last spawned an object.
+	spawnedAt Version
 	// reshapedAt is when a server's templates or prefabs last changed, and perhaps their files.
 	reshapedAt Version
 	// respelled is false if the tree has changed since [Level.Respell] was called.
@@ -82,6 +84,7 @@ type Log struct {
 	outline   outline
 	digests   map[*fileset.File]fileDigests
 	rows      wire.Rows
+	writes    []write
 }
 
 type grave struct {
@@ -109,6 +112,7 @@ func (g *Log) Observe(e tree.Event) {
 		if g.serving {
 			o := g.object(e.Node.Rec)
 			o.spawned = g.touch(o)
+			g.spawnedAt = o.spawned
 		}
 	case tree.RemovedOrReturned:
 		if g.serving && e.Node.Is(store.Removed) {
@@ -177,7 +181,7 @@ func (g *Log) stored(n *tree.Node, slot store.Slot) {
 
 func (g *Log) removed(n *tree.Node) {
 	o := g.object(n.Rec)
-	o.removed = g.touch(o)
+	g.touch(o)
 	if o.id == 0 || !n.Is(store.Spawned) {
 		return
 	}

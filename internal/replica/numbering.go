@@ -12,6 +12,8 @@ type numbering struct {
 	revision int
 	nodes    []*tree.Node
 	numbers  map[*tree.Node]int
+	// objects caches the log's entries for the nodes.
+	objects []*object
 	// digest is the same in two copies only if their numbers mean the same objects.
 	digest uint64
 }
@@ -22,7 +24,7 @@ func (g *Log) numberingOf(l *Level) *numbering {
 	}
 	x := &numbering{tree: l.Tree, revision: l.Tree.BlueprintRevision(), numbers: make(map[*tree.Node]int, l.Tree.Count())}
 	x.add(l.Tree.Root(), true)
-	x.digest = digestOf(x.digest, l.Title)
+	x.digest, x.objects = digestOf(x.digest, l.Title), make([]*object, len(x.nodes))
 	g.numbering = x
 	return x
 }
@@ -79,4 +81,15 @@ func (x *numbering) numberOf(o *object) int {
 		return len(x.nodes) + o.id
 	}
 	return o.number
+}
+
+// objectNumbered returns nil for a spawned object that isn't here.
+func (g *Log) objectNumbered(x *numbering, number int) *object {
+	if number > len(x.nodes) {
+		return g.byID[number-len(x.nodes)]
+	}
+	if x.objects[number-1] == nil {
+		x.objects[number-1] = g.object(x.nodes[number-1].Rec)
+	}
+	return x.objects[number-1]
 }

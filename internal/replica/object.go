@@ -2,28 +2,34 @@ package replica
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
 	"github.com/propbag/propbag/internal/wire"
 )
 
-// object is what a log knows of one object.
+// object is what a log knows of one object. A tick spends its time on fetching memory, so all that
+// it needs of a moving object is here and in the variables, and the tree is not visited.
 type object struct {
-	record *store.Record
-	// stamps has each property that has changed or is bound. byName indexes it once it is long.
-	stamps []*stamp
-	byName map[string]*stamp
+	record    *store.Record
+	variables []variable
+	// isCurrent is true if it has variables, and is in the current state.
+	isCurrent bool
 	// latest is the newest version at which it has changed, come or gone.
-	latest, spawned, removed Version
-	older, newer             *object
-	// id names it to other copies of the level, if play has spawned it or its instance.
-	id int
+	latest, spawned Version
+	older, newer    *object
 	// number is its place in the numbering numberedIn.
 	number     int
 	numberedIn *numbering
-	variables  []*variable
-	owner      *Peer
+	// stamps has each property that has changed or is bound. It starts in firstStamps, and byName
+	// indexes it once it is long.
+	stamps      []*stamp
+	firstStamps [4]*stamp
+	byName      map[string]int
+	// id names it to other copies of the level, if play has spawned it or its instance.
+	id    int
+	owner *Peer
 	seat
 }
 
@@ -45,35 +51,50 @@ type stamp struct {
 // fewStamps is how many stamps are sooner scanned than looked up.
 const fewStamps = 16
 
+// stampIndex returns -1 if a property has no stamp.
+func (o *object) stampIndex(name string) int {
+	if o.byName == nil {
+		return slices.IndexFunc(o.stamps, func(s *stamp) bool { return s.name == name })
+	} else if i, has := o.byName[name]; has {
+		return i
+	}
+	return -1
+}
+
 // findStamp returns nil if there is none.
 func (o *object) findStamp(name string) *stamp {
-	if o.byName != nil {
-		return o.byName[name]
-	}
-	for _, s := range o.stamps {
-		if s.name == name {
-			return s
-		}
+	if i := o.stampIndex(name); i >= 0 {
+		return o.stamps[i]
 	}
 	return nil
 }
 
 // stamp returns a property's stamp, which it adds if need be.
 func (o *object) stamp(name string) *stamp {
-	if s := o.findStamp(name); s != nil {
-		return s
+	s := o.findStamp(name)
+	if s == nil {
+		s = new(stamp)
+		o.keepStampIn(s, name)
 	}
-	added := &stamp{name: name}
-	o.stamps = append(o.stamps, added)
+	return s
+}
+
+// keepStampIn moves a property's stamp to some room, or adds it there.
+func (o *object) keepStampIn(room *stamp, name string) {
+	if i := o.stampIndex(name); i >= 0 {
+		*room, o.stamps[i] = *o.stamps[i], room
+		return
+	}
+	room.name = name
+	o.stamps = append(o.stamps, room)
 	if o.byName != nil {
-		o.byName[name] = added
+		o.byName[name] = len(o.stamps) - 1
 	} else if len(o.stamps) > fewStamps {
-		o.byName = map[string]*stamp{}
-		for _, s := range o.stamps {
-			o.byName[s.name] = s
+		o.byName = map[string]int{}
+		for i, s := range o.stamps {
+			o.byName[s.name] = i
 		}
 	}
-	return added
 }
 
 func (o *object) forgetChanges() {
@@ -103,7 +124,7 @@ func (x *objects) object(r *store.Record) *object {
 		x.byRecord, x.byID = map[*store.Record]*object{}, map[int]*object{}
 	}
 	o := &object{record: r, seat: x.takeSeat()}
-	x.byRecord[r] = o
+	o.stamps, x.byRecord[r] = o.firstStamps[:0], o
 	return o
 }
 

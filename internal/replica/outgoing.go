@@ -8,6 +8,7 @@ import (
 	"github.com/propbag/propbag/internal/delta"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/internal/tree"
+	"github.com/propbag/propbag/internal/wire"
 )
 
 // Update encodes what has changed since a version. It returns the version to give
@@ -59,6 +60,8 @@ type outgoing struct {
 	view *view
 	content
 	numbering *numbering
+	// cells is room for a row.
+	cells []wire.Cell
 }
 
 func (u *outgoing) isWhole() bool { return u.as == Server && u.since == 0 }
@@ -72,10 +75,10 @@ func (u *outgoing) syncNeeded() {
 		u.level.SyncAll()
 	case u.view != nil:
 		nodes = u.view.arrivals
-	case u.as == Server:
+	case u.as == Server && u.log.spawnedAt > u.since:
 		for o := range u.log.changedSince(u.since) {
-			if n := o.record.Node(); o.spawned > u.since && n != nil {
-				nodes = slices.AppendSeq(nodes, n.Walk(store.Spawned))
+			if u.isNew(o) && o.record.Node() != nil {
+				nodes = slices.AppendSeq(nodes, o.record.Node().Walk(store.Spawned))
 			}
 		}
 	}
@@ -183,6 +186,9 @@ func (u *outgoing) addRecent() {
 
 // isDue reports whether the receiver must hear of an object that has changed.
 func (u *outgoing) isDue(o *object) bool {
+	if o.isCurrent && u.view == nil && u.as == Server {
+		return true
+	}
 	switch n := o.record.Node(); {
 	case n == nil || n.Is(store.Deleted) || n.Parent != nil && !tree.Current.Has(n.Parent):
 		return false

@@ -25,31 +25,22 @@ func (in *incoming) readRows() []*delta.Delta {
 		return nil
 	}
 	in.log.completeWatch(in.level)
-	const usualCellSize = 4
-	in.writes = make([]write, 0, in.reader.Left()/usualCellSize)
-	first, byNode := len(in.root.Children), map[*tree.Node]*delta.Delta{}
+	in.writes, in.log.writes = in.log.writes, nil // until they are made, since a listener may apply another update
+	first, byObject := len(in.root.Children), map[*object]*delta.Delta{}
 	for number, cells := range in.reader.Rows() {
-		n := in.nodeOf(number)
-		if n == nil || in.addWrites(n, cells) {
+		o := in.log.objectNumbered(in.numbering, number)
+		if o == nil || in.addWrites(o, cells) {
 			continue
 		}
-		if byNode[n] == nil {
-			byNode[n] = in.addDelta(number)
+		if byObject[o] == nil {
+			byObject[o] = in.addDelta(number)
 		}
 		for _, c := range cells {
-			text, _ := n.Rec.Table().Class.Property(c.Name).Encode(c.Value.Interface()) // all that is packed has a text
-			byNode[n].Changes = append(byNode[n].Changes, store.Named{Name: c.Name, Override: store.Given(text)})
+			text, _ := o.record.Table().Class.Property(c.Name).Encode(c.Value.Interface()) // all that is packed has a text
+			byObject[o].Changes = append(byObject[o].Changes, store.Named{Name: c.Name, Override: store.Given(text)})
 		}
 	}
 	return in.root.Children[first:]
-}
-
-// nodeOf returns nil for a spawned object that isn't here.
-func (in *incoming) nodeOf(number int) *tree.Node {
-	if loaded := in.numbering.nodes; number <= len(loaded) {
-		return loaded[number-1]
-	}
-	return in.log.nodeWithID(number - len(in.numbering.nodes))
 }
 
 func (in *incoming) addDelta(number int) *delta.Delta {
@@ -64,9 +55,8 @@ func (in *incoming) addDelta(number int) *delta.Delta {
 }
 
 // addWrites adds all of a row's cells or none, so that the object's hook runs once.
-func (in *incoming) addWrites(n *tree.Node, cells []wire.Cell) bool {
-	o := in.log.byRecord[n.Rec]
-	if in.from != Server || in.log.serving || o == nil || in.isFound[n] || !tree.Current.Has(n) {
+func (in *incoming) addWrites(o *object, cells []wire.Cell) bool {
+	if in.from != Server || in.log.serving || !o.isCurrent || in.isFound != nil && in.isFound[o.record] {
 		return false
 	}
 	first := len(in.writes)
@@ -83,8 +73,9 @@ func (in *incoming) addWrites(n *tree.Node, cells []wire.Cell) bool {
 
 // variableFor returns the variable that can take a cell without any remark, or nil.
 func (o *object) variableFor(c *wire.Cell) *variable {
-	for _, v := range o.variables {
-		if v.stamp.name == c.Name && v.needsNoText && v.layout.Holds(&c.Value) && c.Value.Within(v.property.Range()) {
+	for i := range o.variables {
+		v := &o.variables[i]
+		if v.needsNoText && v.isPackable() && v.property.Name() == c.Name && v.layout.Holds(&c.Value) && c.Value.Within(v.property.Range()) {
 			return v
 		}
 	}
@@ -110,8 +101,12 @@ func (in *incoming) makeWrites() (changes []tree.Change) {
 			changed, names = v.object, names[len(names):]
 			changes = append(changes, tree.Change{Node: r.Node()})
 		}
-		names = append(names, v.stamp.name)
+		names = append(names, v.property.Name())
 		changes[len(changes)-1].Properties = slices.Clip(names)
+	}
+	if in.writes != nil {
+		clear(in.writes)
+		in.log.writes = in.writes[:0]
 	}
 	return changes
 }

@@ -138,11 +138,10 @@ func (u *outgoing) targetOf(n *tree.Node, slot store.Slot) *tree.Node {
 
 // addRow adds an object's packed changes, and reports whether those are all that there is to say.
 func (u *outgoing) addRow(o *object) (complete bool) {
-	if u.numbering == nil || u.isNew(o) || o.record.Node().Is(store.Removed) {
+	if u.numbering == nil || u.isNew(o) || !o.isCurrent {
 		return false
 	}
-	var room [8]wire.Cell
-	cells, complete := room[:0], true
+	cells, complete := u.cells[:0], true
 	for _, s := range o.stamps {
 		switch {
 		case s.at <= u.since:
@@ -152,6 +151,7 @@ func (u *outgoing) addRow(o *object) (complete bool) {
 			complete = false
 		}
 	}
+	u.cells = cells
 	if len(cells) > 0 {
 		u.log.rows.Add(u.numbering.numberOf(o), cells)
 	}
@@ -161,7 +161,7 @@ func (u *outgoing) addRow(o *object) (complete bool) {
 // goesInRow is false of a change that has no packed value, or that needs more beside it than a row has.
 func (u *outgoing) goesInRow(o *object, s *stamp) bool {
 	switch {
-	case u.numbering == nil || s.packed.Packing == 0 || u.numbering.numberOf(o) == 0:
+	case u.numbering == nil || !o.isCurrent || s.packed.Packing == 0 || u.numbering.numberOf(o) == 0:
 		return false
 	case u.as == Server:
 		return s.author == "" || u.isAcknowledged

@@ -6,7 +6,6 @@ import (
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/internal/store"
-	"github.com/propbag/propbag/internal/tree"
 	"github.com/propbag/propbag/internal/wire"
 )
 
@@ -14,19 +13,18 @@ import (
 type variable struct {
 	*variableType
 	address unsafe.Pointer
-	object  *object
-	stamp   *stamp
 	slot    store.Slot
 	// needsNoText is false of a client's property, where a variable that differs from the stored text
 	// must mean a change of this copy's own, and of an instance's, which may be a parameter.
-	needsNoText bool
+	needsNoText          bool
+	isWatched, isDoubted bool
 	// stored caches what the variable holds while nothing has been assigned to it.
 	stored wire.Value
-
-	isWatched, isDoubted bool
+	object *object
 	// firstWord is its place in [watch.words] if it can be packed, and otherwise it has a fingerprint.
 	firstWord       int
 	lastFingerprint uint64
+	stamp           stamp
 }
 
 type binding struct {
@@ -76,8 +74,8 @@ func (v *variable) text() string {
 // examine stamps a variable's property if the game has assigned to it, and works out whether its
 // value can be sent packed.
 func (g *Log) examine(l *Level, v *variable) {
-	r, s := v.object.record, v.stamp
-	if r.Node() == nil || !tree.Current.Has(r.Node()) {
+	r, s := v.object.record, &v.stamp
+	if !v.object.isCurrent {
 		return
 	}
 	if !l.Binary || !v.isPackable() {
@@ -100,7 +98,7 @@ func (g *Log) examine(l *Level, v *variable) {
 
 // packIfPlain lets a packed value stand for an override whose text is just what Set would store.
 func (g *Log) packIfPlain(v *variable) {
-	s := v.stamp
+	s := &v.stamp
 	if s.isAssigned { // and the variable has gone back to the stored value
 		g.unpack(v)
 	}
@@ -111,7 +109,7 @@ func (g *Log) packIfPlain(v *variable) {
 
 // unpack makes a variable's property go by its override again.
 func (g *Log) unpack(v *variable) {
-	s := v.stamp
+	s := &v.stamp
 	if s.isAssigned {
 		s.at = g.touch(v.object)
 	}

@@ -49,16 +49,22 @@ func (g *Log) followVariables(e tree.Event) {
 	case tree.Stored, tree.Rebased:
 		w.doubtAll(g.byRecord[e.Node.Rec])
 	case tree.RemovedOrReturned:
-		if !e.Node.Is(store.Removed) {
-			for n := range e.Node.Walk(0) {
-				w.doubtAll(g.byRecord[n.Rec])
-			}
-		}
+		g.followRemoval(e.Node)
 	case tree.Restructured, tree.Reshaped, tree.Rewound:
 		w.isComplete = false
 	case tree.Replaced:
 		w.drop(g.byRecord[e.Former]) // its stand-in is about to be removed
 	default:
+	}
+}
+
+// followRemoval is for a subtree that has left the current state, or has returned with its variables rewritten.
+func (g *Log) followRemoval(top *tree.Node) {
+	for n := range tree.Current.Walk(top) {
+		if o := g.byRecord[n.Rec]; o != nil && len(o.variables) > 0 {
+			o.isCurrent = tree.Current.Has(n)
+			g.watch.doubtAll(o)
+		}
 	}
 }
 
@@ -77,26 +83,34 @@ func (g *Log) completeWatch(l *Level) {
 
 // attach finds an object's replicated variables, in place of those that it had.
 func (g *Log) attach(n *tree.Node) {
-	w := &g.watch
+	w, t := &g.watch, n.Rec.Table()
 	if o := g.byRecord[n.Rec]; o != nil {
-		for _, v := range o.variables {
-			g.unpack(v)
+		for i := range o.variables {
+			g.unpack(&o.variables[i])
 		}
 		w.drop(o)
 	}
+	var room [8]variable
+	found := room[:0]
 	for slot, value := range n.Rec.Variables() {
-		authority := prefab.Authority(n, slot) | authorityOfMembers(n.Rec.Table().Property(slot))
-		if authority == 0 {
-			continue
+		if authority := prefab.Authority(n, slot) | authorityOfMembers(t.Property(slot)); authority != 0 {
+			found = append(found, variable{
+				variableType: w.typeOf(binding{value.Type(), t.Property(slot)}), slot: slot, address: value.Addr().UnsafePointer(),
+				needsNoText: authority == classdef.ServerAuthority && !n.Is(store.Instance),
+				isWatched:   g.serving || authority&classdef.ClientAuthority != 0,
+			})
 		}
-		o := g.object(n.Rec)
-		v := &variable{
-			variableType: w.typeOf(binding{value.Type(), n.Rec.Table().Property(slot)}),
-			object:       o, slot: slot, stamp: o.stamp(n.Rec.Table().Name(slot)), address: value.Addr().UnsafePointer(),
-			needsNoText: authority == classdef.ServerAuthority && !n.Is(store.Instance),
-		}
-		o.variables = append(o.variables, v)
-		if g.serving || authority&classdef.ClientAuthority != 0 {
+	}
+	if len(found) == 0 {
+		return
+	}
+	o := g.object(n.Rec)
+	o.variables, o.isCurrent = slices.Clone(found), tree.Current.Has(n)
+	for i := range o.variables {
+		v := &o.variables[i]
+		v.object = o
+		o.keepStampIn(&v.stamp, t.Name(v.slot))
+		if v.isWatched {
 			w.add(v)
 		}
 	}
@@ -114,7 +128,7 @@ func authorityOfMembers(p *classdef.Property) (authority classdef.Flags) {
 }
 
 func (w *watch) add(v *variable) {
-	v.isWatched, v.firstWord = true, len(w.words)
+	v.firstWord = len(w.words)
 	for each := range v.layout.Words(v.address) {
 		w.words = append(w.words, word{Word: each, variable: v})
 	}
@@ -129,13 +143,13 @@ func (w *watch) drop(o *object) {
 	if o == nil {
 		return
 	}
-	for _, v := range o.variables {
-		if v.isWatched {
+	for i := range o.variables {
+		if v := &o.variables[i]; v.isWatched {
 			v.isWatched = false
 			w.dropped++
 		}
 	}
-	o.variables = nil
+	o.variables, o.isCurrent = nil, false
 	if w.dropped > (len(w.words)+len(w.others))/8 {
 		w.compact()
 	}
@@ -156,9 +170,9 @@ func (w *watch) doubtAll(o *object) {
 	if o == nil {
 		return
 	}
-	for _, v := range o.variables {
-		v.stored = wire.Value{}
-		w.doubt(v)
+	for i := range o.variables {
+		o.variables[i].stored = wire.Value{}
+		w.doubt(&o.variables[i])
 	}
 }
 

@@ -73,9 +73,6 @@ func (r *Reader) Err() error { return r.err }
 // More reports whether bytes are left, and there has been no fault.
 func (r *Reader) More() bool { return len(r.rest) > 0 }
 
-// Left returns how many bytes those are.
-func (r *Reader) Left() int { return len(r.rest) }
-
 // Failf notes a fault.
 func (r *Reader) Failf(format string, args ...any) {
 	if r.err == nil {
