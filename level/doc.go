@@ -21,7 +21,8 @@
 //   - A larger world: [Level.StreamOut], [Level.Bring], and package slot.
 //   - Save: [Level.Save], [Level.WriteTo], [Level.Export], [Level.SaveGame].
 //   - Edit, with undo: [Level.Blueprint].
-//   - Follow changes: [Level.OnChange], [Level.Reload], [Level.Update].
+//   - Follow changes: [Level.OnChange], [Level.Reload].
+//   - Replicate: [Level.Broadcast] and [Level.Reply], or [Level.Update]; [Level.Apply].
 //   - Find mistakes: [Level.Diagnostics], [Level.Check], [Options.Strict].
 //   - Use files together: [Level.Catalogue], [Shared], [Options.Overlays].
 //   - Read other formats: [Format].

@@ -40,11 +40,6 @@ type incoming struct {
 	progress
 }
 
-type refusal struct {
-	node *tree.Node
-	name string
-}
-
 // Apply reads and checks an update, and only then applies it. Peer is the client that it is from,
 // or nil. It returns warnings about what it has skipped, and about files that differ.
 func (g *Log) Apply(l *Level, update []byte, from Role, peer *Peer) (diag.List, error) {
@@ -210,37 +205,6 @@ func (in *incoming) vetChanges(n *tree.Node, d *delta.Delta) error {
 		return in.vetOwner(n, d)
 	}
 	return nil
-}
-
-// vetOwner refuses only the changes themselves if they come from a peer, which may have made them
-// before the object changed hands, and would send them for ever.
-func (in *incoming) vetOwner(n *tree.Node, d *delta.Delta) error {
-	if owner := in.log.ownerOf(n); owner == nil || owner == in.peer {
-		return nil
-	} else if in.peer == nil {
-		return n.Rec.Blame(d.Changes[0].Name, fmt.Errorf("%w: another client owns the object", ErrAuthority))
-	}
-	for _, c := range d.Changes {
-		in.refused = append(in.refused, refusal{n, c.Name})
-	}
-	d.Changes = nil
-	return nil
-}
-
-// correctRefused warns of the refused changes, and has the true values sent again.
-func (in *incoming) correctRefused() {
-	for _, r := range in.refused {
-		slot, known := r.node.Rec.Table().Lookup(r.name)
-		if !known || r.node.Released() {
-			continue
-		}
-		o := in.log.object(r.node.Rec)
-		o.stamp(r.node.Rec.Table().Name(slot)).at = in.log.touch(o)
-		if in.warnings.Admit(diag.Warning, diag.NotOwner) {
-			message := fmt.Sprintf("another client owns %s; the change to its %s is refused", in.level.Tree.Path(r.node), report.Quote(r.name))
-			in.warnings.Append(diag.Diagnostic{Pos: updatePosition, Severity: diag.Warning, Code: diag.NotOwner, Message: message})
-		}
-	}
 }
 
 func (in *incoming) vetChange(n *tree.Node, c store.Named) error {

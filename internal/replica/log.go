@@ -5,7 +5,7 @@
 // A [Log] learns of a change from the tree (log.go) or from a look at bound variables (watch.go),
 // and stamps it with a version (object.go). An update has what was stamped since some version
 // (outgoing.go), of the objects that its client sees (view.go). The other copy checks it
-// (incoming.go) and applies it (apply.go). Versions are acknowledged in peer.go.
+// (incoming.go) and applies it (apply.go). Versions are acknowledged in peer.go and upstream.go.
 package replica
 
 import (

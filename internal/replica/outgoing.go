@@ -186,8 +186,8 @@ func (u *outgoing) addRecent() {
 
 // isDue reports whether the receiver must hear of an object that has changed.
 func (u *outgoing) isDue(o *object) bool {
-	if o.isCurrent && u.view == nil && u.as == Server {
-		return true
+	if o.isCurrent && u.as == Server { // which spares a tick its visits to the tree
+		return u.view == nil || u.view.hasShown(o, u.since)
 	}
 	switch n := o.record.Node(); {
 	case n == nil || n.Is(store.Deleted) || n.Parent != nil && !tree.Current.Has(n.Parent):
