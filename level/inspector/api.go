@@ -69,6 +69,7 @@ var verbs = map[string]func(body []byte) (call, error){
 
 	"definitions":   verb((*session).definitions),
 	"reach":         verb((*session).reach),
+	"shareable":     verb((*session).shareable),
 	"addTemplate":   verb((*session).addTemplate),
 	"setTemplate":   verb((*session).setTemplate),
 	"unsetTemplate": verb((*session).unsetTemplate),

@@ -1,6 +1,7 @@
 // The toolbars' commands, and the keys that work everywhere.
 
 import {call, write} from './api.js';
+import {ensureClass} from './definition-actions.js';
 import {$, complain, plural, setText, toast} from './dom.js';
 import {openDrawer} from './drawer.js';
 import {applyTyped} from './fields.js';
@@ -29,11 +30,12 @@ async function add() {
   const parent = model.selection === added?.selection ? added.parent : selected().at(-1) ?? model.nodes[0];
   const {classes} = await call('schema');
   const names = [...new Set([...classes, ...model.nodes.slice(1).map(node => node.class), 'group', 'instance'])].sort();
-  const name = await pick(`Add an object to ${labelOf(parent)}`, query => {
+  const picked = await pick(`Add an object to ${labelOf(parent)}`, query => {
     const fits = names.filter(name => name.toLowerCase().includes(query.toLowerCase()));
     const other = query && !names.includes(query) ? [{label: query, note: 'a new class', value: query}] : [];
     return [...fits.sort((a, b) => (b === query) - (a === query)).map(name => ({label: name, value: name})), ...other];
   });
+  const name = picked === undefined || names.includes(picked) ? picked : await ensureClass(picked);
   if (name === undefined) return;
   const values = {};
   if (name === 'instance') {

@@ -2,6 +2,7 @@
 
 import {adder} from './adder.js';
 import {call, writes} from './api.js';
+import {definitionActions} from './definition-actions.js';
 import {$, baseName, complain, h, keepChildren, plural, setText} from './dom.js';
 import {applyTyped} from './fields.js';
 import {labelOf, model, select} from './model.js';
@@ -23,7 +24,7 @@ function newSheet(selection) {
     list: h('div'), text: h('pre', {class: 'text', 'aria-label': 'The element’s text'}), adder: adder(objects),
   };
   const referrers = h('section', {class: 'referrers', 'aria-label': 'What refers to it'});
-  pane.replaceChildren(h('header', {}, parts.title, parts.path, parts.place), parts.list, parts.text, parts.adder, referrers);
+  pane.replaceChildren(h('header', {}, parts.title, parts.path, parts.place, definitionActions(objects)), parts.list, parts.text, parts.adder, referrers);
   if (objects.length === 1) showReferrers(objects[0], referrers);
   return parts;
 }
