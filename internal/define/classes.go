@@ -28,10 +28,10 @@ const (
 // OriginOf returns who declares a class, and why it can't be changed here, if it can't.
 func (e Editor) OriginOf(class *classdef.Class) (Origin, error) {
 	loader, name := e.Host.Loader(), report.Quote(class.Name())
-	switch {
-	case !slices.Contains(loader.Classes(), class):
+	switch isGames := loader.GameClass(class.Name()) == class; {
+	case !isGames && !slices.Contains(loader.Classes(), class):
 		return Undeclared, nil
-	case loader.GameClass(class.Name()) != class:
+	case !isGames:
 		return InFormat, fmt.Errorf("the level's own editor declares class %s; change it there", name)
 	case class.Pos().File == "" || loader.GivesClasses():
 		return InGo, fmt.Errorf("class %s is declared in Go; change it in the game's code, or tune its objects with a template", name)

@@ -2,10 +2,7 @@ package inspector_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
-
-	"github.com/go-rod/rod/lib/input"
 )
 
 // defined is the selector of something in a definition's row.
@@ -60,6 +57,12 @@ func TestThePageMakesATemplateAndTunesIt(t *testing.T) {
 	p.save()
 	g.wantIn("templates.xml", `<properties size="4 2 0.3" delay="2"/>`)
 
+	p.click("#show-table")
+	p.find("#table")
+	p.showDefinition("template", "steel")
+	p.click("#show-table")
+	p.find("#table")
+	p.click("#show-table")
 	p.showDefinition("template", "steel")
 	p.awaitText(defined("density", ".reach"), "reaches 2")
 	p.click(defined("density", ".reach"))
@@ -144,7 +147,7 @@ func TestThePageRenamesAcrossTheGame(t *testing.T) {
 	p.awaitText("#changes", "cellar.xml")
 	p.shoot("renamed")
 	equal(t, "cellar.xml before a save", e.read("cellar.xml"), cellar)
-	p.press(input.ControlLeft, input.KeyS)
-	await(t, "cellar.xml has a box", func() bool { return strings.Contains(e.read("cellar.xml"), "<box") }, true)
+	p.save()
+	e.wantIn("cellar.xml", "<box")
 	e.wantIn("templates.xml", `weight="7.8"`)
 }

@@ -95,7 +95,10 @@ func classInfluence(class *classdef.Class) influence {
 }
 
 func (s *session) templateInfluence(t *templates.Template) influence {
-	users := s.extending(t)
+	users, replaced := s.extending(t), map[string]bool{"": true} // t's own value would replace those of its ancestors
+	for other := range s.level.Templates().All() {
+		replaced[other.Name()] = isOrExtends(t, other)
+	}
 	of := influence{has: func(o level.Object) bool { return users[s.templateOf(o)] }}
 	for v := range t.Values() {
 		of.names = append(of.names, v.Key)
@@ -105,8 +108,7 @@ func (s *session) templateInfluence(t *templates.Template) influence {
 		if err != nil || v.Layer != bag.Default && v.Layer != bag.Template {
 			return false
 		}
-		giver := s.level.Templates().Find(valueIn(s.templateOf(o), o.Properties().Class(), name).Template)
-		return giver == nil || isOrExtends(t, giver)
+		return replaced[valueIn(s.templateOf(o), o.Properties().Class(), name).Template]
 	}
 	return of
 }

@@ -5,7 +5,7 @@ import {classPage, templatePage} from './definition-pages.js';
 import {askForClass, askForTemplate} from './definition-forms.js';
 import {$, complain, h} from './dom.js';
 import {applyTyped} from './fields.js';
-import {on} from './model.js';
+import {model, on} from './model.js';
 
 const mostListed = 300;
 
@@ -14,7 +14,7 @@ const list = h('div', {id: 'definition-list'}), detail = h('div', {id: 'definiti
 const pane = h('section', {id: 'definitions', 'aria-label': 'Definitions', hidden: true}, h('nav', {}, h('div', {class: 'bar'}, filter), list), detail);
 $('middle').prepend(pane);
 
-let all = null, chosen = null, page = null, listed;
+let all = null, chosen = null, page = null, listed, steps;
 
 const find = ({kind, name} = {}) => all?.[kind === 'class' ? 'classes' : 'templates'].find(d => d.name === name);
 
@@ -86,6 +86,16 @@ const refresh = sparing(async () => {
 });
 
 $('show-definitions').onclick = () => (pane.hidden ? openDefinitions() : closeDefinitions()).catch(complain);
-on('status', () => refresh(true));
+// The table and the properties are hidden meanwhile, so asking for either ends this.
+$('show-table').addEventListener('click', e => {
+  if (pane.hidden) return;
+  if (!$('table').hidden) e.stopImmediatePropagation();
+  closeDefinitions().catch(complain);
+}, {capture: true});
+$('tree').addEventListener('click', e => pane.hidden || !e.target.closest('.label') || closeDefinitions().catch(complain));
+on('status', () => {
+  const {undo, redo, undoes, unsaved} = model.status;
+  if (steps !== (steps = String([undo, redo, undoes, unsaved]))) refresh(true);
+});
 on('tree', () => refresh());
 setInterval(() => document.hidden || refresh(), 1500); // nothing tells of a file that was changed on disk
