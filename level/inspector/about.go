@@ -106,6 +106,14 @@ func (t *teller) sum(seed maphash.Seed) uint64 {
 	return maphash.Comparable(seed, [2]string{t.text, t.part})
 }
 
+func aboutOf(values []bag.Value) string {
+	var t teller
+	for _, v := range values {
+		t.see(v)
+	}
+	return t.about()
+}
+
 // about returns one short line, or "" for an object that has a name.
 func (t *teller) about() string {
 	if t.named {

@@ -2,11 +2,14 @@ package inspector_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/go-rod/rod/lib/input"
 
+	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/level"
 	_ "github.com/propbag/propbag/level/jsonfile"
 )
 
@@ -103,6 +106,44 @@ func TestItemsAreRearrangedInJSON(t *testing.T) {
 	g.call("save", "")
 	g.call("revert", "")
 	equal(t, "the loot in "+g.read("camp.json"), g.loot("rat"), "bow 1 0, gold 0.5 0")
+}
+
+type boundDrop struct {
+	Item  string
+	Count int
+}
+
+type boundEnemy struct {
+	bag.Bag
+	Loot []boundDrop
+}
+
+func TestItemsOfABoundListAreRearrangedUnlessPlayHasDoneSo(t *testing.T) {
+	registry := new(level.Registry)
+	level.RegisterIn(registry, func() *boundEnemy {
+		e := new(boundEnemy)
+		bag.Declare(e, "enemy", e)
+		return e
+	})
+	g := start(t, setup{registry: registry, files: map[string]string{
+		"classes.xml": "<classes/>", "yard.xml": `<level><enemy name="rat" loot.0.item="key" loot.1.item="gold" loot.1.count="5"/></level>`,
+	}})
+	var rat *boundEnemy
+	field := func() (text string) {
+		g.between(func() { text = fmt.Sprint(rat.Loot) })
+		return text
+	}
+	g.between(func() {
+		o, err := g.level.Find("rat")
+		check(t, err)
+		rat, _ = o.(*boundEnemy)
+	})
+	g.call("moveItem", `{"object":"rat","property":"loot","item":1,"to":0}`)
+	g.call("addItem", `{"object":"rat","property":"loot"}`)
+	equal(t, "the field", field(), "[{gold 5} {key 0} { 0}]")
+	g.between(func() { slices.Reverse(rat.Loot) })
+	equal(t, "the refusal", g.post("removeItem", `{"object":"rat","property":"loot","item":2}`).at("error"), "play has changed which items loot has; reset first")
+	equal(t, "a search of the field", g.search("loot.2.item=gold").column("objects", "name"), "rat")
 }
 
 func itemCell(list, step, member string) string {

@@ -72,17 +72,14 @@ func (s *session) search(r searchRequest) (staged, error) {
 		among = s.everything()
 	}
 	return func(inFrame nextFrame) (any, error) {
-		var (
-			reader subjects
-			found  []listed
-		)
-		answer := searchAnswer{IDs: []int{}, Objects: []hit{}}
+		var reader subjects
+		found := make([]listed, 0, len(among)) // so that no frame pays for its growth
 		err := s.scan(inFrame, among, func(l listed) {
 			if _, fits := q.Match(reader.of(l.object)); fits {
-				found, answer.IDs = append(found, l), append(answer.IDs, l.id)
+				found = append(found, l)
 			}
 		})
-		answer.Count = len(found)
+		answer := searchAnswer{Count: len(found), IDs: idsOf(found), Objects: []hit{}}
 		switch {
 		case err != nil:
 		case len(found) == 0 && len(among) > 0:

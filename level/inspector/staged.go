@@ -34,6 +34,14 @@ type listed struct {
 	object level.Object
 }
 
+func idsOf(objects []listed) []int {
+	ids := make([]int, len(objects))
+	for i, l := range objects {
+		ids[i] = l.id
+	}
+	return ids
+}
+
 // everything returns all objects in document order.
 func (s *session) everything() []listed {
 	s.mirror.revision++

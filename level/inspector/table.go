@@ -3,7 +3,9 @@ package inspector
 import (
 	"fmt"
 	"maps"
+	"slices"
 
+	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/level"
@@ -46,7 +48,10 @@ func (s *session) table(r tableRequest) (staged, error) {
 	case r.Templates:
 		return s.templateTable(r, q), nil
 	}
-	t := &tabulator[listed]{request: r, query: q, columns: newColumnSet(s.level, "name", "template")}
+	t := &tabulator[listed]{request: r, query: q, columns: newColumnSet(s.level, "name")}
+	if len(slices.Collect(s.level.Templates().Names())) > 0 {
+		t.columns.add(bag.Value{Name: "template"})
+	}
 	known := map[string]bool{}
 	for _, c := range s.level.Classes() {
 		known[c.Name()] = true
@@ -69,6 +74,7 @@ func (s *session) table(r tableRequest) (staged, error) {
 // tabulate shows a tabulator the objects of its class, and returns them. It adds each class that it meets to known.
 func (s *session) tabulate(inFrame nextFrame, t *tabulator[listed], all []listed, known map[string]bool) (ofClass []listed, err error) {
 	var reader subjects
+	t.rows, ofClass = make([]keyedRow[listed], 0, len(all)), make([]listed, 0, len(all)) // so that no frame pays for their growth
 	isWanted := map[*classdef.Class]bool{}
 	err = s.scan(inFrame, all, func(l listed) {
 		class := l.object.Properties().Class()
@@ -93,9 +99,7 @@ func (s *session) objectTable(inFrame nextFrame, t *tabulator[listed], ofClass [
 	if err != nil {
 		return answer, err
 	}
-	for _, l := range rows {
-		answer.IDs = append(answer.IDs, l.id)
-	}
+	answer.IDs = idsOf(rows)
 	if len(rows) == 0 && len(ofClass) > 0 {
 		answer.Hint, err = s.whyNone(inFrame, t.query, ofClass)
 		return answer, err

@@ -41,6 +41,11 @@ func TestATableSortsByKind(t *testing.T) {
 	}
 }
 
+func TestUnnamedObjectsSortByWhatTheyShow(t *testing.T) {
+	a := camp(t).call("table", `{"class":"post","sort":"name"}`)
+	equal(t, "the old gate before the tower", a.column("rows", "name"), "null tower")
+}
+
 func TestATableOfTemplatesTellsOwnValuesFromInherited(t *testing.T) {
 	g := camp(t)
 	a := g.call("table", `{"templates":true,"sort":"hp","descending":true}`)
@@ -79,5 +84,5 @@ func TestATableOfAnOpenClassHasABoundedNumberOfColumns(t *testing.T) {
 	}
 	g := start(t, setup{files: map[string]string{"classes.xml": "<classes/>", "yard.xml": "<level>" + text.String() + "</level>"}})
 	a := g.call("table", `{"class":"odd","limit":1}`)
-	equal(t, "the last column, and that there are more", a.at("columns", 199, "name")+" "+a.at("columns", 200)+" "+a.at("moreColumns"), "p197 null true")
+	equal(t, "the last column, and that there are more", a.at("columns", 199, "name")+" "+a.at("columns", 200)+" "+a.at("moreColumns"), "p198 null true")
 }

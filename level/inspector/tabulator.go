@@ -38,11 +38,15 @@ func (t *tabulator[R]) see(row R, s query.Subject) {
 	}
 }
 
-// keyOf sorts a list of records by the number of its items.
+// keyOf sorts a list of records by the number of its items, and an unnamed object by what the page shows in its name's place.
 func (t *tabulator[R]) keyOf(s query.Subject) query.Key {
 	name := t.request.Sort
 	if name == "" {
 		return query.Key{}
+	} else if name == "name" {
+		if about := aboutOf(s.Values); about != "" {
+			return query.KeyOf(bag.Value{Text: about, Kind: classdef.String}, numbersOf)
+		}
 	}
 	for _, v := range s.Values {
 		if v.Name == name {

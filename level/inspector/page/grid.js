@@ -23,6 +23,7 @@ export const isRevertible = p => Boolean(p) && !p.readOnly && (p.played || p.lay
 
 // originOf says in words where a cell's value is from.
 export function originOf(p) {
+  if (['name', 'template'].includes(p.name) && !p.value) return 'none';
   if (p.played) return p.designed === undefined ? 'set by play' : `set by play; in the level: ${p.designed.slice(0, 200) || 'empty'}`;
   return {override: 'its own', default: 'the class’s default', template: 'from a template', prefab: 'from the prefab'}[p.layer] ?? p.layer ?? '';
 }

@@ -70,9 +70,6 @@ func Parse(text string, numbers Numbers) (*Query, error) {
 	return q, nil
 }
 
-// IsEmpty reports whether the query has no terms.
-func (q *Query) IsEmpty() bool { return len(q.terms) == 0 }
-
 func (q *Query) complete(t *term) error {
 	t.folded, t.steps = strings.ToLower(t.text), strings.Split(t.property, ".")
 	t.numbers = q.typedNumbers(t.text)
