@@ -67,7 +67,9 @@ func (t *teller) see(v bag.Value) {
 	}
 }
 
-func isUUID(text string) bool { return len(text) == 36 && uuid.MatchString(text) }
+const uuidLength = 36
+
+func isUUID(text string) bool { return len(text) == uuidLength && uuid.MatchString(text) }
 
 func tellingOf(v bag.Value) telling {
 	switch v.Kind {
@@ -89,10 +91,13 @@ func tellingOf(v bag.Value) telling {
 	return ownWord
 }
 
-// isWording is false for numbers, colours, truth values and UUIDs.
+// isWording is false for numbers, colours, truth values, and UUIDs alone or in a list.
 func isWording(text string) bool {
 	isLetter := func(r rune) bool { return unicode.IsLetter(r) && r != 'e' && r != 'E' } // as in 1e-3
-	return strings.ContainsFunc(text, isLetter) && text[0] != '#' && !isUUID(text) && (len(text) > len("false") || !truthWord.MatchString(text))
+	if !strings.ContainsFunc(text, isLetter) || text[0] == '#' || isUUID(text[:min(len(text), uuidLength)]) {
+		return false
+	}
+	return len(text) > len("false") || !truthWord.MatchString(text)
 }
 
 func isFileName(text string) bool {

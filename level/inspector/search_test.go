@@ -180,7 +180,7 @@ func TestAnUnnamedObjectShowsItsMostTellingValue(t *testing.T) {
 		<vox file="LEVEL\house.vox" object="table"/>
 		<vox name="mine" file="a.vox"/>
 		<joint pos="1e-3 0 0" collide="true" axis="up" type="hinge"/>
-		<light color="#ffaa00" scale="2"/>
+		<light color="#ffaa00" scale="2" targets="f80ee800-66b0-11ec-b121-9b6ebb5b8d6e f80ee801-66b0-11ec-b121-9b6ebb5b8d6e"/>
 		<box brush="x/wall.png" material="wood"/>
 		<sign text="Keep out&#10;or else"/>
 	</scene>`}})

@@ -84,5 +84,5 @@ func TestATableOfAnOpenClassHasABoundedNumberOfColumns(t *testing.T) {
 	}
 	g := start(t, setup{files: map[string]string{"classes.xml": "<classes/>", "yard.xml": "<level>" + text.String() + "</level>"}})
 	a := g.call("table", `{"class":"odd","limit":1}`)
-	equal(t, "the last column, and that there are more", a.at("columns", 199, "name")+" "+a.at("columns", 200)+" "+a.at("moreColumns"), "p198 null true")
+	equal(t, "the last column, and that there are more", a.at("columns", 199, "name")+" "+a.at("columns", 200)+" "+a.at("moreColumns"), "p197 null true")
 }
