@@ -1,7 +1,6 @@
 package inspector
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,7 +8,6 @@ import (
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/internal/partname"
-	"github.com/propbag/propbag/level"
 )
 
 // tableRow is an object, or a template. It has nil for a cell of a property that it lacks.
@@ -96,41 +94,3 @@ func (d describer) summary(list *classdef.Property, values []bag.Value) *propert
 	return cell
 }
 
-type setCellsRequest struct {
-	Cells []struct {
-		Object   target   `json:"object"`
-		Property string   `json:"property"`
-		Value    *literal `json:"value"`
-	} `json:"cells"`
-}
-
-// setCells sets any values of any objects in one step, as a paste does.
-func (s *session) setCells(r setCellsRequest) (status, error) {
-	if len(r.Cells) == 0 {
-		return status{}, badRequest(`"cells" is missing`)
-	}
-	objects := make([]level.Object, len(r.Cells))
-	for i, cell := range r.Cells {
-		var err error
-		if objects[i], err = s.resolve(cell.Object); err != nil {
-			return status{}, err
-		} else if cell.Property == "" || cell.Value == nil {
-			return status{}, badRequest(`each cell needs "property" and "value"`)
-		}
-	}
-	changesPrefab := false
-	st, err := s.edit("", func(e *retouch) error {
-		for i, cell := range r.Cells {
-			if err := e.Set(objects[i], cell.Property, string(*cell.Value)); err != nil {
-				return fmt.Errorf("%s: %w", labelOf(objects[i]), err)
-			}
-			changesPrefab = changesPrefab || namesPrefab(objects[i], cell.Property)
-		}
-		return nil
-	})
-	if err != nil || !changesPrefab {
-		return st, err
-	}
-	s.reloads.try() // which brings in the other prefab's objects
-	return s.after(nil)
-}

@@ -201,6 +201,31 @@ func TestSeveralCellsChangeInOneStep(t *testing.T) {
 	equal(t, "the steps", g.call("status", "").at("undo"), "2")
 }
 
+func TestTemplatesAreBalancedInTheTable(t *testing.T) {
+	g, p := openEnemies(t)
+	p.pick("#table-subject", "templates")
+	p.click(heading("hp"))
+	p.awaitColumn("name", "orc warlord swift")
+	p.click(p.cell("orc", "hp"))
+	p.keys("300\n")
+	g.await("orc10.hp", "300")
+	p.awaitText("#table .current", "200")
+	p.press(input.Delete)
+	p.awaitOf(p.cell("warlord", "hp"), "dataset.layer", "template")
+	p.press(input.ArrowDown)
+	p.keys("x\n")
+	p.awaitText(".cell-editor .refusal", `"x" is not`)
+	p.press(input.Escape)
+	p.press(input.ShiftLeft, input.ArrowUp)
+	p.keys("7\n")
+	p.awaitColumn("hp", "300 7 7")
+	p.press(input.ControlLeft, input.KeyZ)
+	p.awaitColumn("hp", "300 300 ")
+	p.save()
+	want := strings.NewReplacer(`hp="60"`, `hp="300"`, ` hp="200"`, "").Replace(campFiles["templates.xml"])
+	equal(t, "the file", g.read("templates.xml"), want)
+}
+
 func TestATableOfAHundredThousandSendsOnlyTheRowsInSight(t *testing.T) {
 	var text strings.Builder
 	for i := 1; i < 100_000; i++ {

@@ -56,13 +56,18 @@ type retouch struct {
 	played map[valueKey]string
 }
 
+// joinGesture starts a gesture, unless the latest has that name.
+func (s *session) joinGesture(name string) {
+	if name == "" || name != s.gesture.name {
+		undo, _ := s.level.Blueprint().History()
+		s.gesture = gesture{name, undo, map[valueKey]start{}}
+	}
+}
+
 // edit runs a transaction, and answers with the status after it.
 func (s *session) edit(name string, change func(*retouch) error) (status, error) {
 	blueprint := s.level.Blueprint()
-	if name == "" || name != s.gesture.name {
-		undo, _ := blueprint.History()
-		s.gesture = gesture{name, undo, map[valueKey]start{}}
-	}
+	s.joinGesture(name)
 	r := &retouch{session: s, starts: s.gesture.starts, played: map[valueKey]string{}}
 	err := blueprint.Edit(name, func(e *level.Edit) error {
 		r.Edit = e

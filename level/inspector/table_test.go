@@ -56,6 +56,17 @@ func TestATableOfTemplatesTellsOwnValuesFromInherited(t *testing.T) {
 	equal(t, "a query", g.call("table", `{"templates":true,"query":"speed>5"}`).at("names"), `["swift"]`)
 }
 
+func TestCellsOfTemplatesAreSetInOneStepOrNotAtAll(t *testing.T) {
+	g := camp(t)
+	const cells = `{"cells":[{"template":"orc","property":"hp","value":1},{"template":"warlord","property":"speed","value":%d}]}`
+	equal(t, "the refusal", g.post("setCells", fmt.Sprintf(cells, 99)).at("code"), "bad-value")
+	equal(t, "the value before the refused one", g.get("orc10.hp"), "60")
+	equal(t, "the steps", g.call("setCells", fmt.Sprintf(cells, 2)).at("undo"), "1")
+	equal(t, "the values", g.get("orc10.hp")+" "+g.get("orc2.speed"), "1 2")
+	g.call("undo", "")
+	equal(t, "the values after undo", g.get("orc10.hp")+" "+g.get("orc2.speed"), "60 1")
+}
+
 func TestABadRequestForATableSaysWhy(t *testing.T) {
 	g := camp(t)
 	for request, want := range map[string]string{

@@ -110,13 +110,13 @@ export class RecordTable {
   async #change(steps, column, verb, request = {}) {
     if (column.name === stepColumn) return write('moveItem', {object: this.objects, property: this.name, item: keyOf(steps[0]), to: request.value});
     if (steps.length === 1) return write(verb, {object: this.objects, property: this.#nameOf(steps[0], column), ...request});
-    if (verb !== 'set' || request.value === undefined || request.component !== undefined || request.gesture) throw new Error('Do that to one item at a time, or type a value for all.');
-    return this.#setCells(steps.map(key => ({key, column, value: request.value})));
+    if (verb !== 'set' || request.value === undefined || request.component !== undefined) throw new Error('Do that to one item at a time, or type a value for all.');
+    return this.#setCells(steps.map(key => ({key, column, value: request.value})), request.gesture);
   }
 
-  async #setCells(cells) {
+  async #setCells(cells, gesture) {
     if (cells.some(({column}) => column.name === stepColumn)) throw new Error('Only the members of items can be pasted.');
-    return write('setCells', {cells: this.objects.flatMap(object => cells.map(({key, column, value}) => ({object, property: this.#nameOf(key, column), value})))});
+    return write('setCells', {gesture, cells: this.objects.flatMap(object => cells.map(({key, column, value}) => ({object, property: this.#nameOf(key, column), value})))});
   }
 
   // arrange changes which items there are, and then puts the cursor on the one with an index or a key.

@@ -1,6 +1,6 @@
 // What the table's rows are: the objects of a class, or the templates.
 
-import {call, newGesture, write} from './api.js';
+import {call, write} from './api.js';
 import {$} from './dom.js';
 import {isNamed, model, select} from './model.js';
 import {showList} from './sheet.js';
@@ -36,27 +36,8 @@ export const objectRows = name => ({
 });
 
 export function templateRows() {
-  let selection = new Set(), last = Promise.resolve(), newest;
-
-  // Changes of several templates are one gesture, which is taken back if one of them is refused.
-  async function changeAll(changes, gesture = newGesture()) {
-    for (const [i, {key, column, value}] of changes.entries()) {
-      const request = {template: key, property: column.name, gesture};
-      try {
-        await (value === undefined ? write('unsetTemplate', request) : write('setTemplate', {...request, value}));
-      } catch (error) {
-        if (i) await write('cancel', {gesture});
-        throw error;
-      }
-    }
-  }
-
-  // inOrder leaves out a step of a drag that a later one has overtaken.
-  function inOrder(changes, gesture) {
-    const own = newest = {gesture};
-    return last = last.catch(() => {}).then(() => gesture && newest !== own && newest.gesture === gesture || changeAll(changes, gesture));
-  }
-
+  let selection = new Set();
+  const set = (cells, gesture) => write('setCells', {cells: cells.map(({key, column, value}) => ({template: key, property: column.name, value})), gesture});
   return {
     noun: 'template',
     request: {templates: true},
@@ -66,7 +47,11 @@ export function templateRows() {
     selection: () => selection,
     select: names => void (selection = new Set(names)),
     choices: (name, column) => column.choices,
-    change: (names, column, verb, {value, gesture} = {}) => inOrder(names.map(key => ({key, column, value})), gesture),
-    paste: cells => inOrder(cells),
+    async change(names, column, verb, {value, gesture} = {}) {
+      if (verb === 'set') return set(names.map(key => ({key, column, value})), gesture);
+      if (names.length > 1) throw new Error('Take a value from one template at a time.');
+      return write('unsetTemplate', {template: names[0], property: column.name});
+    },
+    paste: set,
   };
 }

@@ -1,0 +1,89 @@
+package inspector
+
+import (
+	"cmp"
+	"crypto/rand"
+	"fmt"
+
+	"github.com/propbag/propbag/level"
+)
+
+type setCellsRequest struct {
+	Cells   []cellValue `json:"cells"`
+	Gesture string      `json:"gesture"`
+}
+
+// cellValue is a value for an object, or for a template.
+type cellValue struct {
+	templateKeyRequest
+	Object target   `json:"object"`
+	Value  *literal `json:"value"`
+}
+
+// setCells sets any values in one step, as a paste does.
+func (s *session) setCells(r setCellsRequest) (status, error) {
+	if len(r.Cells) == 0 {
+		return status{}, badRequest(`"cells" is missing`)
+	}
+	ofTemplates := r.Cells[0].Template != ""
+	for _, cell := range r.Cells {
+		if cell.Property == "" || cell.Value == nil {
+			return status{}, badRequest(`each cell needs "property" and "value"`)
+		}
+		if (cell.Template != "") != ofTemplates || (cell.Object == target{}) != ofTemplates {
+			return status{}, badRequest(`either each cell has an "object", or each has a "template"`)
+		}
+	}
+	if ofTemplates {
+		return s.setTemplateCells(r)
+	}
+	return s.setObjectCells(r)
+}
+
+func (s *session) setObjectCells(r setCellsRequest) (status, error) {
+	objects := make([]level.Object, len(r.Cells))
+	for i, cell := range r.Cells { // first, since a new name may change what an address means
+		var err error
+		if objects[i], err = s.resolve(cell.Object); err != nil {
+			return status{}, err
+		}
+	}
+	changesPrefab := false
+	st, err := s.edit(r.Gesture, func(e *retouch) error {
+		for i, cell := range r.Cells {
+			if err := e.Set(objects[i], cell.Property, string(*cell.Value)); err != nil {
+				return fmt.Errorf("%s: %w", labelOf(objects[i]), err)
+			}
+			changesPrefab = changesPrefab || namesPrefab(objects[i], cell.Property)
+		}
+		return nil
+	})
+	if err != nil || !changesPrefab {
+		return st, err
+	}
+	s.reloads.try() // which brings in the other prefab's objects
+	return s.after(nil)
+}
+
+// setTemplateCells checks every value before it sets one, since each is an edit of its own. A
+// gesture makes them one step.
+func (s *session) setTemplateCells(r setCellsRequest) (status, error) {
+	for _, cell := range r.Cells {
+		t, key, err := s.templateKey(cell.templateKeyRequest)
+		if err != nil {
+			return status{}, err
+		}
+		if err := s.checkTemplateValue(s.classesUsing(t), key.Key, string(*cell.Value)); err != nil {
+			return status{}, fmt.Errorf("%s: %w", t.Name(), err)
+		}
+	}
+	name := cmp.Or(r.Gesture, rand.Text())
+	s.joinGesture(name)
+	for _, cell := range r.Cells {
+		if _, err := s.setTemplate(setTemplateRequest{cell.templateKeyRequest, cell.Value, name}); err != nil {
+			_, _ = s.cancel(cancelRequest{name}) // it is the last edit
+			return status{}, err
+		}
+	}
+	return s.status(none{})
+}
