@@ -39,6 +39,9 @@ func (s *sceneFormats) Decode(f *fileset.File) (load.Decoded, error) {
 	if format == XML() {
 		return load.Decoded{Document: s.xmlDocument(f)}, nil
 	}
+	if decoded, err := s.index(f, format); decoded.Document != nil || err != nil {
+		return decoded, err
+	}
 	doc, isDependent, err := s.decode(f, format)
 	if err != nil {
 		return load.Decoded{}, err

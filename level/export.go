@@ -66,6 +66,8 @@ func exportedElements(revision source.Revision, problems *report.Collector) (*El
 	switch r := revision.(type) {
 	case *xmldoc.Revision:
 		return exportedXML(r, problems)
+	case indexedRevision:
+		return r.Export(problems)
 	case *revisedElements:
 		root := r.root.cloneForEncoder(problems)
 		root.flatten()

@@ -190,6 +190,9 @@ func (l *Level) Format() Format {
 	if a, ok := l.loader.Main().Document().(*adapter); ok {
 		return a.format
 	}
+	if d, ok := l.loader.Main().Document().(indexedDocument); ok {
+		return d.Format()
+	}
 	return XML()
 }
 

@@ -82,7 +82,7 @@ func IsObject(keys iter.Seq2[string, datatree.Kind]) bool {
 
 // Decode is [level.Format]'s.
 func (d Dialect) Decode(src *level.Source) (*level.Document, error) {
-	r, err := d.read(src, src, src.Limits(), false)
+	r, err := d.read(src, src, src.Limits(), forElements)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +92,7 @@ func (d Dialect) Decode(src *level.Source) (*level.Document, error) {
 
 // Encode is [level.Encoder]'s.
 func (d Dialect) Encode(root *level.Element, previous *level.Source) (string, diag.List, error) {
-	w := &writer{Dialect: d, bare: d.MapEditor, indexes: map[*node]*keyIndex{}}
+	w := d.newWriter()
 	if d.MapEditor {
 		w.reportLoss(root, previous == nil)
 	}
@@ -103,18 +103,25 @@ func (d Dialect) Encode(root *level.Element, previous *level.Source) (string, di
 		text, _, err := d.Encode(root, nil)
 		return text, dropped, err
 	}
-	text, err := w.patch(root, previous)
-	return text, nil, err
+	text, err := w.patch(root, previous, previous)
+	return text.String(), nil, err
 }
 
-func (d Dialect) read(src, game *level.Source, limits level.Limits, editing bool) (*reader, error) {
-	f, err := d.parse(src.Text, limits, editing)
-	if e, ok := errors.AsType[*datatree.Error](err); ok {
-		return nil, report.Errorf(src.Position(e.Offset), e.Code, "%s", e.Message)
-	} else if err != nil {
-		return nil, err
+// read returns a reader with the record and the element of each object.
+func (d Dialect) read(src, game *level.Source, limits level.Limits, why purpose) (*reader, error) {
+	r := d.newReader(src, game, limits, why)
+	var err error
+	if r.file, err = d.parse(src.Text, limits, why == forEditing); err != nil {
+		return nil, placed(src, err)
 	}
-	r := &reader{Dialect: d, src: src, game: game, file: f, limits: limits, editing: editing, room: limits.Bytes}
 	r.root = r.document()
 	return r, r.problems.List().Err()
+}
+
+// placed gives a parser's error its position.
+func placed(src *level.Source, err error) error {
+	if e, ok := errors.AsType[*datatree.Error](err); ok {
+		return report.Errorf(src.Position(e.Offset), e.Code, "%s", e.Message)
+	}
+	return err
 }

@@ -1,6 +1,7 @@
 package dataformat
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -32,8 +33,34 @@ func (r *reader) isMerge(key *node) bool { return r.YAML && isMergeKey(key) }
 
 func isMergeKey(key *node) bool { return key.Style == datatree.Bare && key.Text == "<<" }
 
-// members lists a map's entries, with each merge key replaced by what it brings.
-func (r *reader) members(n *node, at *path) []member {
+// pathTo returns nil unless the file is being edited, since only that needs paths.
+func (r *reader) pathTo(parent *path, index int) *path {
+	if r.purpose != forEditing {
+		return nil
+	}
+	return &path{parent: parent, index: index}
+}
+
+// members yields a map's entries, with each merge key replaced by what it brings.
+func (r *reader) members(n *node, at *path) iter.Seq[member] {
+	return func(yield func(member) bool) {
+		if r.YAML && slices.ContainsFunc(n.Items, func(it datatree.Item) bool { return isMergeKey(it.Key) }) {
+			for _, m := range r.mergedMembers(n, at) {
+				if !yield(m) {
+					return
+				}
+			}
+			return
+		}
+		for i := range n.Items {
+			if !yield(member{key: n.Items[i].Key, value: n.Items[i].Value, path: r.pathTo(at, i)}) {
+				return
+			}
+		}
+	}
+}
+
+func (r *reader) mergedMembers(n *node, at *path) []member {
 	list := r.expand(make([]member, 0, len(n.Items)), n, at, false)
 	if !slices.ContainsFunc(list, func(m member) bool { return m.merged }) {
 		return list
@@ -58,7 +85,7 @@ func (r *reader) expand(list []member, n *node, at *path, merged bool) []member 
 	}
 	var later []member
 	for i, it := range n.Items {
-		here := &path{parent: at, index: i}
+		here := r.pathTo(at, i)
 		if !r.isMerge(it.Key) {
 			list = append(list, member{key: it.Key, value: it.Value, path: here, merged: merged})
 			continue
@@ -72,7 +99,7 @@ func (r *reader) expand(list []member, n *node, at *path, merged bool) []member 
 			continue
 		}
 		for j, source := range it.Value.All() {
-			*into = r.expand(*into, source.Value, &path{parent: here, index: j}, true)
+			*into = r.expand(*into, source.Value, r.pathTo(here, j), true)
 		}
 	}
 	return append(list, later...)
@@ -83,11 +110,13 @@ func isExtension(key string) bool {
 	return strings.HasPrefix(key, "$") || strings.HasPrefix(key, "x-") || strings.HasPrefix(key, ".")
 }
 
+// fields has room for the most keys that any map may have.
+type fields [6]member
+
 // fields returns a map's members in the order of the keys that it may have, and
 // reports the others. A key that is absent has a nil value.
-func (r *reader) fields(n *node, at *path, keys []string) (fields []member, shadows bool) {
-	fields = make([]member, len(keys))
-	for _, m := range r.members(n, at) {
+func (r *reader) fields(n *node, at *path, keys []string) (fields fields, shadows bool) {
+	for m := range r.members(n, at) {
 		spelling := m.key.Text
 		i := slices.Index(keys, known(keys, spelling))
 		if i < 0 {

@@ -8,20 +8,23 @@ import (
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/datatree"
 	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/internal/splice"
 	"github.com/propbag/propbag/level"
 )
 
 // patch returns a file with the changes that make it read as root. It reads the
-// result back, so that no turn of YAML's grammar can cost a value.
-func (w *writer) patch(root *level.Element, previous *level.Source) (string, error) {
+// result back, so that no turn of YAML's grammar can cost a value. Game is the source
+// that knows the classes and the limits.
+func (w *writer) patch(root *level.Element, previous, game *level.Source) (splice.Text, error) {
 	// What was loaded under the limits may have grown beyond them since.
-	limits := previous.Limits()
+	limits := game.Limits()
 	limits.Objects, limits.Depth = 1<<31-1, max(limits.Depth, height(root))
 	var err error
-	w.old, err = w.read(previous, previous, limits, true)
+	w.old, err = w.read(previous, game, limits, forEditing)
 	if err != nil {
-		return "", err
+		return splice.Text{}, err
 	}
+	w.old.file.Manner = w.manner
 	w.emptyMaps = map[*node]bool{}
 	w.records = map[diag.Position]*record{}
 	w.survey(w.old.root)
@@ -33,14 +36,14 @@ func (w *writer) patch(root *level.Element, previous *level.Source) (string, err
 	}
 	fault := root
 	for _, quoteBlocks := range []bool{false, true} {
-		text := w.old.file.Reprint(tree, quoteBlocks).String()
-		if again, err := w.read(&level.Source{Name: previous.Name, Text: text}, previous, limits, false); err == nil {
+		text := w.old.file.Reprint(tree, quoteBlocks)
+		if again, err := w.read(&level.Source{Name: previous.Name, Text: text.String()}, game, limits, forChecking); err == nil {
 			if fault = difference(root, again.root.element); fault == nil {
 				return text, nil
 			}
 		}
 	}
-	return "", report.Errorf(cmp.Or(fault.Pos, previous.Position(0)), diag.Dropped,
+	return splice.Text{}, report.Errorf(cmp.Or(fault.Pos, previous.Position(0)), diag.Dropped,
 		"the change can't be written into the file as it is laid out here; make it by hand, or have levelio convert write the file afresh")
 }
 
@@ -84,7 +87,7 @@ func (w *writer) survey(rec *record) {
 		w.records[rec.element.Pos] = rec
 	}
 	for _, l := range rec.leaves {
-		w.bare = w.bare || l.value.Style == datatree.Bare && l.value.Kind != datatree.Map
+		w.bare = w.bare || l.isBare()
 		if l.value.Kind == datatree.Map {
 			w.emptyMaps[l.value] = true
 		}

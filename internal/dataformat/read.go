@@ -14,27 +14,48 @@ type reader struct {
 	Dialect
 	src *level.Source
 	// game is the source that knows the classes. A text that is read back has none of its own.
-	game   *level.Source
-	file   *datatree.File
-	limits level.Limits
-	// editing is true if records are to have their leaves.
-	editing bool
+	game    *level.Source
+	file    *datatree.File
+	limits  level.Limits
+	purpose purpose
 	root    *record
 	// room is how many more bytes names and lists may expand to.
 	room              int64
 	stopped           bool
 	problems, omitted report.Collector
+	// spareLeaves is room for the next object's.
+	spareLeaves []leaf
 }
 
-// record ties an element to the nodes that it was read from.
+// purpose decides what a reader keeps.
+type purpose uint8
+
+const (
+	forLoad     purpose = iota // an index
+	forElements                // elements with the positions of all things
+	forEditing                 // leaves, paths, and the positions of objects
+	forChecking                // elements without positions
+)
+
+func (d Dialect) newReader(src, game *level.Source, limits level.Limits, why purpose) *reader {
+	return &reader{Dialect: d, src: src, game: game, limits: limits, purpose: why, room: limits.Bytes}
+}
+
+// record is an object with the nodes that it was read from.
 type record struct {
-	element *level.Element
 	// item is the object in its parent's list.
 	item                              datatree.Item
 	class, properties, text, children member
 	// shadows is true if the object has a key twice, perhaps through a merge.
 	shadows bool
+
+	className, content    string
+	comments, endComments []string
+	// leaves has the hidden ones too in an edit, and visible counts the others.
 	leaves  []leaf
+	visible int
+
+	element *level.Element
 	records []*record
 }
 
@@ -61,12 +82,17 @@ func (r *reader) document() *record {
 		return r.object(item, 1)
 	}
 	rec := &record{item: item, element: &level.Element{Class: editorRoot, Pos: r.src.Position(root.Start)}}
-	if root.Kind != datatree.List {
-		r.fail(root.Start, "a map editor's file is a list of objects, not %v", root.Kind)
-	} else {
+	if r.isEditorList(root.Kind, root.Start) {
 		r.offspring(rec, root, 1)
 	}
 	return rec
+}
+
+func (r *reader) isEditorList(root datatree.Kind, at int) bool {
+	if root != datatree.List {
+		r.fail(at, "a map editor's file is a list of objects, not %v", root)
+	}
+	return root == datatree.List
 }
 
 // start returns where a node's own text begins, after any comments above it.
@@ -77,49 +103,86 @@ func start(n *node) int {
 	return n.Start
 }
 
+// object returns the record of an object and those below it, with their elements.
 func (r *reader) object(item datatree.Item, depth int) *record {
-	n := item.Value
-	e := &level.Element{Pos: r.src.Position(start(n))}
-	rec := &record{element: e, item: item}
+	rec := &record{item: item, leaves: r.spareLeaves}
+	children := r.own(rec, depth)
+	rec.element = r.elementOf(rec)
+	if r.purpose != forEditing {
+		r.spareLeaves, rec.leaves = rec.leaves[:0], nil
+	}
+	if children != nil {
+		r.offspring(rec, children, depth)
+	}
+	return rec
+}
+
+func (r *reader) elementOf(rec *record) *level.Element {
+	e := &level.Element{Class: rec.className, Text: rec.content, Comments: rec.comments, EndComments: rec.endComments}
+	if r.purpose != forChecking {
+		e.Pos = r.src.Position(start(rec.item.Value))
+	}
+	e.Properties = slices.Grow(e.Properties, rec.visible)
+	for _, l := range rec.leaves {
+		p := level.Property{Name: l.name, Text: l.text}
+		if r.purpose == forElements {
+			p.Pos = r.src.Position(l.key.Start)
+		}
+		if !l.hidden {
+			e.Properties = append(e.Properties, p)
+		}
+	}
+	return e
+}
+
+// own reads all of an object but its children. It returns their list, or nil.
+func (r *reader) own(rec *record, depth int) *node {
+	n := rec.item.Value
 	switch {
 	case depth > r.limits.Depth:
 		r.stop(start(n), "objects nest deeper than the limit of %d", r.limits.Depth)
 	case n.Kind != datatree.Map:
 		r.fail(start(n), "expected an object, which is a map with a %q, but found %v", r.classKey(), n.Kind)
-	case depth == 1 && !slices.ContainsFunc(r.members(n, nil), func(m member) bool { return r.nearKey(m.key.Text) }):
+	case depth == 1 && !r.hasNearKey(n):
 		r.fail(start(n), "the file is no level and no templates file: its root has no %q", r.classKey())
 	default:
-		r.fill(rec, depth)
+		return r.fill(rec)
 	}
-	return rec
+	return nil
 }
 
-func (r *reader) nearKey(spelling string) bool {
-	return known(r.keys(), spelling) != "" || diag.Suggest(spelling, slices.Values(r.keys())) != ""
+func (r *reader) hasNearKey(n *node) bool {
+	for m := range r.members(n, nil) {
+		if known(r.keys(), m.key.Text) != "" || diag.Suggest(m.key.Text, slices.Values(r.keys())) != "" {
+			return true
+		}
+	}
+	return false
 }
 
-func (r *reader) fill(rec *record, depth int) {
-	e, n := rec.element, rec.item.Value
-	var fields []member
+func (r *reader) fill(rec *record) (children *node) {
+	n := rec.item.Value
+	var fields fields
 	fields, rec.shadows = r.fields(n, nil, r.keys())
 	rec.class, rec.properties, rec.children = fields[0], fields[1], fields[2]
 	if absent(rec.class.value) {
 		r.fail(start(n), "this object has no %q", r.classKey())
 	} else if r.has(rec.class, datatree.Scalar) {
-		e.Class = rec.class.value.Text
+		rec.className = rec.class.value.Text
 	}
 	if r.has(rec.properties, datatree.Map) {
 		r.values(rec, "", rec.properties, r.MapEditor, 0)
 	}
 	if !r.MapEditor {
 		if rec.text = fields[3]; r.has(rec.text, datatree.Scalar) {
-			e.Text = rec.text.value.Text
+			rec.content = rec.text.value.Text
 		}
-		e.Comments, e.EndComments = r.remarks(fields[4]), r.remarks(fields[5])
+		rec.comments, rec.endComments = r.remarks(fields[4]), r.remarks(fields[5])
 	}
 	if r.has(rec.children, datatree.List) {
-		r.offspring(rec, rec.children.value, depth)
+		return rec.children.value
 	}
+	return nil
 }
 
 func (r *reader) offspring(rec *record, list *node, depth int) {

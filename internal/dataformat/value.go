@@ -1,7 +1,6 @@
 package dataformat
 
 import (
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +11,6 @@ import (
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/xmlsrc"
-	"github.com/propbag/propbag/level"
 )
 
 // mostSegments bounds how deeply a property's dotted name nests.
@@ -24,6 +22,8 @@ type leaf struct {
 	name, text string
 }
 
+func (l leaf) isBare() bool { return l.value.Style == datatree.Bare && l.value.Kind != datatree.Map }
+
 // values reads the entries of a map, or the numbered ones of a list, as properties.
 // If they are wrapped, each map among them is a map editor's parameter.
 func (r *reader) values(rec *record, prefix string, group member, wrapped bool, depth int) {
@@ -31,32 +31,40 @@ func (r *reader) values(rec *record, prefix string, group member, wrapped bool, 
 		r.stop(start(group.value), "properties nest deeper than the limit of %d", mostSegments)
 		return
 	}
-	for m := range r.entries(group) {
-		if r.spend(m.key.Start, len(prefix)+len(m.key.Text)); r.stopped {
-			return
+	if group.value.Kind == datatree.Map {
+		for m := range r.members(group.value, group.path) {
+			if !r.entry(rec, prefix, group, m, wrapped, depth) {
+				return
+			}
 		}
-		m.merged, m.hidden = m.merged || group.merged, m.hidden || group.hidden
-		if name := prefix + m.key.Text; wrapped && m.value.Kind == datatree.Map {
-			r.parameter(rec, name, m, depth)
-		} else {
-			r.value(rec, name, m, depth)
+		return
+	}
+	r.numbered(rec, prefix, group, wrapped, depth)
+}
+
+// numbered reads the items of a list with their numbers as keys.
+func (r *reader) numbered(rec *record, prefix string, list member, wrapped bool, depth int) {
+	for i, it := range list.value.All() {
+		key := &node{Text: strconv.Itoa(i), Span: datatree.Span{Start: it.Start}}
+		if !r.entry(rec, prefix, list, member{key: key, value: it.Value, path: r.pathTo(list.path, i)}, wrapped, depth) {
+			return
 		}
 	}
 }
 
-// entries yields the members of a map, or the items of a list with their numbers as keys.
-func (r *reader) entries(group member) iter.Seq[member] {
-	if group.value.Kind == datatree.Map {
-		return slices.Values(r.members(group.value, group.path))
+// entry reads one of a group's values, and reports whether the reading goes on.
+func (r *reader) entry(rec *record, prefix string, group, m member, wrapped bool, depth int) bool {
+	r.spend(m.key.Start, len(prefix)+len(m.key.Text))
+	if r.stopped {
+		return false
 	}
-	return func(yield func(member) bool) {
-		for i, it := range group.value.All() {
-			key := &node{Text: strconv.Itoa(i), Span: datatree.Span{Start: it.Start}}
-			if !yield(member{key: key, value: it.Value, path: &path{parent: group.path, index: i}}) {
-				return
-			}
-		}
+	m.merged, m.hidden = m.merged || group.merged, m.hidden || group.hidden
+	if name := prefix + m.key.Text; wrapped && m.value.Kind == datatree.Map {
+		r.parameter(rec, name, m, depth)
+	} else {
+		r.value(rec, name, m, depth)
 	}
+	return true
 }
 
 func (r *reader) spend(at, size int) {
@@ -67,7 +75,10 @@ func (r *reader) spend(at, size int) {
 
 func (r *reader) parameter(rec *record, name string, m member, depth int) {
 	fields, _ := r.fields(m.value, m.path, parameterKeys)
-	if m.path.parameter = true; fields[0].value == nil && fields[1].value == nil && len(m.value.Items) > 0 {
+	if m.path != nil {
+		m.path.parameter = true
+	}
+	if fields[0].value == nil && fields[1].value == nil && len(m.value.Items) > 0 {
 		r.warn(m.key.Start, diag.Unused, "parameter %s is ignored, since it has no %q and no %q", report.Quote(name), valueKey, childrenKey)
 	}
 	if value := fields[0]; value.value != nil {
@@ -88,23 +99,24 @@ func (r *reader) value(rec *record, name string, m member, depth int) {
 			r.warn(m.key.Start, diag.Unused, "property %s is null, and so is not set; for a text, put it in quotes", report.Quote(name))
 		}
 		return
-	case n.Kind == datatree.Map && len(n.Items) == 0 && r.holdsRecords(rec.element.Class, name):
+	case n.Kind == datatree.Map && len(n.Items) == 0 && r.holdsRecords(rec.className, name):
 		text = "" // which drops the inherited items, as an empty list does
 	case !flat:
 		r.values(rec, name+".", m, false, depth+1)
 		return
-	case n.Kind == datatree.List && names.Alike(name, "extends") && names.Alike(rec.element.Class, "template"):
+	case n.Kind == datatree.List && names.Alike(name, "extends") && names.Alike(rec.className, "template"):
 		text = strings.Join(texts(n), ", ")
 	case r.YAML && n.Start == n.End:
 		r.suspectComment(name, n)
 	}
-	if r.spend(n.Start, len(text)); r.editing {
+	r.spend(n.Start, len(text))
+	if !m.hidden || r.purpose == forEditing {
 		rec.leaves = append(rec.leaves, leaf{m, name, text})
 	}
 	if !m.hidden {
-		rec.element.Properties = append(rec.element.Properties, level.Property{Name: name, Text: text, Pos: r.src.Position(m.key.Start)})
+		rec.visible++
 	}
-	if len(rec.element.Properties) > xmlsrc.MaxAttrs {
+	if rec.visible > xmlsrc.MaxAttrs {
 		at := start(rec.item.Value)
 		r.stop(at, "%v", datatree.TooManyProperties(at, xmlsrc.MaxAttrs))
 	}
@@ -139,6 +151,10 @@ func (r *reader) flat(n *node, depth int) (string, bool) {
 	if n.Kind != datatree.List || depth == 2 {
 		return n.Text, n.Kind == datatree.Scalar
 	}
+	return r.flatList(n, depth)
+}
+
+func (r *reader) flatList(n *node, depth int) (string, bool) {
 	// Items are joined a batch at a time, since a string takes more room than a number's text.
 	const batchSize = 1 << 10
 	var batches []string

@@ -22,8 +22,14 @@ type writer struct {
 	// The file that is being changed, if any, and its objects by their places.
 	old     *reader
 	records map[diag.Position]*record
+	// manner is that of the file which the old one is an excerpt of, or nil.
+	manner *datatree.Manner
 	// emptyMaps has the old maps that are values, and would cease to be if anything were put into them.
 	emptyMaps map[*node]bool
+}
+
+func (d Dialect) newWriter() *writer {
+	return &writer{Dialect: d, bare: d.MapEditor, indexes: map[*node]*keyIndex{}}
 }
 
 func (w *writer) document(root *level.Element) *node {

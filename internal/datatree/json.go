@@ -19,8 +19,21 @@ func (v Value) Node() *Node {
 	return new(jsonBuilder).node(v)
 }
 
+// Outline is like [Value.Node], but defers each list that is a value of this map.
+func (v Value) Outline() *Node { return (&jsonBuilder{outlined: v}).node(v) }
+
+// Deferred returns a deferred list as it stands in its file, and the zero Value for any other node.
+func (n *Node) Deferred() Value {
+	if n.folded == nil {
+		return Value{}
+	}
+	return n.folded.deferred
+}
+
 // jsonBuilder builds the nodes of values.
 type jsonBuilder struct {
+	// outlined is the map whose lists are deferred, if any.
+	outlined Value
 	// pending has the items of the open collections, so that each gets a slice of its own size.
 	pending []Item
 }
@@ -32,26 +45,36 @@ func (b *jsonBuilder) node(v Value) *Node {
 		return n
 	}
 	n.Style = Flow
-	if marks := v.in.entries.at(int(v.index)).marks; marks&foldedList != 0 {
+	switch marks := v.in.entries.at(int(v.index)).marks; {
+	case marks&deferredList != 0:
+		return deferredNode(v)
+	case marks&foldedList != 0:
 		n.Fold(v.in.Text, Span{n.Start + 1, n.End - 1})
-		if marks&deferredList != 0 {
-			n.folded.deferred = v
-		}
 		return n
 	}
 	first := len(b.pending)
 	for _, member := range v.Members() {
 		key := member.Key()
-		it := Item{Key: b.node(key), Value: b.node(member), Start: key.Start, owner: n, index: len(b.pending) - first}
+		it := Item{Key: b.node(key), Start: key.Start, owner: n, index: len(b.pending) - first}
+		if v == b.outlined && member.Kind() == List && !member.Empty() {
+			it.Value = deferredNode(member)
+		} else {
+			it.Value = b.node(member)
+		}
 		b.pending = append(b.pending, it)
 	}
 	for item := range v.Items() {
-		it := Item{Value: b.node(item), Start: item.Start, owner: n, index: len(b.pending) - first}
+		it := Item{Start: item.Start, owner: n, index: len(b.pending) - first}
+		it.Value = b.node(item)
 		b.pending = append(b.pending, it)
 	}
 	n.Items = append(n.Items, b.pending[first:]...)
 	b.pending = b.pending[:first]
 	return n
+}
+
+func deferredNode(list Value) *Node {
+	return &Node{Kind: List, Style: Flow, Span: list.Span, folded: &fold{deferred: list}}
 }
 
 // readLiteral fills in a node from the sound string or word at its span.

@@ -49,6 +49,36 @@ func (j *JSON) Root() Value {
 	return j.value(0)
 }
 
+// Size says how much a file's maps hold, not counting the maps and lists of maps among their values.
+type Size struct {
+	// Keyed is the number of values under one key, and Others that of the rest.
+	Keyed, Others int
+	// Bytes is the length of all of them, with the others' keys.
+	Bytes int
+}
+
+// Measure tells a reader how much room to make.
+func (j *JSON) Measure(key string) Size {
+	var size Size
+	index := uint32(0)
+	for _, chunk := range j.entries.chunks {
+		for i := range chunk {
+			e := &chunk[i]
+			index++
+			switch {
+			case e.keyEnd == 0, e.after != index:
+			case int(e.keyEnd-e.key) == len(key)+2 && j.Text[e.key+1:e.keyEnd-1] == key:
+				size.Keyed++
+				size.Bytes += int(e.end - e.start)
+			default:
+				size.Others++
+				size.Bytes += int(e.keyEnd - e.key + e.end - e.start)
+			}
+		}
+	}
+	return size
+}
+
 // entry is a map, a list or a value of a map. Single values in lists have none, so that
 // a long list of numbers costs nothing.
 type entry struct {

@@ -84,6 +84,13 @@ func (p *printer) placeIn(n *Node, outer place) place {
 	return place{indent: outer.indent + p.step, inFlow: true, inline: true}
 }
 
+// LearnManner returns the file's own manner.
+func (f *File) LearnManner() *Manner {
+	p := printer{File: f}
+	p.learn()
+	return &Manner{p.manner}
+}
+
 // learn takes up the manner of the root and its values.
 func (p *printer) learn() {
 	p.manner, p.newline = usualManner, Newline(p.Text)

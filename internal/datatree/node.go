@@ -77,6 +77,8 @@ type File struct {
 	Root *Node
 	// Comments are in order, and include their markers. Those in a deferred list are left out.
 	Comments []Span
+	// Manner, unless it is nil, is for [File.Reprint] to use in place of the file's own.
+	Manner *Manner
 }
 
 // Add appends an item to a collection that is being read.

@@ -17,7 +17,7 @@ type patching struct {
 	intact map[*Node]bool
 	// quoteBlocks writes | and > scalars in quotes, since what follows one can
 	// change its text.
-	quoteBlocks, quotesKeys bool
+	quoteBlocks bool
 }
 
 type itemID struct {
@@ -34,7 +34,11 @@ func (f *File) Reprint(root *Node, quoteBlocks bool) splice.Text {
 		layouts: map[*Node][]slot{}, used: map[itemID]bool{}, copied: map[itemID]bool{},
 		intact: map[*Node]bool{}, quoteBlocks: quoteBlocks,
 	}}
-	p.learn()
+	if f.Manner != nil {
+		p.manner = f.Manner.manner
+	} else {
+		p.learn()
+	}
 	p.survey(root, p.used)
 	p.out.Keep(0, f.Root.Start)
 	if root == f.Root || root.was == f.Root {

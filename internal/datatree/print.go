@@ -17,12 +17,16 @@ type printer struct {
 	patching
 }
 
-// manner is how a file lays out what is new.
+// Manner is how a file lays out what is new.
+type Manner struct{ manner }
+
 type manner struct {
 	newline string
 	step    string // one level of indentation
 	dash    string // the indentation of a block list below its key
 	space   string // after a colon or a comma
+	// quotesKeys is true if a YAML file is written as JSON is.
+	quotesKeys bool
 }
 
 var usualManner = manner{newline: "\n", step: "  ", dash: "  ", space: " "}

@@ -146,6 +146,9 @@ func (ld *Loader) readLevel() error {
 		return err
 	}
 	ld.classes.text = main.Text
+	if packed, ok := main.Document().(source.Packed); ok {
+		ld.classes.text = packed.Texts()
+	}
 	b := ld.newBuilder(main, ld.aimed)
 	root, err := b.run()
 	ld.checkSinks()

@@ -30,6 +30,12 @@ type Document interface {
 	Writable() error
 }
 
+// Packed is a [Document] that has copied its attributes' texts into one string, which
+// [Attr.Verbatim] then speaks of in place of the file.
+type Packed interface {
+	Texts() string
+}
+
 // Stream yields a document's tags in order.
 type Stream interface {
 	// Next returns the next tag, which is valid until the next call, or nil at the

@@ -26,6 +26,10 @@ func (format) Detect(src *level.Source) bool {
 
 func (format) Decode(src *level.Source) (*level.Document, error) { return dialect.Decode(src) }
 
+func (format) Index(src *level.Source) (dataformat.Opener, diag.List, error) {
+	return dialect.Index(src)
+}
+
 func (format) Encode(root *level.Element, previous *level.Source) (string, diag.List, error) {
 	return dialect.Encode(root, previous)
 }

@@ -53,6 +53,10 @@ func isEmptyMap(src *level.Source) bool {
 
 func (format) Decode(src *level.Source) (*level.Document, error) { return dialect.Decode(src) }
 
+func (format) Index(src *level.Source) (dataformat.Opener, diag.List, error) {
+	return dialect.Index(src)
+}
+
 func (format) Encode(root *level.Element, previous *level.Source) (string, diag.List, error) {
 	return dialect.Encode(root, previous)
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/propbag/propbag/level"
 )
 
-// revision is an old object's map while it is being changed.
-type revision struct {
+// objectEdit is an old object's map while it is being changed.
+type objectEdit struct {
 	*writer
 	*record
 	node *node
@@ -17,7 +17,7 @@ type revision struct {
 
 // revise returns an old object's map: itself if nothing in it has changed.
 func (w *writer) revise(was *record, e *level.Element) *node {
-	v := revision{w, was, was.item.Value}
+	v := objectEdit{w, was, was.item.Value}
 	if e.Class != was.element.Class {
 		v.assign(was.class, w.classKey(), w.reword(was.class.value, e.Class))
 	}
@@ -45,21 +45,21 @@ func (w *writer) revise(was *record, e *level.Element) *node {
 }
 
 // at returns a pointer to the value at a path, having made all above it editable.
-func (v *revision) at(p *path) **node {
+func (v *objectEdit) at(p *path) **node {
 	if p == nil {
 		return &v.node
 	}
 	return &v.edit(p.parent).Items[p.index].Value
 }
 
-func (v *revision) edit(p *path) *node {
+func (v *objectEdit) edit(p *path) *node {
 	at := v.at(p)
 	*at = (*at).Edit()
 	return *at
 }
 
 // assign gives a key of the object a value of its own.
-func (v *revision) assign(m member, key string, value *node) {
+func (v *objectEdit) assign(m member, key string, value *node) {
 	if m.value == nil || m.merged {
 		v.edit(nil).Put(key, value)
 	} else {
@@ -69,7 +69,7 @@ func (v *revision) assign(m member, key string, value *node) {
 
 // remove takes out the item at a path, and the collections that it leaves empty.
 // A parameter with neither value nor children counts as empty.
-func (v *revision) remove(p *path) {
+func (v *objectEdit) remove(p *path) {
 	at := v.at(p)
 	if p.parent == nil && (v.shadows || v.MapEditor) && (p == v.properties.path || p == v.children.path) {
 		// The key stays for the editor's sake, or to go on hiding another.
@@ -92,7 +92,7 @@ func (v *revision) remove(p *path) {
 	v.remove(p.parent)
 }
 
-func (v *revision) reviseValues(e *level.Element) {
+func (v *objectEdit) reviseValues(e *level.Element) {
 	wanted, winners := textsByName(e), map[string]leaf{}
 	for _, l := range v.leaves {
 		if !l.hidden {
