@@ -77,6 +77,7 @@ var measures = []measure{
 	{"merge", measureMerge},
 	{"tick", measureTick}, {"clients", measureClients},
 	{"tool", measureTool}, {"maps", measureMaps},
+	{"json", measureJSON}, {"yaml", measureYAML},
 	{"changes", measureChanges}, {"siblings", measureSiblings}, {"namesakes", measureNamesakes}, {"wide", measureWideClass},
 	{"long", measureLongGame},
 }
