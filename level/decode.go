@@ -32,6 +32,9 @@ func (s *sceneFormats) source(f *fileset.File) *Source {
 }
 
 func (s *sceneFormats) Decode(f *fileset.File) (load.Decoded, error) {
+	if decoded, ok := s.indexAsNamed(f); ok {
+		return decoded, nil
+	}
 	format, err := s.formatOf(f)
 	if err != nil {
 		return load.Decoded{}, err

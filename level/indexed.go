@@ -3,6 +3,7 @@ package level
 import (
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/fileset"
+	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/load"
 	"github.com/propbag/propbag/internal/parsed"
 	"github.com/propbag/propbag/internal/report"
@@ -59,4 +60,18 @@ func (s *sceneFormats) index(f *fileset.File, format Format) (decoded load.Decod
 		decoded.Document = r.open(format, func() *Source { return s.source(f) })
 	}
 	return decoded, err
+}
+
+// indexAsNamed spares a sound file [Format.Detect], which must go over all of it to see its
+// last keys. It returns false unless the file is surely in the format of its extension.
+func (s *sceneFormats) indexAsNamed(f *fileset.File) (load.Decoded, bool) {
+	format := FormatFor(gamefs.Extension(f.Name))
+	own, canTell := format.(interface{ Begins(src *Source) bool })
+	isGiven := s.level.options.Format != nil && f.Path == s.level.path
+	if !canTell || isGiven || !own.Begins(s.source(f)) {
+		return load.Decoded{}, false
+	}
+	decoded, _ := s.index(f, format) // an error comes again once the format is known
+	// A key that would make the file another program's has given a warning.
+	return decoded, decoded.Document != nil && (len(decoded.Warnings) == 0 || format.Detect(s.source(f)))
 }

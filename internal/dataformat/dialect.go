@@ -80,6 +80,16 @@ func IsObject(keys iter.Seq2[string, datatree.Kind]) bool {
 	return classed && (shaped || foreign == 0)
 }
 
+// BeginsAsObject reports whether a map has a list of children, and no foreign key before that.
+func BeginsAsObject(keys iter.Seq2[string, datatree.Kind]) bool {
+	for spelling, kind := range keys {
+		if key := known(ownKeys, spelling); key == childrenKey || key == "" && !isExtension(spelling) {
+			return key == childrenKey && kind == datatree.List
+		}
+	}
+	return false
+}
+
 // Decode is [level.Format]'s.
 func (d Dialect) Decode(src *level.Source) (*level.Document, error) {
 	r, err := d.read(src, src, src.Limits(), forElements)

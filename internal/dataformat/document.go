@@ -1,6 +1,7 @@
 package dataformat
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/propbag/propbag/diag"
@@ -55,17 +56,21 @@ func (s *stream) Next() *source.Tag {
 	}
 	o, tag := &s.objects[s.next], &s.tag
 	tag.Class, tag.At, tag.ClassAt, tag.Depth = s.class(s.next), o.at, o.at, int(o.depth)
-	tag.Attrs = s.appendAttrs(tag.Attrs[:0], s.next)
+	tag.Attrs = s.fillAttrs(tag.Attrs, s.next)
 	s.next++
 	return tag
 }
 
 func (*stream) Err() error { return nil }
 
-func (x *index) appendAttrs(list []source.Attr, i int) []source.Attr {
-	for _, a := range x.attrsOf(i) {
-		p := x.property(a)
-		list = append(list, source.Attr{Name: p.name, Text: p.text, At: a.at, TextAt: a.textAt, Verbatim: true})
+// fillAttrs reuses a list for an object's attributes.
+func (x *index) fillAttrs(list []source.Attr, object int) []source.Attr {
+	attrs := x.attrsOf(object)
+	list = slices.Grow(list[:0], len(attrs))[:len(attrs)]
+	for i := range attrs {
+		from, to := &attrs[i], &list[i]
+		to.Name, to.Text = x.texts[from.at:from.textAt-1], x.texts[from.textAt:from.textEnd]
+		to.At, to.TextAt, to.Verbatim = from.at, from.textAt, true
 	}
 	return list
 }
@@ -78,7 +83,7 @@ type elementReader struct {
 }
 
 func (r *elementReader) Attrs(element source.Handle) []source.Attr {
-	r.found = r.appendAttrs(r.found[:0], r.find(element))
+	r.found = r.fillAttrs(r.found, r.find(element))
 	return r.found
 }
 

@@ -83,8 +83,7 @@ func (d *edited) properties(of ref) []property {
 		return list
 	}
 	for _, c := range e.attrs {
-		i, _ := slices.BinarySearchFunc(attrs, c.Attr, func(a attr, at source.Handle) int { return int(a.at) - int(at) })
-		switch c.Op {
+		switch i := attrIndex(attrs, c.Attr); c.Op {
 		case source.SetAttr:
 			list[i].text = c.Text
 		case source.DeleteAttr:

@@ -71,6 +71,11 @@ func (x *index) attrsOf(i int) []attr {
 	return x.attrs[x.objects[i].firstAttr:x.objects[i+1].firstAttr]
 }
 
+// attrIndex returns the place of an attribute among its object's.
+func attrIndex(attrs []attr, at source.Handle) int {
+	return sort.Search(len(attrs), func(i int) bool { return attrs[i].at >= at })
+}
+
 func (x *index) property(a attr) property {
 	return property{x.texts[a.at : a.textAt-1], x.texts[a.textAt:a.textEnd], int(a.key)}
 }
@@ -93,6 +98,11 @@ type packer struct {
 }
 
 func newPacker() *packer { return &packer{current: noParent} }
+
+func (p *packer) reserve(size datatree.Size) {
+	p.objects, p.attrs = make([]object, 0, size.Objects), make([]attr, 0, size.Properties)
+	p.packed.Grow(size.Bytes)
+}
 
 func (p *packer) write(text string) source.Handle {
 	p.packed.WriteString(text)

@@ -49,11 +49,15 @@ type indexer struct {
 	unstorable bool
 }
 
-func (x *indexer) yamlFile() (err error) {
-	if x.file, err = x.parse(x.src.Text, x.limits, false); err == nil {
-		x.node(x.file.Root)
+func (x *indexer) yamlFile() error {
+	file, err := x.parse(x.src.Text, x.limits, false)
+	if err != nil {
+		return err
 	}
-	return err
+	x.file = file
+	x.reserve(file.Size)
+	x.node(file.Root)
+	return nil
 }
 
 func (x *indexer) jsonFile() error {
@@ -61,9 +65,7 @@ func (x *indexer) jsonFile() error {
 	if err != nil {
 		return err
 	}
-	size := scanned.Measure(x.classKey())
-	x.objects, x.attrs = make([]object, 0, size.Keyed+1), make([]attr, 0, size.Others)
-	x.packed.Grow(size.Bytes)
+	x.reserve(scanned.Size)
 	switch root := scanned.Root(); {
 	case !x.MapEditor:
 		x.jsonObject(root)

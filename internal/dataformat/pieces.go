@@ -3,7 +3,6 @@ package dataformat
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/propbag/propbag/internal/datatree"
 	"github.com/propbag/propbag/internal/source"
@@ -11,33 +10,75 @@ import (
 	"github.com/propbag/propbag/level"
 )
 
-// pieces divides the changes to a JSON file among excerpts. An object of which only the
-// values change is an excerpt by itself. All else goes into one that starts at the root.
+// pieces divides the changes to a JSON file. A single value that only gets another text
+// is swapped for that. An object of which only the values change is an excerpt by itself.
+// All else goes into one excerpt that starts at the root.
 type pieces struct {
 	*revision
 	src    *level.Source
 	manner *datatree.Manner
+	// swaps has the patches of each object whose values need no others.
+	swaps map[int][]splice.Patch
 }
 
 // patches returns what makes the changes, or false if a piece can't be written.
 func (r *revision) patches(src *level.Source) ([]splice.Patch, bool) {
-	p := pieces{revision: r, src: src}
-	if !p.learnManner() {
-		return nil, false
-	}
+	p := pieces{revision: r, src: src, swaps: map[int][]splice.Patch{}}
 	changed := slices.Sorted(maps.Keys(r.edits))
-	shown := p.shownFromRoot(changed)
+	for _, i := range changed {
+		p.trySwaps(i)
+	}
 	var patches []splice.Patch
-	ok := true
-	if len(shown) > 0 {
+	shown, ok := p.shownFromRoot(changed), p.learnManner()
+	if ok && len(shown) > 0 {
 		patches, ok = p.excerpt(0, shown).rewrite(patches)
 	}
 	for _, i := range changed {
-		if ok && !shown[i] && len(r.edits[i].attrs) > 0 {
+		switch {
+		case !ok, shown[i]:
+		case p.needsWriter(i):
 			patches, ok = p.excerpt(i, nil).rewrite(patches)
+		default:
+			patches = append(patches, p.swaps[i]...)
 		}
 	}
 	return patches, ok
+}
+
+// needsWriter reports whether more happens to an object's values than swaps.
+func (p *pieces) needsWriter(i int) bool { return len(p.edits[i].attrs) > 0 && p.swaps[i] == nil }
+
+// trySwaps gives an object swaps if they make all changes to its values.
+func (p *pieces) trySwaps(i int) {
+	const fewChanges = 64 // since each is compared with all attributes
+	changes := p.edits[i].attrs
+	if len(changes) == 0 || len(changes) > fewChanges {
+		return
+	}
+	var swaps []splice.Patch
+	for _, c := range changes {
+		swap, ok := p.swap(p.attrsOf(i), c)
+		if !ok {
+			return
+		}
+		swaps = append(swaps, swap)
+	}
+	p.swaps[i] = swaps
+}
+
+func (p *pieces) swap(attrs []attr, c *source.Change) (splice.Patch, bool) {
+	if c.Op != source.SetAttr {
+		return splice.Patch{}, false
+	}
+	given := p.property(attrs[attrIndex(attrs, c.Attr)])
+	isNamesake := func(a attr) bool { return a.at != c.Attr && p.property(a).name == given.name }
+	old := datatree.ScalarAfter(p.src.Text, given.key)
+	if old == nil || old.Text == c.Text || slices.ContainsFunc(attrs, isNamesake) {
+		return splice.Patch{}, false
+	}
+	w := writer{Dialect: p.dialect}
+	spelling, readsBack := datatree.SpellJSON(w.respell(old, c.Text))
+	return splice.Replace(old.Start, old.End, spelling), readsBack
 }
 
 // learnManner needs only the root and its first child.
@@ -48,76 +89,4 @@ func (p *pieces) learnManner() bool {
 		p.manner = file.LearnManner()
 	}
 	return err == nil
-}
-
-// selection is the objects that an excerpt shows. With each, it has all that are around it.
-type selection struct {
-	*index
-	shown map[int]bool
-}
-
-// shownFromRoot returns the objects that can't be rewritten by themselves, and those
-// that decide how they are laid out.
-func (p *pieces) shownFromRoot(changed []int) map[int]bool {
-	s := selection{p.index, map[int]bool{}}
-	lists := map[int]bool{}
-	for _, i := range changed {
-		e := p.edits[i]
-		if e.deleted || len(e.next) > 0 || len(e.attrs) > 0 && (i == 0 || p.mayHaveComments(i)) {
-			s.show(i)
-		}
-		if len(e.first)+len(e.last) > 0 {
-			s.show(i)
-			lists[i] = true
-		}
-		s.showMoved(e.first)
-		s.showMoved(e.next)
-		s.showMoved(e.last)
-	}
-	for i := range s.shown {
-		if i > 0 {
-			lists[int(p.objects[i].parent)] = true
-		}
-	}
-	// A list's last item gives its indentation. A new item looks like the one before it, or the first.
-	for parent := range lists {
-		children := p.childrenOf(parent)
-		for n, i := range children {
-			if n == 0 || n == len(children)-1 || p.editAt(children[n+1]).deleted {
-				s.show(i)
-			}
-		}
-	}
-	return s.shown
-}
-
-func (s selection) show(i int) {
-	for ; i != noParent && !s.shown[i]; i = int(s.objects[i].parent) {
-		s.shown[i] = true
-	}
-}
-
-// showMoved shows all of each object that is moved, since its lines may be indented anew.
-func (s selection) showMoved(drafts []source.Draft) {
-	for _, d := range drafts {
-		if d.Existing != 0 {
-			top := s.find(d.Existing)
-			for i := top; i < int(s.objects[top].after); i++ {
-				s.show(i)
-			}
-		}
-		s.showMoved(d.Children)
-	}
-}
-
-// mayHaveComments looks at an object's text but for its children. A comment may need a
-// line of its own, whose indentation depends on what is around the object.
-func (p *pieces) mayHaveComments(i int) bool {
-	hasMarker := func(text string) bool { return strings.Contains(text, "//") || strings.Contains(text, "/*") }
-	own, children := p.span(i), p.childrenOf(i)
-	if len(children) == 0 {
-		return hasMarker(p.src.Text[own.Start:own.End])
-	}
-	first, last := p.span(children[0]), p.span(children[len(children)-1])
-	return hasMarker(p.src.Text[own.Start:first.Start]) || hasMarker(p.src.Text[last.End:own.End])
 }

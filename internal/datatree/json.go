@@ -8,7 +8,7 @@ func ParseJSON(text string, limits Limits) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &File{Text: text, Root: j.Root().Node(), Comments: j.Comments}, nil
+	return &File{Text: text, Root: j.Root().Node(), Comments: j.Comments, Size: j.Size}, nil
 }
 
 // Node builds the nodes of a value and of all that is in it, or returns nil for the zero Value.
@@ -34,12 +34,12 @@ func (n *Node) Deferred() Value {
 type jsonBuilder struct {
 	// outlined is the map whose lists are deferred, if any.
 	outlined Value
-	// pending has the items of the open collections, so that each gets a slice of its own size.
-	pending []Item
+	Slab
 }
 
 func (b *jsonBuilder) node(v Value) *Node {
-	n := &Node{Kind: v.Kind(), Span: v.Span}
+	n := b.NewNode()
+	n.Kind, n.Span = v.Kind(), v.Span
 	if !n.collection() {
 		n.readLiteral(v.in.Text)
 		return n
@@ -52,24 +52,29 @@ func (b *jsonBuilder) node(v Value) *Node {
 		n.Fold(v.in.Text, Span{n.Start + 1, n.End - 1})
 		return n
 	}
-	first := len(b.pending)
+	b.Reserve(n, v.count())
 	for _, member := range v.Members() {
 		key := member.Key()
-		it := Item{Key: b.node(key), Start: key.Start, owner: n, index: len(b.pending) - first}
 		if v == b.outlined && member.Kind() == List && !member.Empty() {
-			it.Value = deferredNode(member)
+			n.Add(key.Start, b.node(key), deferredNode(member))
 		} else {
-			it.Value = b.node(member)
+			n.Add(key.Start, b.node(key), b.node(member))
 		}
-		b.pending = append(b.pending, it)
 	}
 	for item := range v.Items() {
-		it := Item{Start: item.Start, owner: n, index: len(b.pending) - first}
-		it.Value = b.node(item)
-		b.pending = append(b.pending, it)
+		n.Add(item.Start, nil, b.node(item))
 	}
-	n.Items = append(n.Items, b.pending[first:]...)
-	b.pending = b.pending[:first]
+	return n
+}
+
+// count returns the number of members or items.
+func (v Value) count() (n int) {
+	for range v.Members() {
+		n++
+	}
+	for range v.Items() {
+		n++
+	}
 	return n
 }
 

@@ -119,6 +119,7 @@ func (c *jsonChecker) value(key token) (extent, error) {
 	}
 	if key.kind == stringToken {
 		c.record(key)
+		c.Size.Bytes += key.End - key.Start + c.token.End - c.token.Start
 	}
 	return extent{1, height}, c.tally.Value(c.keyText(key), kind, c.token.Start)
 }
@@ -166,6 +167,9 @@ func (c *jsonChecker) collection(key token, kind Kind, closing byte) (extent, er
 	if c.room >= 0 {
 		e := c.entries.at(index)
 		e.end, e.after = uint32(c.token.End), uint32(c.entries.count)
+		if whole.height == 1 && key.kind == stringToken {
+			c.Size.Bytes += int(e.end - e.key)
+		}
 		if kind == List && whole.values > 0 && slices.Contains(c.tally.Deferred, name) {
 			e.marks |= foldedList | deferredList
 			c.Comments = c.Comments[:comments]

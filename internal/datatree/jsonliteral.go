@@ -71,3 +71,24 @@ func unescape(text string, offset int) (string, error) {
 	}
 	return b.String() + text[end:], nil
 }
+
+// ScalarAfter returns the single value of the key at an offset of a sound JSON text. It
+// returns nil if the value is of another kind, or if no key stands there.
+func ScalarAfter(text string, key int) *Node {
+	colon := nextCode(text, nextToken(text, key).End)
+	value := nextCode(text, colon.End)
+	if !isQuote(text[key]) || colon.kind != ':' || value.kind != stringToken && value.kind != wordToken {
+		return nil
+	}
+	n := &Node{Span: value.Span}
+	n.readLiteral(text)
+	return n
+}
+
+// SpellJSON returns a new scalar as a JSON file has it, and whether that reads back as its text.
+func SpellJSON(scalar *Node) (string, bool) {
+	spelling := spell(scalar, false, true)
+	again := Node{Span: nextToken(spelling, 0).Span}
+	again.readLiteral(spelling)
+	return spelling, again.End == len(spelling) && again.Kind == Scalar && again.Text == scalar.Text
+}

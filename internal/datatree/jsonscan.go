@@ -13,8 +13,17 @@ type JSON struct {
 	Text string
 	// Comments are in order, and include their markers. Those in a deferred list are left out.
 	Comments []Span
+	Size     Size
 	root     Span
 	entries  entries
+}
+
+// Size tells a reader about how much room to make.
+type Size struct {
+	// Objects and Properties are as the [Limits] count them.
+	Objects, Properties int
+	// Bytes is the length of the single values and flat lists in maps, with their keys.
+	Bytes int
 }
 
 // ScanJSON reads JSON as people type it: with comments, trailing commas, single
@@ -38,6 +47,7 @@ func ScanJSON(text string, limits Limits) (*JSON, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.Size.Objects, c.Size.Properties = c.tally.Totals()
 	return c.JSON, nil
 }
 
@@ -47,36 +57,6 @@ func (j *JSON) Root() Value {
 		return Value{Span: j.root, in: j, index: noEntry}
 	}
 	return j.value(0)
-}
-
-// Size says how much a file's maps hold, not counting the maps and lists of maps among their values.
-type Size struct {
-	// Keyed is the number of values under one key, and Others that of the rest.
-	Keyed, Others int
-	// Bytes is the length of all of them, with the others' keys.
-	Bytes int
-}
-
-// Measure tells a reader how much room to make.
-func (j *JSON) Measure(key string) Size {
-	var size Size
-	index := uint32(0)
-	for _, chunk := range j.entries.chunks {
-		for i := range chunk {
-			e := &chunk[i]
-			index++
-			switch {
-			case e.keyEnd == 0, e.after != index:
-			case int(e.keyEnd-e.key) == len(key)+2 && j.Text[e.key+1:e.keyEnd-1] == key:
-				size.Keyed++
-				size.Bytes += int(e.end - e.start)
-			default:
-				size.Others++
-				size.Bytes += int(e.keyEnd - e.key + e.end - e.start)
-			}
-		}
-	}
-	return size
 }
 
 // entry is a map, a list or a value of a map. Single values in lists have none, so that
@@ -122,7 +102,7 @@ func (l *entries) add() *entry {
 	last := uint(l.count) / chunkSize
 	switch {
 	case l.count == 0:
-		l.chunks = append(l.chunks, nil) // the first grows, since most files are small
+		l.chunks = append(l.chunks, make([]entry, 0, 16)) // the first grows, since most files are small
 	case l.count%chunkSize == 0:
 		l.chunks = append(l.chunks, make([]entry, 0, chunkSize))
 	}

@@ -77,6 +77,7 @@ type File struct {
 	Root *Node
 	// Comments are in order, and include their markers. Those in a deferred list are left out.
 	Comments []Span
+	Size     Size
 	// Manner, unless it is nil, is for [File.Reprint] to use in place of the file's own.
 	Manner *Manner
 }
@@ -143,14 +144,22 @@ func (f *File) OneLine(n *Node) bool {
 
 // LineEnd returns the offset of the first line end at or after an offset.
 func LineEnd(text string, at int) int {
-	if i := strings.IndexAny(text[at:], "\r\n"); i >= 0 {
-		return at + i
+	for at < len(text) && !endsLine(text[at]) {
+		at++
 	}
-	return len(text)
+	return at
 }
 
 // Column returns how many bytes of its line come before an offset.
-func Column(text string, at int) int { return at - strings.LastIndexAny(text[:at], "\r\n") - 1 }
+func Column(text string, at int) int {
+	start := at
+	for start > 0 && !endsLine(text[start-1]) {
+		start--
+	}
+	return at - start
+}
+
+func endsLine(c byte) bool { return c == '\n' || c == '\r' }
 
 // Newline returns the line end that a text uses.
 func Newline(text string) string {

@@ -91,7 +91,9 @@ func spell(n *Node, yaml, inFlow bool) string {
 func quote(text string) string {
 	b := append(make([]byte, 0, len(text)+2), '"')
 	for _, r := range text {
-		if i := strings.IndexRune("\"\\\n\r\t", r); i >= 0 {
+		if r >= ' ' && r <= '~' && r != '"' && r != '\\' {
+			b = append(b, byte(r))
+		} else if i := strings.IndexRune("\"\\\n\r\t", r); i >= 0 {
 			b = append(b, '\\', `"\nrt`[i])
 		} else if r <= 0xFFFF && unprintable(r) {
 			b = fmt.Appendf(b, `\u%04x`, r)

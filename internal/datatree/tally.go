@@ -39,6 +39,7 @@ type Tally struct {
 	objects int
 	// properties counts those of the object that starts at objectStart.
 	properties, objectStart int
+	earlierProperties       int
 }
 
 // part is a collection that is open.
@@ -89,6 +90,11 @@ func (t *Tally) Value(key string, kind Kind, start int) error {
 	return nil
 }
 
+// Totals returns how many objects and properties have been counted.
+func (t *Tally) Totals() (objects, properties int) {
+	return t.objects, t.earlierProperties + t.properties
+}
+
 // isIdle reports whether the values of the innermost collection count for nothing.
 func (t *Tally) isIdle() bool { return t.open[len(t.open)-1].role == otherData }
 
@@ -107,6 +113,7 @@ func (t *Tally) count(parent *part, key string, kind Kind) role {
 			return objectList
 		}
 		if kind == Map && t.PropertiesKey != "" && isKey(t.PropertiesKey) {
+			t.earlierProperties += t.properties
 			t.properties, t.objectStart = 0, parent.start
 			return propertyMap
 		}

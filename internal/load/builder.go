@@ -157,7 +157,7 @@ func (b *builder) reserve(offset int) {
 		return
 	}
 	b.reserved = true
-	size := len(b.file.Text)
+	size := len(b.classes.text) // which the offset is into
 	b.arena.Reserve((size-offset)/offset, bytesPerByte*size)
 }
 

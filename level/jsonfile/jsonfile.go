@@ -24,6 +24,10 @@ func (format) Detect(src *level.Source) bool {
 	return dataformat.IsObject(datatree.FirstKeys(src.Text, "{"))
 }
 
+func (format) Begins(src *level.Source) bool {
+	return dataformat.BeginsAsObject(datatree.FirstKeys(src.Text, "{"))
+}
+
 func (format) Decode(src *level.Source) (*level.Document, error) { return dialect.Decode(src) }
 
 func (format) Index(src *level.Source) (dataformat.Opener, diag.List, error) {

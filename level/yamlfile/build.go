@@ -25,6 +25,7 @@ type builder struct {
 	// The cursor's text is what the parser was shown of the original.
 	cursor
 	original string
+	slab     datatree.Slab
 	// folds has those that are yet to be met, by their marks.
 	folds   map[int]fold
 	anchors map[*yaml.Node]anchor
@@ -62,7 +63,8 @@ func (b *builder) file(root *yaml.Node) (*datatree.File, error) {
 }
 
 func (b *builder) node(y *yaml.Node) *datatree.Node {
-	n, before := &datatree.Node{Anchored: y.Anchor != ""}, b.size
+	n, before := b.slab.NewNode(), b.size
+	n.Anchored = y.Anchor != ""
 	b.size += nodeCost + int64(len(y.Value))
 	switch {
 	case b.err != nil:
@@ -119,14 +121,16 @@ func (b *builder) scalar(n *datatree.Node, y *yaml.Node) {
 		}
 	}
 	n.End = b.at
+	b.Size.Bytes += len(y.Value) + 1
 }
 
 func (b *builder) collection(n *datatree.Node, y *yaml.Node) {
 	n.Kind, n.Style = datatree.List, datatree.Block
-	opening, closing := byte('['), byte(']')
+	opening, closing, count := byte('['), byte(']'), len(y.Content)
 	if y.Kind == yaml.MappingNode {
-		n.Kind, opening, closing = datatree.Map, '{', '}'
+		n.Kind, opening, closing, count = datatree.Map, '{', '}', count/2
 	}
+	b.slab.Reserve(n, count)
 	b.anchorAndTag(y)
 	flow, bracketed := y.Style&yaml.FlowStyle != 0, false
 	if flow { // a single pair in a list has no braces
@@ -160,6 +164,7 @@ func (b *builder) collection(n *datatree.Node, y *yaml.Node) {
 		b.finishLine()
 	}
 	n.End = b.at
+	y.Content = nil // so that the two trees are never both whole in memory
 	b.restoreFold(n)
 }
 

@@ -57,10 +57,22 @@ func (c *cursor) next(such func(rune) bool) int {
 	return len(c.Text)
 }
 
+// nextVisible is next(isVisible), but quick over ASCII.
+func (c *cursor) nextVisible() int {
+	at := c.at
+	for at < len(c.Text) && blankAt(c.Text, at) {
+		at++
+	}
+	if c.peek(at) < utf8.RuneSelf {
+		return at
+	}
+	return c.next(isVisible)
+}
+
 // skip goes over space and comments, and returns the next character.
 func (c *cursor) skip() byte {
 	for {
-		if c.at = c.next(isVisible); c.peek(c.at) != '#' {
+		if c.at = c.nextVisible(); c.peek(c.at) != '#' {
 			return c.peek(c.at)
 		}
 		c.comment()
@@ -139,8 +151,13 @@ func (c *cursor) quoted() {
 
 // unquoted goes over a value that differs from its source only in space.
 func (c *cursor) unquoted(value string) {
+	last, size := utf8.DecodeLastRuneInString(value)
+	if size > 0 && isVisible(last) && strings.HasPrefix(c.Text[c.at:], value) {
+		c.at += len(value) // as it stands on one line
+		return
+	}
 	for word := range strings.FieldsFuncSeq(value, isBlank) {
-		c.at = min(c.next(isVisible)+len(word), len(c.Text))
+		c.at = min(c.nextVisible()+len(word), len(c.Text))
 	}
 }
 

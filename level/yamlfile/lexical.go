@@ -13,9 +13,19 @@ func blankAt(text string, at int) bool {
 	return at >= len(text) || text[at] == ' ' || text[at] == '\n' || text[at] == '\r' || text[at] == '\t'
 }
 
+// isIn is quicker than strings.IndexByte for a set of a few bytes.
+func isIn(set string, c byte) bool {
+	for i := range len(set) {
+		if set[i] == c {
+			return true
+		}
+	}
+	return false
+}
+
 // skipAny returns the offset of the first byte from at on that is not in a set.
 func skipAny(text string, at int, set string) int {
-	for at < len(text) && strings.IndexByte(set, text[at]) >= 0 {
+	for at < len(text) && isIn(set, text[at]) {
 		at++
 	}
 	return at
@@ -39,7 +49,7 @@ func quotedEnd(text string, start int) int {
 func plainEnd(text string, start int, ends string) int {
 	for at := start; at < len(text); at++ {
 		c := text[at]
-		if c == ':' && blankAt(text, at+1) || c == '#' && at > 0 && blankAt(text, at-1) || strings.IndexByte(ends, c) >= 0 {
+		if c == ':' && blankAt(text, at+1) || c == '#' && at > 0 && blankAt(text, at-1) || isIn(ends, c) {
 			return at
 		}
 	}

@@ -29,7 +29,7 @@ func parse(text string, limits datatree.Limits) (*datatree.File, error) {
 }
 
 func parseWithin(text string, limits datatree.Limits) (*datatree.File, error) {
-	if at := strings.IndexFunc(text, forbidden); at >= 0 {
+	if at := firstForbidden(text); at >= 0 {
 		r, _ := utf8.DecodeRuneInString(text[at:])
 		return nil, datatree.Malformed(at, `YAML does not allow the character %U; in double quotes it is written \u%04X`, r, r)
 	}
@@ -40,7 +40,10 @@ func parseWithin(text string, limits datatree.Limits) (*datatree.File, error) {
 	}
 	f, err := parseFolded(text, s.folds, limits.Depth)
 	if errors.Is(err, errNoList) {
-		return parseFolded(text, nil, limits.Depth)
+		f, err = parseFolded(text, nil, limits.Depth)
+	}
+	if err == nil {
+		f.Size.Objects, f.Size.Properties = s.tally.Totals()
 	}
 	return f, err
 }
@@ -95,6 +98,16 @@ func (b *builder) load(input string, maxDepth int) (*datatree.File, error) {
 			return nil, datatree.Malformed(b.offset(document.Line, document.Column), "a second document starts here, but a file holds one level")
 		}
 	}
+}
+
+// firstForbidden returns an offset, or -1.
+func firstForbidden(text string) int {
+	for at, r := range text {
+		if (r < ' ' || r > '~') && forbidden(r) {
+			return at
+		}
+	}
+	return -1
 }
 
 // forbidden is true of the characters that the parser refuses without saying where.

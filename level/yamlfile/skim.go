@@ -108,7 +108,7 @@ func (s *skimmer) passAnchorAndTag() bool {
 // blockKey goes over a key and its colon, if they stand at the cursor.
 func (s *skimmer) blockKey() (string, bool) {
 	start := s.at
-	if strings.IndexByte("[{|>", s.text[start]) >= 0 {
+	if isIn("[{|>", s.text[start]) {
 		return "", false
 	}
 	if isQuote(s.text[start]) {
