@@ -119,7 +119,10 @@ func (n *numbering) add(e *Element, parent, depth int) error {
 }
 
 func (n *numbering) check(e *Element, depth int) error {
-	pos := cmp.Or(e.Pos, diag.Position{File: n.name})
+	pos := e.Pos
+	if pos == (diag.Position{}) {
+		pos.File = n.name
+	}
 	switch {
 	case depth >= n.limits.Depth:
 		return report.Errorf(pos, diag.Limit, "objects nest deeper than the limit of %d", n.limits.Depth)
@@ -130,25 +133,28 @@ func (n *numbering) check(e *Element, depth int) error {
 	case n.bytes > n.limits.Bytes:
 		return report.Errorf(pos, diag.Limit, "the level expands to more than the limit of %d bytes", n.limits.Bytes)
 	}
-	err := n.checkText("class", e.Class, e.Text, pos)
-	for i := 0; err == nil && i < len(e.Properties); i++ {
-		p := &e.Properties[i]
-		err = n.checkText("property", p.Name, p.Text, cmp.Or(p.Pos, pos))
+	if err := n.checkText(e.Class, e.Text); err != nil {
+		return report.Errorf(pos, diag.BadValue, "class %s: %v", report.Quote(e.Class), err)
 	}
-	return err
+	for i := range e.Properties {
+		p := &e.Properties[i]
+		if err := n.checkText(p.Name, p.Text); err != nil {
+			return report.Errorf(cmp.Or(p.Pos, pos), diag.BadValue, "property %s: %v", report.Quote(p.Name), err)
+		}
+	}
+	return nil
 }
 
 // checkText keeps every level to what XML can hold, so that any can be saved in that.
-func (n *numbering) checkText(what, name, text string, pos diag.Position) error {
+func (n *numbering) checkText(name, text string) error {
 	n.bytes += int64(len(name) + len(text))
-	err := cmp.Or(xmlsrc.Storable(name), xmlsrc.Storable(text))
 	if name == "" {
-		err = errors.New("it has no name")
+		return errors.New("it has no name")
 	}
-	if err != nil {
-		return report.Errorf(pos, diag.BadValue, "%s %s: %v", what, report.Quote(name), err)
+	if err := xmlsrc.Storable(name); err != nil {
+		return err
 	}
-	return nil
+	return xmlsrc.Storable(text)
 }
 
 func (a *adapter) addLayer(from Inherited) {
@@ -231,8 +237,8 @@ func (s *adaptedStream) Next() *source.Tag {
 func (*adaptedStream) Err() error { return nil }
 
 func (e *adapted) appendAttrs(attrs []source.Attr) []source.Attr {
-	for i, p := range e.Properties {
-		at := e.at + 1 + source.Handle(i)
+	for i := range e.Properties {
+		p, at := &e.Properties[i], e.at+1+source.Handle(i)
 		attrs = append(attrs, source.Attr{Name: p.Name, Text: p.Text, At: at, TextAt: at})
 	}
 	return attrs

@@ -48,12 +48,16 @@ func nextToken(text string, at int) token {
 			t.kind, t.End = openToken, len(text)
 		}
 	default:
-		t.kind, t.plain = wordToken, true
-		for t.End < len(text) && !endsWord(text[t.End]) {
-			t.End++
-		}
+		t.kind, t.plain, t.End = wordToken, true, skipWord(text, t.End)
 	}
 	return t
+}
+
+func skipWord(text string, at int) int {
+	for at < len(text) && !endsWord(text[at]) {
+		at++
+	}
+	return at
 }
 
 // nextCode is like [nextToken], but passes over comments.
@@ -117,7 +121,11 @@ func FirstKeys(text, opening string) iter.Seq2[string, Kind] {
 			}
 			switch t.kind {
 			case '{', '[':
-				depth++
+				if depth == len(opening) {
+					t.End = skipCollection(text, t.End)
+				} else {
+					depth++
+				}
 			case '}', ']':
 				if depth--; depth < len(opening) {
 					return
@@ -127,3 +135,32 @@ func FirstKeys(text, opening string) iter.Seq2[string, Kind] {
 		}
 	}
 }
+
+// skipCollection returns the offset after the bracket that closes an open map or list, or
+// the end of the text. It makes tokens only of what may hide a bracket.
+func skipCollection(text string, at int) int {
+	for depth := 1; at < len(text); {
+		start := at
+		for at < len(text) && !mattersToNesting[text[at]] {
+			at++
+		}
+		if at < len(text) && text[at] == '\'' && at > start && !endsWord(text[at-1]) { // in the middle of a word
+			at = skipWord(text, at)
+			continue
+		}
+		t := nextToken(text, at)
+		at = t.End
+		switch t.kind {
+		case '{', '[':
+			depth++
+		case '}', ']':
+			depth--
+		}
+		if depth == 0 {
+			break
+		}
+	}
+	return at
+}
+
+var mattersToNesting = [256]bool{'{': true, '}': true, '[': true, ']': true, '"': true, '\'': true, '/': true}

@@ -17,21 +17,25 @@ import (
 // pack is the fast way to give an object its attributes, as offsets into the level's
 // text. It returns false if anything may deserve a diagnostic.
 func (b *builder) pack(n *tree.Node, k *kind) bool {
-	if !b.isLevel || len(b.tag.Inherited) > 0 || k.hasOtherName {
+	if !b.isLevel || k.hasOtherName {
 		return false
 	}
 	t, attrs := k.table, b.tag.Attrs
 	spans, shape, verbatim := b.spans[:0], t.Plain(), true
+	inherits := len(b.tag.Inherited) > 0
+	if inherits {
+		shape = b.inheritedShape(k)
+	}
 	var name *source.Attr
 	for i := range attrs {
 		a := &attrs[i]
 		slot, ok := t.Find(a.Name)
 		switch {
-		case !ok, !t.Takes(slot):
+		case !ok, !t.Takes(slot) && !b.classes.builtinProperties[a.Name]:
 			return false
 		case slot == store.TemplateSlot:
 			known, ok := k.templates.Find(a.Text)
-			if !ok || shape != t.Plain() {
+			if !ok || inherits || shape != t.Plain() {
 				return false
 			}
 			shape = k.shapes[known]
@@ -57,6 +61,8 @@ func (b *builder) pack(n *tree.Node, k *kind) bool {
 	}
 	if name != nil {
 		b.named.Add(n, name.Text)
+	} else if inherits {
+		b.indexName(n)
 	}
 	return true
 }
@@ -78,11 +84,15 @@ func (b *builder) assign(n *tree.Node, k *kind) {
 	for _, slot := range slices.Sorted(maps.Keys(winners)) {
 		n.Rec.Put(slot, store.Given(winners[slot].Text))
 	}
-	if name, named := n.Rec.Stored(store.NameSlot); named {
-		b.named.Add(n, name)
-	}
+	b.indexName(n)
 	if a, ok := winners[store.TemplateSlot]; ok {
 		b.checkTemplate(n, k, a)
+	}
+}
+
+func (b *builder) indexName(n *tree.Node) {
+	if name, named := n.Rec.Stored(store.NameSlot); named {
+		b.named.Add(n, name)
 	}
 }
 

@@ -5,13 +5,36 @@ package names
 import (
 	"iter"
 	"strings"
+	"unicode/utf8"
 )
 
 // Fold returns the form in which two spellings of a name are equal.
 func Fold(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
 
 // Alike reports whether a and b differ at most in case and surrounding space.
-func Alike(a, b string) bool { return a == b || Fold(a) == Fold(b) }
+func Alike(a, b string) bool {
+	if a == b {
+		return true
+	}
+	a, b = strings.TrimSpace(a), strings.TrimSpace(b)
+	for a != "" && b != "" && a[0] < utf8.RuneSelf && b[0] < utf8.RuneSelf { // folding would allocate
+		if lower(a[0]) != lower(b[0]) {
+			return false
+		}
+		a, b = a[1:], b[1:]
+	}
+	if a == "" || b == "" {
+		return a == b
+	}
+	return strings.ToLower(a) == strings.ToLower(b) //nolint:staticcheck // EqualFold is another rule than Fold's
+}
+
+func lower(c byte) byte {
+	if c >= 'A' && c <= 'Z' {
+		return c + 'a' - 'A'
+	}
+	return c
+}
 
 // Match returns the candidate that name stands for.
 func Match(name string, candidates iter.Seq[string]) (string, bool) {

@@ -114,5 +114,5 @@ func (s *survey) keysTilesByID() bool {
 		return false
 	}
 	fields := s.parseJSON(s.main).fields()
-	return fields["tiles"].is(datatree.Map) || fields["tileproperties"].is(datatree.Map)
+	return fields.get("tiles").is(datatree.Map) || fields.get("tileproperties").is(datatree.Map)
 }

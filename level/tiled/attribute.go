@@ -44,9 +44,10 @@ func (r *reader) attribute(prefix string, a level.Property, folder string) value
 	return v
 }
 
-// attributes returns the values that a node of some kind states of itself.
+// attributes returns the values that a node of some kind states of itself. They are valid
+// until the next call.
 func (r *reader) attributes(n *node, k *kind, prefix, folder string) []value {
-	var values []value
+	values := r.room.attributes[:0]
 	for _, a := range n.withImage() {
 		switch a.Name {
 		case "class", "type", "template", "gid":
@@ -68,6 +69,7 @@ func (r *reader) attributes(n *node, k *kind, prefix, folder string) []value {
 			values = append(values, r.attribute(prefix, a, folder))
 		}
 	}
+	r.room.attributes = values
 	return values
 }
 

@@ -113,7 +113,7 @@ func (s *survey) addCells(layer *node) error {
 	if count == 0 || count > uint64(s.limits.Bytes)/uint64(len("0, ")) {
 		return fmt.Errorf("a layer can't have the map's size of %d by %d cells", width, height)
 	}
-	data.text = "\n" + rows(slices.Values(slices.Repeat([]string{"0"}, int(count))), layer.attr("width")) + "\n"
+	data.text = "\n" + rows(slices.Values(slices.Repeat([]string{"0"}, int(count))), layer.attr("width"), 0) + "\n"
 	return nil
 }
 

@@ -25,13 +25,14 @@ type templateChoice struct {
 
 // choiceOf returns a sheet's choice, or nil if it has no such property.
 func (r *reader) choiceOf(s *sheet) *templateChoice {
-	for _, v := range slices.Backward(s.values) {
+	for i := range slices.Backward(s.values) {
+		v := &s.values[i]
 		if v.builtin || v.Name != v.root || !names.Alike(v.Name, templateProperty) {
 			continue
 		}
 		choice := &templateChoice{given: []level.Property{{Name: templateProperty, Pos: v.Pos}}}
 		if v.kind == "string" || v.kind == "" || v.enum != nil {
-			choice.template = r.findTemplate(v)
+			choice.template = r.findTemplate(*v)
 		}
 		if choice.template != nil {
 			choice.given[0].Text = v.Text

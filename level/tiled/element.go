@@ -30,16 +30,19 @@ func (r *reader) plain(n *node, k *kind) thing {
 
 // element resolves a thing's values, its custom properties included.
 func (r *reader) element(t thing) *level.Element {
-	e := &level.Element{Class: cmp.Or(t.class, t.kind.class), Comments: t.node.comments, EndComments: t.node.endComments, Pos: t.node.pos}
+	e := r.room.elements.New()
+	e.Class, e.Comments, e.EndComments, e.Pos = cmp.Or(t.class, t.kind.class), t.node.comments, t.node.endComments, t.node.pos
 	t.node.comments, t.node.endComments = nil, nil
 	if name := cmp.Or(t.node.attr("name"), t.name); name != "" {
-		r.names[e] = name
+		r.names = append(r.names, namedElement{e, name})
 	}
 	if r.halted {
 		return e
 	}
 	r.flatten(t.own, t.node.custom)
-	sheets := slices.Concat([]*sheet{r.classDefaults(t)}, t.below, []*sheet{t.own})
+	sheets := append(r.room.sheets[:0], r.classDefaults(t))
+	sheets = append(append(sheets, t.below...), t.own)
+	r.room.sheets = sheets
 	sheets = slices.DeleteFunc(sheets, func(s *sheet) bool { return s == nil })
 	if names.Alike(e.Class, "instance") {
 		r.adoptFile(t.own, sheets)
@@ -48,7 +51,7 @@ func (r *reader) element(t thing) *level.Element {
 	if to.game == nil { // or the load compares the names with the game's
 		r.noteTypos(t, sheets)
 	}
-	e.Inherited = append(e.Inherited, t.kind.defaults)
+	e.Inherited = append(r.room.layers[:0], t.kind.defaults)
 	if t.kind == objectKind && r.impliesOpacity(t, to, sheets) {
 		e.Inherited = append(e.Inherited, opaque.defaults)
 	}
@@ -73,8 +76,9 @@ func (r *reader) element(t thing) *level.Element {
 		}
 	}
 	r.addFallbacks(e, to, sheets)
+	r.room.layers, e.Inherited = e.Inherited, r.room.inherited.Clone(e.Inherited)
 	if r.observe != nil {
-		r.observe(reading{Element: e, subject: to, sheets: sheets})
+		r.observe(reading{Element: e, subject: to, sheets: slices.Clone(sheets)})
 	}
 	return e
 }
@@ -99,8 +103,8 @@ func (r *reader) further(t thing, sheets []*sheet) []string {
 		if s.views != nil { // an earlier thing has inherited it
 			continue
 		}
-		for _, v := range s.values {
-			if v.builtin && supplied(t.kind, v.Name) {
+		for i := range s.values {
+			if v := &s.values[i]; v.builtin && !r.builtin[v.Name] && supplied(t.kind, v.Name) {
 				r.builtin[v.Name] = true
 			}
 		}

@@ -12,8 +12,8 @@ import (
 
 // jsonValue is a value with its file. The zero value stands for an absent one.
 type jsonValue struct {
-	value *datatree.Node
-	in    *jsonFile
+	datatree.Value
+	in *jsonFile
 }
 
 type jsonFile struct {
@@ -37,9 +37,9 @@ func (f *jsonFile) commentTexts() []string {
 
 // parseJSON returns an absent value if the file is malformed.
 func (r *reader) parseJSON(f file) jsonValue {
-	parsed, err := datatree.ParseJSON(f.Text, r.jsonLimits(f))
+	parsed, err := datatree.ScanJSON(f.Text, r.jsonLimits(f))
 	if err == nil {
-		return jsonValue{parsed.Root, &jsonFile{f, r, parsed.Comments}}
+		return jsonValue{parsed.Root(), &jsonFile{f, r, parsed.Comments}}
 	}
 	if fault, placed := errors.AsType[*datatree.Error](err); placed {
 		r.fail(f.Position(fault.Offset), fault.Code, "%s", fault.Message)
@@ -49,18 +49,17 @@ func (r *reader) parseJSON(f file) jsonValue {
 	return jsonValue{}
 }
 
-func (v jsonValue) pos() diag.Position { return v.in.Position(v.value.Start) }
+func (v jsonValue) pos() diag.Position { return v.in.Position(v.Start) }
 
-func (v jsonValue) is(kind datatree.Kind) bool {
-	return v.value == nil && kind == datatree.Null || v.value != nil && v.value.Kind == kind
-}
+func (v jsonValue) is(kind datatree.Kind) bool { return v.Kind() == kind }
 
 // expect reports whether the value is of a kind. Any other but null is an error.
 func (v jsonValue) expect(kind datatree.Kind, wanted string) bool {
-	if !v.is(kind) && !v.is(datatree.Null) {
-		v.in.fail(v.pos(), diag.Syntax, "Tiled has %s here, not %s", wanted, report.Quote(v.in.Text[v.value.Start:v.value.End]))
+	found := v.Kind()
+	if found != kind && found != datatree.Null {
+		v.in.fail(v.pos(), diag.Syntax, "Tiled has %s here, not %s", wanted, report.Quote(v.Spelling()))
 	}
-	return v.is(kind)
+	return found == kind
 }
 
 // text returns a string's content, or another single value as it is spelled.
@@ -68,7 +67,7 @@ func (v jsonValue) text() string {
 	if !v.expect(datatree.Scalar, "a single value") {
 		return ""
 	}
-	return v.value.Text
+	return v.Text()
 }
 
 func (v jsonValue) isTrue() bool { return strings.EqualFold(v.text(), "true") }
@@ -78,8 +77,8 @@ func (v jsonValue) items() iter.Seq[jsonValue] {
 		if !v.expect(datatree.List, "a list") {
 			return
 		}
-		for _, item := range v.value.All() {
-			if !yield(jsonValue{item.Value, v.in}) {
+		for item := range v.Items() {
+			if !yield(jsonValue{item, v.in}) {
 				return
 			}
 		}
@@ -91,25 +90,10 @@ func (v jsonValue) members() iter.Seq2[string, jsonValue] {
 		if !v.expect(datatree.Map, "an object") {
 			return
 		}
-		for _, item := range v.value.Items {
-			if !yield(item.Key.Text, jsonValue{item.Value, v.in}) {
+		for key, member := range v.Members() {
+			if !yield(key, jsonValue{member, v.in}) {
 				return
 			}
 		}
 	}
-}
-
-// fields returns an object's members that aren't null, by their names in lower case.
-func (v jsonValue) fields() map[string]jsonValue {
-	fields := map[string]jsonValue{}
-	for key, member := range v.members() {
-		key = strings.ToLower(key)
-		if _, twice := fields[key]; twice {
-			v.in.warn(member.pos(), diag.Repeated, "key %s is repeated; the last one wins", report.Quote(key))
-		}
-		if fields[key] = member; member.is(datatree.Null) {
-			delete(fields, key)
-		}
-	}
-	return fields
 }

@@ -117,7 +117,7 @@ func cells(n *node, width string) string {
 		}
 	}
 	if list != nil {
-		return rows(slices.Values(list), width)
+		return rows(slices.Values(list), width, 0)
 	}
 	for line := range strings.Lines(n.text) {
 		if line = strings.TrimSpace(line); line != "" {
@@ -127,20 +127,22 @@ func cells(n *node, width string) string {
 	return strings.Join(list, "\n")
 }
 
-// rows lays cells out as TMX does.
-func rows(cells iter.Seq[string], width string) string {
+// rows lays cells out as TMX does. Size is about that of the result, if it is known.
+func rows(cells iter.Seq[string], width string, size int) string {
 	columns, _ := parseID(width)
 	var b strings.Builder
-	count := uint32(0)
+	b.Grow(size)
+	column := uint32(0)
 	for cell := range cells {
-		if count > 0 {
+		if column > 0 {
 			b.WriteByte(',')
 		}
-		if count > 0 && columns > 0 && count%columns == 0 {
+		if column > 0 && column == columns {
 			b.WriteByte('\n')
+			column = 0
 		}
 		b.WriteString(cell)
-		count++
+		column++
 	}
 	return b.String()
 }

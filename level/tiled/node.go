@@ -1,11 +1,9 @@
 package tiled
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/level"
 )
@@ -45,9 +43,9 @@ func (p *property) leaveEmpty() {
 }
 
 func (n *node) find(name string) (level.Property, bool) {
-	for _, a := range slices.Backward(n.attrs) {
-		if a.Name == name {
-			return a, true
+	for i := len(n.attrs) - 1; i >= 0; i-- {
+		if n.attrs[i].Name == name {
+			return n.attrs[i], true
 		}
 	}
 	return level.Property{Name: name, Pos: n.pos}, false
@@ -60,7 +58,11 @@ func (n *node) attr(name string) string {
 
 // number returns an attribute, or 0 if it is no number.
 func (n *node) number(name string) float64 {
-	f, _ := strconv.ParseFloat(strings.TrimSpace(n.attr(name)), 64)
+	text := n.attr(name)
+	if text == "" { // for which an error would be made
+		return 0
+	}
+	f, _ := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	return f
 }
 
@@ -90,11 +92,4 @@ func (n *node) takeComments(list []string) []string {
 		list = c.takeComments(list)
 	}
 	return append(list, n.endComments...)
-}
-
-func parseID(text string) (uint32, bool) {
-	if id, err := classdef.Parse[uint32](text); err == nil {
-		return id, true
-	}
-	return 0, false
 }

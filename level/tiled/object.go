@@ -26,9 +26,11 @@ type template struct {
 	loading bool
 }
 
+var noTemplate = new(template)
+
 // object reads an object. Only a map's have ids that references can name.
 func (r *reader) object(n *node, ofMap bool) *level.Element {
-	t := thing{node: n, kind: objectKind, own: &sheet{layer: bag.Override}}
+	t := thing{node: n, kind: objectKind, own: r.ownSheet()}
 	from := r.template(n, r.main, nil)
 	c := r.describe(t.own, n, r.main, r.ranges, from)
 	if a, _ := n.find("template"); from.sheets == nil && a.Text != "" {
@@ -99,7 +101,7 @@ func (r *reader) points(a level.Property) string {
 	points := strings.Fields(a.Text)
 	for i, point := range points {
 		x, y, _ := strings.Cut(point, ",")
-		if strings.Contains(y, ",") || !parses[float64](x) || !parses[float64](y) {
+		if strings.Contains(y, ",") || !isFloat(x) || !isFloat(y) {
 			r.warn(a.Pos, diag.BadValue, "the point %s is not two numbers apart by a comma", report.Quote(point))
 			return a.Text
 		}
@@ -116,19 +118,19 @@ func (r *reader) points(a level.Property) string {
 func (r *reader) template(object *node, in file, chain []string) *template {
 	a, _ := object.find("template")
 	if strings.TrimSpace(a.Text) == "" || r.halted {
-		return new(template)
+		return noTemplate
 	}
 	f := r.open(in, a, "template")
 	t := r.templates[f.key()]
 	switch {
 	case t != nil && t.loading:
 		r.halt(a.Pos, diag.Cycle, "templates are based on each other: %s", cycle(chain, f.Name))
-		return new(template)
+		return noTemplate
 	case t != nil:
 		return t
 	case len(chain) > r.limits.Depth:
 		r.halt(a.Pos, diag.Limit, "templates nest deeper than the limit of %d", r.limits.Depth)
-		return new(template)
+		return noTemplate
 	}
 	t = new(template)
 	r.templates[f.key()] = t

@@ -44,7 +44,7 @@ type reader struct {
 	objects map[uint32]*level.Element
 	// bearers has the first element that was given each ID.
 	bearers    map[string]*level.Element
-	names      map[*level.Element]string
+	names      []namedElement
 	references []reference
 	builtin    map[string]bool
 	// lookalikes are classes that differ from one of the project's only in letter case.
@@ -58,6 +58,8 @@ type reader struct {
 	templateKeys  map[*templates.Template]map[string]bool
 	// typoHints has the likely member, or "", for each name that has been compared with a class.
 	typoHints map[typoKey]string
+
+	room memory
 
 	// observe, if not nil, is told of each thing that has been read.
 	observe func(reading)
@@ -74,7 +76,7 @@ func newReader(src *level.Source) *reader {
 		main: file{Source: src, folder: "."}, limits: src.Limits(), budget: max(src.Limits().Bytes, 16<<20),
 		warned: map[diag.Diagnostic]bool{}, opened: map[string]*level.Source{},
 		tilesets: map[string]*tileset{}, firstGIDs: map[*tileset]uint32{}, tiles: map[cell]tileValues{}, templates: map[string]*template{},
-		objects: map[uint32]*level.Element{}, bearers: map[string]*level.Element{}, names: map[*level.Element]string{},
+		objects: map[uint32]*level.Element{}, bearers: map[string]*level.Element{},
 		builtin: map[string]bool{}, lookalikes: map[string]bool{}, users: map[string][]*kind{},
 		declared:      map[*classdef.Class]*names.Index[*classdef.Property]{},
 		templateHints: map[string]string{}, templateKeys: map[*templates.Template]map[string]bool{},
@@ -114,7 +116,7 @@ func (r *reader) parse(f file, wanted string) *node {
 	if f.isXML() {
 		return r.parseXML(f)
 	}
-	if v := r.parseJSON(f); v.value != nil {
+	if v := r.parseJSON(f); v.Exists() {
 		return jsonRoot(v, wanted)
 	}
 	return nil

@@ -48,13 +48,11 @@ type reference struct {
 func (r *reader) identify(n *node, e *level.Element) {
 	a, _ := n.find("id")
 	id, _ := parseID(a.Text)
-	if id != 0 {
-		r.giveID(e, numberedID("object", id))
-	}
 	if first := r.objects[id]; first != nil {
+		first.ID = "" // as giveID has it
 		r.warn(a.Pos, diag.Repeated, "object id %d is repeated; references lead to the first, on line %d", id, first.Pos.Line)
 	} else if id != 0 {
-		r.objects[id] = e
+		e.ID, r.objects[id] = numberedID("object", id), e
 	}
 }
 
@@ -87,6 +85,9 @@ func (r *reader) link(root *level.Element) {
 		case target != nil && ref.byName:
 			if book == nil {
 				book = &addressBook{named: map[string]int{}, places: map[*level.Element]place{}}
+				for _, named := range r.names {
+					book.places[named.Element] = place{name: named.name}
+				}
 				r.enter(book, root)
 			}
 			if ref.Text = book.addressOf(target); !r.spend(ref.Pos, len(ref.Text)) {
@@ -94,6 +95,11 @@ func (r *reader) link(root *level.Element) {
 			}
 		}
 	}
+}
+
+type namedElement struct {
+	*level.Element
+	name string
 }
 
 type addressBook struct {
@@ -115,7 +121,7 @@ func (r *reader) enter(book *addressBook, parent *level.Element) {
 			class = game.Name()
 		}
 		ranks[class]++
-		name := r.names[e]
+		name := book.places[e].name
 		book.places[e] = place{parent, address.Step{Text: class, Index: ranks[class]}, name}
 		book.named[names.Fold(name)]++
 		r.enter(book, e)

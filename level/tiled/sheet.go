@@ -125,7 +125,7 @@ func (r *reader) sharedView(s *sheet, to subject, replaced []string) view {
 }
 
 func (r *reader) view(s *sheet, to subject, replaced []string) view {
-	var w view
+	w := view{given: r.room.view[:0]}
 	var references []int
 	for _, v := range s.values {
 		if !r.spend(v.Pos, overhead/2) {
@@ -160,6 +160,7 @@ func (r *reader) view(s *sheet, to subject, replaced []string) view {
 			w.given = append(w.given, v.Property)
 		}
 	}
+	r.room.view, w.given = w.given, r.room.properties.Clone(w.given)
 	for _, i := range references {
 		declared := r.declaration(to.game, w.given[i].Name)
 		r.references = append(r.references, reference{&w.given[i], declared != nil && declared.Kind() == classdef.Ref})

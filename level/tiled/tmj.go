@@ -14,7 +14,7 @@ import (
 // jsonRoot returns the node of a map, a tileset or a template.
 func jsonRoot(v jsonValue, wanted string) *node {
 	fields := v.fields()
-	tag := names.Fold(fields["type"].text())
+	tag := names.Fold(fields.get("type").text())
 	if tag == "" && wanted == "" {
 		tag = kindOfJSON(v.in.Text, rootKeys(v.in.Text))
 	}
@@ -24,31 +24,34 @@ func jsonRoot(v jsonValue, wanted string) *node {
 }
 
 // jsonNode brings an object into the shape that its element has in TMX.
-func jsonNode(tag string, v jsonValue, fields map[string]jsonValue) *node {
-	n := &node{tag: tag, pos: v.pos()}
+func jsonNode(tag string, v jsonValue, fields jsonFields) *node {
+	n := v.in.room.nodes.New()
+	n.tag, n.pos = tag, v.pos()
 	if tag != "object" && tag != "tile" { // elsewhere it tells the kind of node, not a class
-		delete(fields, "type")
+		fields = fields.without("type")
 	}
-	n.custom = jsonProperties(fields["properties"], fields["propertytypes"])
+	n.custom = jsonProperties(fields.get("properties"), fields.get("propertytypes"))
 	if tag == "tileset" {
 		n.children = jsonTiles(fields)
 	}
-	for _, key := range slices.Sorted(maps.Keys(fields)) {
-		n.addField(key, fields)
+	n.attrs = v.in.room.attrs.Make(len(fields))[:0]
+	for _, f := range fields {
+		n.addField(f.key, f.jsonValue, fields)
 	}
+	n.attrs = slices.Clip(n.attrs)
 	return n
 }
 
-func (n *node) addField(key string, fields map[string]jsonValue) {
-	v := fields[key]
+func (n *node) addField(key string, v jsonValue, fields jsonFields) {
 	add := func(c *node) { n.children = append(n.children, c) }
 	switch key {
 	case "properties", "propertytypes", "tiles", "tileproperties", "tilepropertytypes", "startx", "starty", "encoding", "compression":
 	case "object", "tileset", "objectgroup", "tileoffset":
 		add(jsonNode(key, v, v.fields()))
 	case "objects", "tilesets":
+		room := make(jsonFields, 0, usualFields)
 		for item := range v.items() {
-			add(jsonNode(strings.TrimSuffix(key, "s"), item, item.fields()))
+			add(jsonNode(strings.TrimSuffix(key, "s"), item, item.fieldsIn(room)))
 		}
 	case "animation":
 		animation := &node{tag: key, pos: v.pos()}
@@ -59,7 +62,7 @@ func (n *node) addField(key string, fields map[string]jsonValue) {
 	case "layers":
 		for item := range v.items() {
 			layer := item.fields()
-			tag := names.Fold(layer["type"].text())
+			tag := names.Fold(layer.get("type").text())
 			if tag == "tilelayer" {
 				tag = "layer"
 			}
@@ -72,17 +75,11 @@ func (n *node) addField(key string, fields map[string]jsonValue) {
 			add(&node{tag: key, pos: v.pos()})
 		}
 	case "polygon", "polyline":
-		var points []string
-		for item := range v.items() {
-			point := item.fields()
-			points = append(points, cmp.Or(point["x"].text(), "0")+","+cmp.Or(point["y"].text(), "0"))
-		}
-		add(&node{tag: key, pos: v.pos(), attrs: []level.Property{{Name: "points", Text: strings.Join(points, " "), Pos: v.pos()}}})
+		add(&node{tag: key, pos: v.pos(), attrs: []level.Property{{Name: "points", Text: pointsText(v), Pos: v.pos()}}})
 	case "text":
 		style := v.fields()
-		words := style["text"].text()
-		delete(style, "text")
-		text := jsonNode(key, v, style)
+		words := style.get("text").text()
+		text := jsonNode(key, v, style.without("text"))
 		text.text = words
 		add(text)
 	default:
@@ -94,33 +91,49 @@ func (n *node) addField(key string, fields map[string]jsonValue) {
 	}
 }
 
+// pointsText spells a list of points as TMX does.
+func pointsText(list jsonValue) string {
+	var points strings.Builder
+	var room [2]jsonField
+	for item := range list.items() {
+		if points.Len() > 0 {
+			points.WriteByte(' ')
+		}
+		point := item.fieldsIn(room[:0])
+		points.WriteString(cmp.Or(point.get("x").text(), "0") + "," + cmp.Or(point.get("y").text(), "0"))
+	}
+	return points.String()
+}
+
 // jsonTiles reads a tileset's tiles, which before Tiled 1.2 were keyed by id and
 // had their properties apart.
-func jsonTiles(fields map[string]jsonValue) []*node {
+func jsonTiles(fields jsonFields) []*node {
 	var tiles []*node
-	if fields["tiles"].is(datatree.List) {
-		for item := range fields["tiles"].items() {
+	if fields.get("tiles").is(datatree.List) {
+		for item := range fields.get("tiles").items() {
 			tiles = append(tiles, jsonNode("tile", item, item.fields()))
 		}
 		return tiles
 	}
-	described, custom, kinds := fields["tiles"].fields(), fields["tileproperties"].fields(), fields["tilepropertytypes"].fields()
-	all := maps.Clone(custom)
-	maps.Copy(all, described)
+	described, custom, kinds := fields.get("tiles").fields(), fields.get("tileproperties").fields(), fields.get("tilepropertytypes").fields()
+	all := map[string]jsonValue{}
+	for _, f := range slices.Concat(custom, described) {
+		all[f.key] = f.jsonValue
+	}
 	for _, id := range slices.Sorted(maps.Keys(all)) {
-		tile := jsonNode("tile", all[id], described[id].fields())
+		tile := jsonNode("tile", all[id], described.get(id).fields())
 		tile.attrs = append(tile.attrs, level.Property{Name: "id", Text: id, Pos: tile.pos})
-		tile.custom = jsonProperties(custom[id], kinds[id])
+		tile.custom = jsonProperties(custom.get(id), kinds.get(id))
 		tiles = append(tiles, tile)
 	}
 	return tiles
 }
 
-func jsonData(key string, layer map[string]jsonValue) *node {
-	v := layer[key]
+func jsonData(key string, layer jsonFields) *node {
+	v := layer.get(key)
 	data := &node{tag: "data", pos: v.pos(), attrs: []level.Property{
-		{Name: "encoding", Text: cmp.Or(layer["encoding"].text(), "csv"), Pos: v.pos()},
-		{Name: "compression", Text: layer["compression"].text(), Pos: v.pos()},
+		{Name: "encoding", Text: cmp.Or(layer.get("encoding").text(), "csv"), Pos: v.pos()},
+		{Name: "compression", Text: layer.get("compression").text(), Pos: v.pos()},
 	}}
 	switch {
 	case key == "chunks":
@@ -141,71 +154,7 @@ func jsonData(key string, layer map[string]jsonValue) *node {
 				}
 			}
 		}
-		data.text = rows(cells, layer["width"].text())
+		data.text = rows(cells, layer.get("width").text(), v.End-v.Start)
 	}
 	return data
-}
-
-// jsonProperties reads a list of properties, or the object that Tiled wrote
-// before 1.2, with its kinds apart.
-func jsonProperties(v, oldKinds jsonValue) []property {
-	var list []property
-	if !v.is(datatree.Map) {
-		for item := range v.items() {
-			list = append(list, jsonProperty(item))
-		}
-		return list
-	}
-	kinds := map[string]string{}
-	for name, kind := range oldKinds.members() {
-		kinds[name] = kind.text()
-	}
-	for name, member := range v.members() {
-		p := untypedProperty(name, member)
-		p.kind = cmp.Or(kinds[name], p.kind, "string")
-		list = append(list, p)
-	}
-	return list
-}
-
-func jsonProperty(v jsonValue) property {
-	fields := v.fields()
-	p := untypedProperty(fields["name"].text(), fields["value"])
-	if kind := names.Fold(fields["type"].text()); p.kind == "" {
-		p.kind = cmp.Or(kind, "string")
-	}
-	p.typeName, p.folder, p.pos = fields["propertytype"].text(), v.in.folder, v.pos()
-	if fields["value"].is(datatree.Null) {
-		p.leaveEmpty()
-	}
-	return p
-}
-
-func untypedProperty(name string, v jsonValue) property {
-	p := property{name: name}
-	if v.value == nil {
-		return p
-	}
-	p.folder, p.pos = v.in.folder, v.pos()
-	switch v.value.Kind {
-	case datatree.Map:
-		p.kind = "class"
-		for name, member := range v.members() {
-			if !member.is(datatree.Null) {
-				p.parts = append(p.parts, untypedProperty(name, member))
-			}
-		}
-	case datatree.List:
-		p.kind = "list"
-		for item := range v.items() {
-			if item.is(datatree.Map) && item.fields()["type"].is(datatree.Scalar) {
-				p.parts = append(p.parts, jsonProperty(item))
-			} else {
-				p.parts = append(p.parts, untypedProperty("", item))
-			}
-		}
-	default:
-		p.text = v.text()
-	}
-	return p
 }

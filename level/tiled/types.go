@@ -130,25 +130,25 @@ func (r *reader) readTypeFile(f file, read map[string]bool) {
 		}
 		return
 	}
-	list, project := r.parseJSON(f), map[string]jsonValue{}
+	list, project := r.parseJSON(f), jsonFields(nil)
 	if list.is(datatree.Map) {
 		project = list.fields()
-		list = project["propertytypes"]
+		list = project.get("propertytypes")
 	}
 	for v := range list.items() {
 		r.readType(v)
 	}
-	if v := project["objecttypesfile"]; v.text() != "" {
+	if v := project.get("objecttypesfile"); v.text() != "" {
 		r.readTypeFile(r.open(f, level.Property{Text: v.text(), Pos: v.pos()}, "the file of object types"), read)
 	}
 }
 
 func (r *reader) readType(v jsonValue) {
 	fields := v.fields()
-	name := fields["name"].text()
-	if _, isEnum := fields["values"]; isEnum || strings.EqualFold(fields["type"].text(), "enum") {
-		e := &enum{has: map[string]bool{}, flags: fields["valuesasflags"].isTrue()}
-		for member := range fields["values"].items() {
+	name := fields.get("name").text()
+	if fields.get("values").Exists() || strings.EqualFold(fields.get("type").text(), "enum") {
+		e := &enum{has: map[string]bool{}, flags: fields.get("valuesasflags").isTrue()}
+		for member := range fields.get("values").items() {
 			e.values, e.has[member.text()] = append(e.values, member.text()), true
 		}
 		if r.types.enums[name] == nil && name != "" {
@@ -158,10 +158,10 @@ func (r *reader) readType(v jsonValue) {
 	}
 	c := &class{name: name, pos: v.pos()}
 	for _, key := range []string{"members", "properties"} { // the latter in objecttypes.json
-		c.members = append(c.members, jsonProperties(fields[key], jsonValue{})...)
+		c.members = append(c.members, jsonProperties(fields.get(key), jsonValue{})...)
 	}
-	_, hasMembers := fields["members"]
-	if uses, limited := fields["useas"]; limited {
+	hasMembers := fields.get("members").Exists()
+	if uses := fields.get("useas"); uses.Exists() {
 		c.useAs = []string{}
 		for use := range uses.items() {
 			c.useAs = append(c.useAs, strings.ToLower(use.text()))

@@ -183,16 +183,16 @@ func (r *reader) scalar(p property, v value) value {
 	switch p.kind {
 	case "int":
 		v.Text = cmp.Or(v.Text, "0")
-		fits = parses[int64](v.Text)
+		fits = isInt(v.Text)
 	case "object":
 		v.Text = cmp.Or(v.Text, "0")
 		_, fits = parseID(v.Text)
 	case "float":
 		v.Text = cmp.Or(v.Text, "0")
-		fits = parses[float64](v.Text)
+		fits = isFloat(v.Text)
 	case "bool":
 		v.Text = cmp.Or(v.Text, "false")
-		fits = parses[bool](v.Text)
+		fits = isBool(v.Text)
 	case "color":
 		v.Text, fits = colorFromTiled(v.Text)
 	case "file":
@@ -205,11 +205,6 @@ func (r *reader) scalar(p property, v value) value {
 		v.doubt = "doesn't fit its type, " + p.kind
 	}
 	return v
-}
-
-func parses[T any](text string) bool {
-	_, err := classdef.Parse[T](text)
-	return err == nil
 }
 
 // spell gives a member by its name, and flags as a list of names or as their mask.

@@ -43,7 +43,7 @@ func decodeWorld(src *level.Source) (*level.Document, error) {
 	w := worldReader{newReader(src), map[string][]level.Property{}}
 	w.rootTag = "world"
 	doc := new(level.Document)
-	if v := w.parseJSON(w.main); v.value != nil {
+	if v := w.parseJSON(w.main); v.Exists() {
 		w.readTypes()
 		doc.Root = w.world(v)
 	}
@@ -60,21 +60,21 @@ func decodeWorld(src *level.Source) (*level.Document, error) {
 
 func (w worldReader) world(v jsonValue) *level.Element {
 	fields := w.knownFields(v, "maps", "patterns", "properties", "type", "onlyShowAdjacentMaps", "gridWidth", "gridHeight")
-	if sort := fields["type"]; sort.value != nil && !names.Alike(sort.text(), "world") {
+	if sort := fields.get("type"); sort.Exists() && !names.Alike(sort.text(), "world") {
 		w.fail(sort.pos(), diag.Syntax, "the file is used as a world, but holds a %s", report.Quote(sort.text()))
 	}
-	n := &node{pos: v.pos(), custom: jsonProperties(fields["properties"], jsonValue{}), comments: v.in.commentTexts()}
+	n := &node{pos: v.pos(), custom: jsonProperties(fields.get("properties"), jsonValue{}), comments: v.in.commentTexts()}
 	for _, name := range worldKind.reserved {
-		if field, stated := fields[name]; stated {
+		if field := fields.get(name); field.Exists() {
 			n.attrs = append(n.attrs, level.Property{Name: name, Text: field.text(), Pos: field.pos()})
 		}
 	}
 	root := w.element(w.plain(n, worldKind))
 	var listed []worldMap
-	for item := range fields["maps"].items() {
+	for item := range fields.get("maps").items() {
 		listed = append(listed, w.listedMap(item))
 	}
-	for _, m := range slices.Concat(listed, w.matchedMaps(fields["patterns"], listed)) {
+	for _, m := range slices.Concat(listed, w.matchedMaps(fields.get("patterns"), listed)) {
 		root.Children = append(root.Children, w.instance(m))
 	}
 	if len(root.Children) == 0 {
@@ -85,7 +85,7 @@ func (w worldReader) world(v jsonValue) *level.Element {
 
 // knownFields is [jsonValue.fields] with a warning of each key that looks like a slip for
 // a known one. Others are left to the tools that have added them.
-func (r *reader) knownFields(v jsonValue, known ...string) map[string]jsonValue {
+func (r *reader) knownFields(v jsonValue, known ...string) jsonFields {
 	for key, member := range v.members() {
 		if slices.ContainsFunc(known, func(name string) bool { return strings.EqualFold(name, key) }) {
 			continue
@@ -102,14 +102,14 @@ func (r *reader) knownFields(v jsonValue, known ...string) map[string]jsonValue 
 func (w worldReader) listedMap(v jsonValue) worldMap {
 	fields := w.knownFields(v, "fileName", "x", "y", "width", "height")
 	m := worldMap{pos: v.pos()}
-	if name := fields["filename"]; strings.TrimSpace(name.text()) != "" {
+	if name := fields.get("filename"); strings.TrimSpace(name.text()) != "" {
 		m.file = level.Property{Text: slashed(name.text()), Pos: name.pos()}
 	} else {
 		w.fail(v.pos(), diag.Syntax, "a world's map needs a fileName")
 	}
 	side := func(name string) level.Property {
 		p := number(w.wholeNumber(fields, name, 0), v.pos())
-		if field, stated := fields[name]; stated {
+		if field := fields.get(name); field.Exists() {
 			p.Pos = field.pos()
 		}
 		return p
@@ -123,8 +123,9 @@ func number(n int64, pos diag.Position) level.Property {
 }
 
 // wholeNumber returns a field, or like Tiled the fallback if it is absent or no such number.
-func (r *reader) wholeNumber(fields map[string]jsonValue, name string, fallback int64) int64 {
-	v, stated := fields[strings.ToLower(name)]
+func (r *reader) wholeNumber(fields jsonFields, name string, fallback int64) int64 {
+	v := fields.get(strings.ToLower(name))
+	stated := v.Exists()
 	if !stated {
 		return fallback
 	}

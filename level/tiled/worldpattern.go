@@ -94,7 +94,7 @@ func (w worldReader) pattern(v jsonValue) (p worldPattern, sound bool) {
 	p.offsetX, p.offsetY = w.wholeNumber(fields, "offsetX", 0), w.wholeNumber(fields, "offsetY", 0)
 	p.width = w.wholeNumber(fields, "mapWidth", max(p.multiplierX, -p.multiplierX))
 	p.height = w.wholeNumber(fields, "mapHeight", max(p.multiplierY, -p.multiplierY))
-	expression := fields["regexp"].text()
+	expression := fields.get("regexp").text()
 	if len(expression) > longestPattern {
 		w.fail(p.pos, diag.Limit, "the regexp is longer than the limit of %d bytes", longestPattern)
 		return p, false

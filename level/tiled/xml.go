@@ -27,14 +27,20 @@ func (r *reader) parseXML(f file) *node {
 }
 
 func (r *reader) xmlNode(x *xmlsrc.Element, folder string) *node {
-	n := &node{tag: strings.ToLower(x.Name), text: x.Text, comments: x.Before, endComments: x.After, pos: x.Pos()}
+	n := r.room.nodes.New()
+	n.tag, n.text, n.comments, n.endComments, n.pos = strings.ToLower(x.Name), x.Text, x.Before, x.After, x.Pos()
 	if n.tag == "text" && len(x.Children) == 0 {
 		n.text = x.WholeText()
 	}
+	n.attrs = r.room.attrs.Make(len(x.Attrs))[:0]
 	for _, s := range x.Settings(&r.problems) {
 		n.attrs = append(n.attrs, level.Property{Name: strings.ToLower(s.Name), Text: s.Value, Pos: s.Pos})
 	}
 	for _, child := range x.Children {
+		if plain, isPlain := r.plainProperties(child, folder); isPlain && n.custom == nil {
+			n.custom = plain
+			continue
+		}
 		switch c := r.xmlNode(child, folder); c.tag {
 		case "properties":
 			n.custom = append(n.custom, c.custom...)
@@ -48,6 +54,33 @@ func (r *reader) xmlNode(x *xmlsrc.Element, folder string) *node {
 		}
 	}
 	return n
+}
+
+// plainProperties reads a <properties> without building nodes, if it holds only single values as
+// Tiled writes them: with no comment, and nothing to warn of.
+func (r *reader) plainProperties(x *xmlsrc.Element, folder string) ([]property, bool) {
+	if x.Name != "properties" || len(x.Attrs)+len(x.Before)+len(x.After) > 0 || len(x.Children) == 0 {
+		return nil, false
+	}
+	list := r.room.custom.Make(len(x.Children))
+	for i, child := range x.Children {
+		if child.Name != "property" || len(child.Children)+len(child.Before)+len(child.After) > 0 {
+			return nil, false
+		}
+		p, rest := &list[i], child.Attrs
+		take := func(name string) (text string) {
+			if len(rest) > 0 && x.File.Text[rest[0].Start:rest[0].NameEnd] == name {
+				text, rest = rest[0].Value(x.File.Text), rest[1:]
+			}
+			return text
+		}
+		p.name, p.kind, p.typeName = take("name"), strings.ToLower(cmp.Or(take("type"), "string")), take("propertytype")
+		p.text, p.folder, p.pos = cmp.Or(take("value"), child.Text), folder, child.Pos()
+		if len(rest) > 0 {
+			return nil, false
+		}
+	}
+	return list, true
 }
 
 func (r *reader) xmlProperty(n *node, folder string) property {
