@@ -130,9 +130,13 @@ func (b *Builder) Add(name, defaultText string, options ...Option) {
 	if p.of != nil && !givesRecord(options) {
 		p = newProperty(name)
 	}
-	p.text, p.pos = defaultText, caller()
+	unplaced := diag.Position{Line: -1}
+	p.text, p.pos = defaultText, unplaced
 	for _, o := range options {
 		o.apply(p)
+	}
+	if p.pos == unplaced { // looking at the stack costs more than all the rest
+		p.pos = caller()
 	}
 	err := b.finish(p)
 	if err == nil {

@@ -89,7 +89,17 @@ func adapt(doc *Document, format Format, src func() *Source) (*adapter, error) {
 		return nil, report.Errorf(diag.Position{File: a.name, Line: 1, Column: 1}, diag.Syntax, "the file holds no object")
 	}
 	n := numbering{adapter: a, limits: src().Limits()}
+	a.entries = make([]adapted, 0, countElements(doc.Root, n.limits.Depth, n.limits.Objects))
 	return a, n.add(doc.Root, -1, 0)
+}
+
+// countElements stops at the limits, since a format may have linked its elements in any way.
+func countElements(e *Element, depth, most int) int {
+	count := 1
+	for i := 0; depth > 0 && count < most && i < len(e.Children); i++ {
+		count += countElements(e.Children[i], depth-1, most-count)
+	}
+	return count
 }
 
 type numbering struct {

@@ -188,7 +188,11 @@ func (c *jsonChecker) items(of Kind, closing byte) (extent, error) {
 		whole.height = tooHigh
 	}
 	mayHoldTiles := of == List && c.tally.isIdle()
+	mayBePlain := of == Map && c.tally.ignoresSingles()
 	for c.token.kind != closing {
+		if mayBePlain {
+			whole.values += c.plainMembers()
+		}
 		if mayHoldTiles {
 			end, count := skipNumbers(c.Text, c.token.End)
 			c.token.End, whole.values = end, whole.values+count

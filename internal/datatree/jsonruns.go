@@ -20,8 +20,12 @@ func eightAt(text string, at int) uint64 {
 func skipSpace(text string, at int) int {
 	for at < len(text) && isSpace(text[at]) {
 		at++
+		run := uint64(lowBits * ' ')
+		if at < len(text) && text[at] == '\t' {
+			run = lowBits * '\t'
+		}
 		for at+8 <= len(text) {
-			if others := eightAt(text, at) ^ lowBits*' '; others != 0 {
+			if others := eightAt(text, at) ^ run; others != 0 {
 				at += bits.TrailingZeros64(others) / 8
 				break
 			}

@@ -29,7 +29,7 @@ type Size struct {
 // ScanJSON reads JSON as people type it: with comments, trailing commas, single
 // quotes and numbers such as .5. Its error is an [*Error].
 //
-// A file that it refuses costs no more memory than about the file's own size.
+// A file that it refuses costs no more memory than about the file's own size, but see [Limits.Dense].
 func ScanJSON(text string, limits Limits) (*JSON, error) {
 	if c, found := conflict.First(text, jsonComments(text)); found {
 		return nil, Unmerged(c)
@@ -38,7 +38,11 @@ func ScanJSON(text string, limits Limits) (*JSON, error) {
 		return nil, &Error{0, diag.Limit, "a JSON file can't be larger than 4 GB"}
 	}
 	const allowance = 1 << 20
-	c := newChecker(text, limits, len(text)+allowance)
+	room := len(text)
+	if limits.Dense {
+		room = 4 * min(room, math.MaxInt/8)
+	}
+	c := newChecker(text, limits, room+allowance)
 	err := c.file()
 	if err == nil && c.room < 0 { // a dense file, which has now proved worth its index
 		c = newChecker(text, limits, math.MaxInt)

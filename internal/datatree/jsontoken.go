@@ -77,7 +77,15 @@ func isPunctuation(c byte) bool {
 	return c == ',' || c == ':' || c == '{' || c == '}' || c == '[' || c == ']'
 }
 
-func endsWord(c byte) bool { return isPunctuation(c) || isSpace(c) || c == '"' || c == '/' }
+func endsWord(c byte) bool { return wordEnds[c] }
+
+var wordEnds = func() (ends [256]bool) {
+	for i := range ends {
+		c := byte(i)
+		ends[i] = isPunctuation(c) || isSpace(c) || c == '"' || c == '/'
+	}
+	return ends
+}()
 
 // jsonComments yields the only parts of JSON that may hold whole lines of any text.
 func jsonComments(text string) iter.Seq[conflict.Span] {
@@ -148,7 +156,10 @@ func skipCollection(text string, at int) int {
 			at = skipWord(text, at)
 			continue
 		}
-		t := nextToken(text, at)
+		t := plainString(text, at)
+		if !t.plain {
+			t = nextToken(text, at)
+		}
 		at = t.End
 		switch t.kind {
 		case '{', '[':

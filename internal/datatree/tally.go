@@ -25,6 +25,9 @@ type Limits struct {
 	// Deferred has the keys of JSON lists that are folded whatever they hold, so that
 	// a reader pays only for the items that it looks at, and for one at a time.
 	Deferred []string
+	// Dense is for JSON that is mostly short keys and numbers. Its index may take four times
+	// the size of the text before that has proved sound, which saves a second pass.
+	Dense bool
 }
 
 // Folds reports whether a list of so many values, with those of the lists in it,
@@ -97,6 +100,9 @@ func (t *Tally) Totals() (objects, properties int) {
 
 // isIdle reports whether the values of the innermost collection count for nothing.
 func (t *Tally) isIdle() bool { return t.open[len(t.open)-1].role == otherData }
+
+// ignoresSingles reports whether the single values of the innermost map count for nothing.
+func (t *Tally) ignoresSingles() bool { return t.isIdle() || t.open[len(t.open)-1].role == object }
 
 // Close ends the innermost collection.
 func (t *Tally) Close() { t.open = t.open[:len(t.open)-1] }

@@ -4,9 +4,8 @@ package slab
 
 // Of hands out values of one type. The zero value is ready, and serves one goroutine.
 type Of[T any] struct {
-	free []T
-	// size is that of the last allocation. It grows, so that a small job takes little.
-	size int
+	// last is the latest allocation, and free its end. Each is larger, so that a small job takes little.
+	last, free []T
 }
 
 const smallest, largest = 8, 1024
@@ -17,12 +16,18 @@ func (s *Of[T]) Make(count int) []T {
 		if count > largest/4 {
 			return make([]T, count)
 		}
-		s.size = min(max(2*s.size, smallest, count), largest)
-		s.free = make([]T, s.size)
+		s.last = make([]T, min(max(2*len(s.last), smallest, count), largest))
+		s.free = s.last
 	}
 	list := s.free[:count:count]
 	s.free = s.free[count:]
 	return list
+}
+
+// Reuse hands the latest allocation out again. No earlier value may be used afterwards.
+func (s *Of[T]) Reuse() {
+	clear(s.last[:len(s.last)-len(s.free)])
+	s.free = s.last
 }
 
 // New returns a zero value.

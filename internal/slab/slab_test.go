@@ -32,3 +32,13 @@ func TestValuesShareAllocations(t *testing.T) {
 		t.Errorf("%v allocations, want at most 11", allocations)
 	}
 }
+
+func TestReusedValuesAreZero(t *testing.T) {
+	var s Of[int]
+	first := s.New()
+	*first = 1
+	s.Reuse()
+	if again := s.New(); again != first || *again != 0 {
+		t.Errorf("got %d at %p, want 0 at %p", *again, again, first)
+	}
+}

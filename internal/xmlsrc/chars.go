@@ -99,7 +99,7 @@ func legal(r rune) bool {
 
 // Storable returns an error if no XML file can hold text.
 func Storable(text string) error {
-	for text != "" && text[0] >= ' ' && text[0] < utf8.RuneSelf {
+	for text != "" && (text[0] >= ' ' && text[0] < utf8.RuneSelf || text[0] == '\n') {
 		text = text[1:]
 	}
 	if !utf8.ValidString(text) {

@@ -42,7 +42,7 @@ var bulkKeys = []string{"layerInstances", "entityInstances", "intGridCsv", "intG
 func jsonLimits(limits level.Limits) datatree.Limits {
 	const ownDepth = 16 // of the deepest value in a sound project
 	return datatree.Limits{
-		Depth: limits.Depth + ownDepth, Unfolded: 1 << 12, Deferred: bulkKeys,
+		Depth: limits.Depth + ownDepth, Unfolded: 1 << 12, Deferred: bulkKeys, Dense: true,
 		Objects: limits.Objects, ObjectKeys: []string{"worlds", "levels", "layerInstances", "entityInstances"},
 	}
 }

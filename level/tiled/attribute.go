@@ -28,10 +28,10 @@ var attributeKinds = func() map[string]string {
 // imageAttributes gives the attributes of TMX's image their names in JSON.
 var imageAttributes = map[string]string{"source": "image", "width": "imagewidth", "height": "imageheight", "trans": "transparentcolor"}
 
-// attribute returns one of Tiled's own values, spelled alike from TMX and JSON.
-func (r *reader) attribute(prefix string, a level.Property, folder string) value {
-	kind := attributeKinds[a.Name]
-	v := r.scalar(property{kind: kind, text: a.Text, folder: folder}, value{Property: a, builtin: true})
+// spellAttribute spells one of Tiled's own values alike from TMX and JSON.
+func (r *reader) spellAttribute(v *value, prefix, folder string) {
+	a, kind := v.Property, attributeKinds[v.Name]
+	r.scalar(&property{kind: kind, text: a.Text, folder: folder}, v)
 	if v.doubt != "" {
 		r.warn(a.Pos, diag.BadValue, "%s: %s %s", a.Name, report.Quote(a.Text), v.doubt)
 	}
@@ -40,8 +40,10 @@ func (r *reader) attribute(prefix string, a level.Property, folder string) value
 	} else if kind == "bool" && v.Text == "1" {
 		v.Text = "true"
 	}
-	v.Name, v.doubt = prefix+a.Name, ""
-	return v
+	v.doubt = ""
+	if prefix != "" {
+		v.Name = prefix + a.Name
+	}
 }
 
 // attributes returns the values that a node of some kind states of itself. They are valid
@@ -66,7 +68,8 @@ func (r *reader) attributes(n *node, k *kind, prefix, folder string) []value {
 			}
 		}
 		if a.Text != "" {
-			values = append(values, r.attribute(prefix, a, folder))
+			values = append(values, value{Property: a, builtin: true})
+			r.spellAttribute(&values[len(values)-1], prefix, folder)
 		}
 	}
 	r.room.attributes = values

@@ -131,8 +131,8 @@ func (r *reader) usersOf(name string) []*kind {
 func (r *reader) addMembers(b *classdef.Builder, c *class, users []*kind) {
 	added := map[string]bool{}
 	for _, v := range r.expand(c).values {
-		name := users[0].nameOf(v, nil)
-		differs := func(k *kind) bool { return r.types.classFor(c.name, k.use) != c || k.nameOf(v, nil) != name }
+		name := users[0].nameOf(&v, nil)
+		differs := func(k *kind) bool { return r.types.classFor(c.name, k.use) != c || k.nameOf(&v, nil) != name }
 		family, _, dotted := strings.Cut(name, ".")
 		if v.item || dotted && slices.Contains(occasional, family) || added[name] || slices.ContainsFunc(users, differs) {
 			continue

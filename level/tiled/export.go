@@ -121,7 +121,7 @@ func (x *exporter) class(c *classdef.Class) {
 // one of Tiled's attributes is.
 func memberName(k *kind, name string) (string, bool) {
 	reading := func(name string) string {
-		return k.nameOf(value{Property: level.Property{Name: name}, root: name}, nil)
+		return k.nameOf(&value{Property: level.Property{Name: name}, root: name}, nil)
 	}
 	if bare := strings.TrimPrefix(name, customPrefix); reading(bare) == name {
 		return bare, true

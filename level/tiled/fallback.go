@@ -85,7 +85,7 @@ func (r *reader) namesakes(s *sheet, members []value, to subject) []level.Proper
 		if !wanted[v.Name] || v.kind == "object" || s.layer == bag.Default && s.views != nil {
 			continue
 		}
-		v.Name = to.kind.nameOf(v, to.further)
+		v.Name = to.kind.nameOf(&v, to.further)
 		if r.declaration(to.game, v.Name) == nil || s.layer != bag.Default && !v.filled {
 			list = append(list, v.Property)
 		}

@@ -53,6 +53,9 @@ func (tmj) Extensions() []string { return []string{".tmj", ".tsj", ".tj"} }
 func (tmj) Decode(src *level.Source) (*level.Document, error) { return decode(src) }
 
 func (tmj) Detect(src *level.Source) bool {
+	if kindOfFile(src.Name) == "map" && startsWithLayers(src.Text) {
+		return true
+	}
 	has := rootKeys(src.Text)
 	named := kindOfFile(src.Name) != "" && len(has) > 0 && !has["children"]
 	return named || kindOfJSON(src.Text, has) != ""
@@ -82,6 +85,16 @@ func (world) Detect(src *level.Source) bool {
 	}
 	named := gamefs.Extension(src.Name) == worldExtension
 	return named && listsMaps || typed && (named || listsMaps) && worldType.MatchString(src.Text)
+}
+
+// startsWithLayers spares a map the pass over its layers, which the other telling keys follow.
+func startsWithLayers(text string) bool {
+	for key, kind := range datatree.FirstKeys(text, "{") {
+		if kind == datatree.List {
+			return key == "layers"
+		}
+	}
+	return false
 }
 
 // rootKeys returns the keys of a JSON file's root, in lower case.

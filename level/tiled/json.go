@@ -20,6 +20,7 @@ type jsonFile struct {
 	file
 	*reader
 	comments []datatree.Span
+	nodes    *nodeMemory
 }
 
 // commentTexts returns the file's comments without their marks.
@@ -39,7 +40,7 @@ func (f *jsonFile) commentTexts() []string {
 func (r *reader) parseJSON(f file) jsonValue {
 	parsed, err := datatree.ScanJSON(f.Text, r.jsonLimits(f))
 	if err == nil {
-		return jsonValue{parsed.Root(), &jsonFile{f, r, parsed.Comments}}
+		return jsonValue{parsed.Root(), &jsonFile{f, r, parsed.Comments, &r.room.nodes}}
 	}
 	if fault, placed := errors.AsType[*datatree.Error](err); placed {
 		r.fail(f.Position(fault.Offset), fault.Code, "%s", fault.Message)

@@ -70,11 +70,11 @@ const customPrefix = "custom."
 
 // nameOf returns what a custom value is called on a thing of this kind that has
 // those further attributes.
-func (k *kind) nameOf(v value, further []string) string {
+func (k *kind) nameOf(v *value, further []string) string {
 	root := v.root
-	switch family, _, _ := strings.Cut(root, "."); family {
+	switch first := beforeDot(root); first {
 	case "gid", "text", "tilesets", "tileoffset": // these have dotted attributes
-		root = family
+		root = first
 	}
 	_, has := slices.BinarySearch(further, root)
 	if folded := names.Fold(root); has || slices.Contains(k.reserved, root) || folded == "name" || folded == "template" || folded == "" {
@@ -83,8 +83,17 @@ func (k *kind) nameOf(v value, further []string) string {
 	return v.Name
 }
 
+func beforeDot(name string) string {
+	for i := range len(name) { // names are too short for a search to pay
+		if name[i] == '.' {
+			return name[:i]
+		}
+	}
+	return name
+}
+
 // supplied is true of an attribute that Tiled has, and false of a likely typo.
 func supplied(k *kind, name string) bool {
-	family, _, _ := strings.Cut(name, ".")
+	family := beforeDot(name)
 	return slices.Contains(k.reserved, family) || slices.Contains(occasional, family)
 }

@@ -67,7 +67,7 @@ func (r *reader) layer(n *node, ofMap bool) *level.Element {
 	if n.tag == "group" {
 		children = r.layers(n)
 	}
-	for _, c := range n.children {
+	for c := range n.eachChild {
 		switch n.tag + " " + c.tag {
 		case "objectgroup object":
 			children = append(children, r.object(c, ofMap))

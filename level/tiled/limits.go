@@ -23,7 +23,7 @@ func (r *reader) jsonLimits(f file) datatree.Limits {
 	return datatree.Limits{
 		Depth:   2 * r.limits.Depth, // an object takes two levels: itself, and the list that it is in
 		Objects: r.mostObjects(f), ObjectKeys: []string{"layers", "objects", "chunks", "tiles", "animation", "maps"},
-		Unfolded: 1 << 12,
+		Unfolded: 1 << 12, Dense: true,
 	}
 }
 

@@ -8,20 +8,30 @@ import (
 
 // memory spares a reader most allocations of a map's objects.
 type memory struct {
-	// These are for nodes, which a load drops. They are apart from those for elements, which it keeps.
-	nodes      slab.Of[node]
-	attrs      slab.Of[level.Property]
-	custom     slab.Of[property]
+	nodes      nodeMemory
 	elements   slab.Of[level.Element]
 	properties slab.Of[level.Property]
 	inherited  slab.Of[level.Inherited]
 
-	// Each of these is filled anew by the function of its name.
+	// These are filled anew for each thing.
 	attributes []value
 	view       []level.Property
 	sheets     []*sheet
 	layers     []level.Inherited
 	own        sheet
+}
+
+// nodeMemory is apart from that of elements, since a load keeps only those.
+type nodeMemory struct {
+	slab.Of[node]
+	attrs  slab.Of[level.Property]
+	custom slab.Of[property]
+}
+
+func (m *nodeMemory) reuse() {
+	m.Reuse()
+	m.attrs.Reuse()
+	m.custom.Reuse()
 }
 
 // ownSheet returns an empty sheet for an object's own values. Unless the reader is observed,

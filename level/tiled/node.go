@@ -19,6 +19,8 @@ type node struct {
 	// comments stand before it or among its properties, and endComments at its end.
 	comments, endComments []string
 	pos                   diag.Position
+	// postponed, unless it is nil, is the list of objects that this node stands for.
+	postponed *jsonValue
 }
 
 // property is a custom property, a member of one, or an item of a list.

@@ -62,13 +62,15 @@ func (r *reader) describe(s *sheet, n *node, in file, ranges []tileRange, from *
 	// Tiled takes a size from the template unless both its sides are given, and a
 	// side that is still zero from the tile.
 	unsized := from.sheets != nil && (n.number("width") <= 0 || n.number("height") <= 0)
-	for _, v := range r.attributes(n, objectKind, "", in.folder) {
-		placing := v.Name == "id" || v.Name == "x" || v.Name == "y"
-		side := v.Name == "width" || v.Name == "height"
-		if placing && (s.layer == bag.Template || r.rootTag == "template") || side && (unsized || c.set != nil && n.number(v.Name) == 0) {
+	values := r.attributes(n, objectKind, "", in.folder)
+	for i := range values {
+		name := values[i].Name
+		placing := name == "id" || name == "x" || name == "y"
+		side := name == "width" || name == "height"
+		if placing && (s.layer == bag.Template || r.rootTag == "template") || side && (unsized || c.set != nil && n.number(name) == 0) {
 			continue
 		}
-		s.add(v)
+		s.add(values[i : i+1]...)
 	}
 	s.add(gid...)
 	for _, shape := range n.children {

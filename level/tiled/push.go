@@ -95,7 +95,7 @@ func (t *thingEdit) vetPush(c change) error {
 func (t *thingEdit) kindOf(name string) string {
 	for _, s := range slices.Backward(t.before.sheets) {
 		for _, v := range slices.Backward(s.values) {
-			if !v.builtin && t.before.kind.nameOf(v, t.before.further) == name {
+			if !v.builtin && t.before.kind.nameOf(&v, t.before.further) == name {
 				return v.kind
 			}
 		}

@@ -59,7 +59,10 @@ type reader struct {
 	// typoHints has the likely member, or "", for each name that has been compared with a class.
 	typoHints map[typoKey]string
 
-	room memory
+	room  memory
+	later postponement
+	// reported counts the calls that report a problem, repeats too.
+	reported int
 
 	// observe, if not nil, is told of each thing that has been read.
 	observe func(reading)
@@ -86,7 +89,17 @@ func newReader(src *level.Source) *reader {
 
 func decode(src *level.Source) (*level.Document, error) {
 	r := newReader(src)
-	doc := new(level.Document)
+	r.later.allowed = true
+	doc := r.document()
+	if r.later.hasFailed() {
+		r = newReader(src)
+		doc = r.document()
+	}
+	return r.conclude(doc)
+}
+
+func (r *reader) document() *level.Document {
+	src, doc := r.main.Source, new(level.Document)
 	n := r.parse(r.main, kindOfFile(src.Name))
 	if n != nil {
 		r.readTypes()
@@ -98,7 +111,7 @@ func decode(src *level.Source) (*level.Document, error) {
 		r.declare(doc)
 		makeWritable(doc, src)
 	}
-	return r.conclude(doc)
+	return doc
 }
 
 // conclude gives a document its warnings, or returns the errors.
@@ -187,6 +200,7 @@ func (r *reader) note(pos diag.Position, code diag.Code, format string, args ...
 // reportOnce leaves out repeats, since a shared value is looked at again for each class
 // that inherits it.
 func (r *reader) reportOnce(pos diag.Position, severity diag.Severity, code diag.Code, format string, args ...any) {
+	r.reported++
 	if d := (diag.Diagnostic{Pos: pos, Code: code, Message: format}); !r.warned[d] {
 		r.warned[d] = true
 		r.problems.Addf(pos, severity, code, format, args...)
@@ -194,6 +208,7 @@ func (r *reader) reportOnce(pos diag.Position, severity diag.Severity, code diag
 }
 
 func (r *reader) fail(pos diag.Position, code diag.Code, format string, args ...any) {
+	r.reported++
 	r.problems.Addf(pos, diag.Error, code, format, args...)
 }
 

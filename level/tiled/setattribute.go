@@ -86,7 +86,7 @@ func (t *thingEdit) isAttribute(c change) bool {
 
 // presented returns what a custom property of some name is called in the level.
 func (t *thingEdit) presented(name string) string {
-	return t.before.kind.nameOf(value{Property: level.Property{Name: name}, root: name}, t.before.further)
+	return t.before.kind.nameOf(&value{Property: level.Property{Name: name}, root: name}, t.before.further)
 }
 
 // setSource changes an object's tile or its template.

@@ -37,10 +37,10 @@ type sheet struct {
 }
 
 func (s *sheet) add(values ...value) {
-	for _, v := range values {
-		if s.values = append(s.values, v); v.builtin {
-			family, _, _ := strings.Cut(v.Name, ".")
-			s.attributes = append(s.attributes, family)
+	s.values = append(s.values, values...)
+	for i := range values {
+		if v := &values[i]; v.builtin {
+			s.attributes = append(s.attributes, beforeDot(v.Name))
 		} else if !s.roots[v.root] {
 			s.setRoot(v.root, false)
 		}
@@ -127,10 +127,18 @@ func (r *reader) sharedView(s *sheet, to subject, replaced []string) view {
 func (r *reader) view(s *sheet, to subject, replaced []string) view {
 	w := view{given: r.room.view[:0]}
 	var references []int
-	for _, v := range s.values {
-		if !r.spend(v.Pos, overhead/2) {
+	for i := range s.values {
+		if !r.spend(s.values[i].Pos, overhead/2) {
 			break
 		}
+		if v := &s.values[i]; len(replaced) == 0 && v.isPlain() && s.layer != bag.Default {
+			w.given = append(w.given, v.Property)
+			if !v.builtin {
+				w.given[len(w.given)-1].Name = to.kind.nameOf(v, to.further)
+			}
+			continue
+		}
+		v := s.values[i]
 		// A class's members are declared, and so stay whatever replaces them.
 		if _, gone := slices.BinarySearch(replaced, v.root); gone && v.root != "" && (s.layer != bag.Default || v.item) {
 			continue
@@ -142,7 +150,7 @@ func (r *reader) view(s *sheet, to subject, replaced []string) view {
 		if _, gone := slices.BinarySearch(replaced, v.Name); gone && v.zeroLength {
 			continue
 		}
-		v.Name = to.kind.nameOf(v, to.further)
+		v.Name = to.kind.nameOf(&v, to.further)
 		declared := r.declaration(to.game, v.Name)
 		isDefault := v.filled || s.layer == bag.Default
 		switch v = r.adapt(v, declared); {

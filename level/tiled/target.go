@@ -83,7 +83,7 @@ func (w *writer) refersByID(e *level.Element, property string) bool {
 	isID := false
 	for _, sheet := range read.sheets {
 		for _, v := range sheet.values {
-			if read.kind.nameOf(v, read.further) == property {
+			if read.kind.nameOf(&v, read.further) == property {
 				isID = v.kind == "object"
 			}
 		}

@@ -25,16 +25,19 @@ func jsonRoot(v jsonValue, wanted string) *node {
 
 // jsonNode brings an object into the shape that its element has in TMX.
 func jsonNode(tag string, v jsonValue, fields jsonFields) *node {
-	n := v.in.room.nodes.New()
+	n := v.in.nodes.New()
 	n.tag, n.pos = tag, v.pos()
 	if tag != "object" && tag != "tile" { // elsewhere it tells the kind of node, not a class
 		fields = fields.without("type")
 	}
 	n.custom = jsonProperties(fields.get("properties"), fields.get("propertytypes"))
 	if tag == "tileset" {
+		allowed := v.in.later.allowed
+		v.in.later.allowed = false // since few tiles' objects are ever read
 		n.children = jsonTiles(fields)
+		v.in.later.allowed = allowed
 	}
-	n.attrs = v.in.room.attrs.Make(len(fields))[:0]
+	n.attrs = v.in.nodes.attrs.Make(len(fields))[:0]
 	for _, f := range fields {
 		n.addField(f.key, f.jsonValue, fields)
 	}
@@ -49,6 +52,9 @@ func (n *node) addField(key string, v jsonValue, fields jsonFields) {
 	case "object", "tileset", "objectgroup", "tileoffset":
 		add(jsonNode(key, v, v.fields()))
 	case "objects", "tilesets":
+		if key == "objects" && n.postpone(v) {
+			return
+		}
 		room := make(jsonFields, 0, usualFields)
 		for item := range v.items() {
 			add(jsonNode(strings.TrimSuffix(key, "s"), item, item.fieldsIn(room)))

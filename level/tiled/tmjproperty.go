@@ -11,15 +11,18 @@ import (
 // before 1.2, with its kinds apart.
 func jsonProperties(v, oldKinds jsonValue) []property {
 	if !v.is(datatree.Map) {
-		var room [usualFields]property
-		list := room[:0]
+		count := 0
+		for range v.items() {
+			count++
+		}
+		if count == 0 {
+			return nil
+		}
+		list := v.in.nodes.custom.Make(count)[:0]
 		for item := range v.items() {
 			list = append(list, jsonProperty(item))
 		}
-		if len(list) == 0 {
-			return nil
-		}
-		return v.in.room.custom.Clone(list)
+		return list
 	}
 	var list []property
 	kinds := map[string]string{}

@@ -36,6 +36,11 @@ type value struct {
 	zeroLength bool
 }
 
+// isPlain reports whether the value reads the same whatever the game declares.
+func (v *value) isPlain() bool {
+	return v.builtin || !v.filled && !v.zeroLength && v.doubt == "" && v.index == "" && v.kind != "" && v.kind != "object"
+}
+
 // overhead is what a value costs the budget beyond its name and text.
 const overhead = 128
 
@@ -51,13 +56,14 @@ type flattener struct {
 func (r *reader) flatten(s *sheet, custom []property) {
 	s.custom = custom
 	f := flattener{reader: r, sheet: s}
-	for _, p := range custom {
+	for i := range custom {
+		p := &custom[i]
 		f.add(p, value{Property: level.Property{Name: p.name}, root: p.name}, 0)
 	}
 	s.choice = r.choiceOf(s)
 }
 
-func (f *flattener) add(p property, v value, depth int) {
+func (f *flattener) add(p *property, v value, depth int) {
 	if f.visited++; f.visited > xmlsrc.MaxAttrs {
 		f.halt(p.pos, diag.Limit, "an object or class has more than the limit of %d properties", xmlsrc.MaxAttrs)
 	} else if depth > f.limits.Depth {
@@ -70,11 +76,12 @@ func (f *flattener) add(p property, v value, depth int) {
 	switch p.kind {
 	case "class":
 		f.sheet.markCompound(v.root)
-		f.members(p, v, depth+1)
+		f.members(*p, v, depth+1)
 	case "list":
-		f.list(p, v, depth+1)
+		f.list(*p, v, depth+1)
 	default:
-		f.sheet.add(f.scalar(p, v))
+		f.scalar(p, &v)
+		f.sheet.add(v)
 	}
 }
 
@@ -87,7 +94,7 @@ func (f *flattener) members(p property, v value, depth int) {
 	add := func(m property, filled bool) {
 		part := v
 		part.Name, part.filled = v.Name+"."+m.name, v.filled || filled
-		f.add(m, part, depth)
+		f.add(&m, part, depth)
 		delete(given, m.name)
 	}
 	c := f.types.class(p.typeName)
@@ -101,7 +108,7 @@ func (f *flattener) members(p property, v value, depth int) {
 			}
 		}
 	} else {
-		f.unknownType(p)
+		f.unknownType(&p)
 	}
 	for _, m := range p.parts {
 		last, ok := given[m.name]
@@ -134,13 +141,14 @@ func (f *flattener) list(p property, v value, depth int) {
 		f.sheet.add(part)
 		for i, item := range p.parts {
 			part.Name = v.Name + "." + strconv.Itoa(i)
-			f.add(item, part, depth)
+			f.add(&item, part, depth)
 		}
 		return
 	}
 	items := make([]string, len(p.parts))
 	for i, item := range p.parts {
-		single := f.scalar(item, value{})
+		var single value
+		f.scalar(&item, &single)
 		if items[i] = single.Text; single.doubt != "" {
 			f.warn(item.pos, diag.BadValue, "%s: %s %s", diag.Printable(v.Name), report.Quote(single.Text), single.doubt)
 		}
@@ -163,20 +171,21 @@ func joinList(items []string) string {
 	return text
 }
 
-func (r *reader) unknownType(p property) {
+func (r *reader) unknownType(p *property) {
 	if p.typeName != "" && len(r.types.ordered)+len(r.types.enums) > 0 {
 		r.warn(p.pos, diag.UnknownClass, "the Tiled project has no type %s", report.Quote(p.typeName))
 	}
 }
 
 // scalar gives v the text of a single value, as this library's getters read it.
-func (r *reader) scalar(p property, v value) value {
+func (r *reader) scalar(p *property, v *value) {
 	v.Text = p.text
 	if v.enum = r.types.enums[p.typeName]; v.enum != nil {
-		if v = v.enum.spell(v, p.kind == "int"); v.doubt != "" {
+		*v = v.enum.spell(*v, p.kind == "int")
+		if v.doubt != "" {
 			r.spend(p.pos, overhead*len(v.enum.values)) // for the suggestion
 		}
-		return v
+		return
 	}
 	r.unknownType(p)
 	fits := true
@@ -204,7 +213,6 @@ func (r *reader) scalar(p property, v value) value {
 	if !fits {
 		v.doubt = "doesn't fit its type, " + p.kind
 	}
-	return v
 }
 
 // spell gives a member by its name, and flags as a list of names or as their mask.

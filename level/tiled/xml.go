@@ -32,7 +32,7 @@ func (r *reader) xmlNode(x *xmlsrc.Element, folder string) *node {
 	if n.tag == "text" && len(x.Children) == 0 {
 		n.text = x.WholeText()
 	}
-	n.attrs = r.room.attrs.Make(len(x.Attrs))[:0]
+	n.attrs = r.room.nodes.attrs.Make(len(x.Attrs))[:0]
 	for _, s := range x.Settings(&r.problems) {
 		n.attrs = append(n.attrs, level.Property{Name: strings.ToLower(s.Name), Text: s.Value, Pos: s.Pos})
 	}
@@ -62,7 +62,7 @@ func (r *reader) plainProperties(x *xmlsrc.Element, folder string) ([]property, 
 	if x.Name != "properties" || len(x.Attrs)+len(x.Before)+len(x.After) > 0 || len(x.Children) == 0 {
 		return nil, false
 	}
-	list := r.room.custom.Make(len(x.Children))
+	list := r.room.nodes.custom.Make(len(x.Children))
 	for i, child := range x.Children {
 		if child.Name != "property" || len(child.Children)+len(child.Before)+len(child.After) > 0 {
 			return nil, false
