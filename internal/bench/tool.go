@@ -14,7 +14,7 @@ import (
 // measureTool times whole runs of levelio, which it builds first.
 func measureTool(b *bench) {
 	program := filepath.Join(b.work, "levelio.exe")
-	if out, err := exec.Command("go", "build", "-o", program, "github.com/propbag/propbag/cmd/levelio").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", program, "github.com/propbag/propbag/cmd/levelio").CombinedOutput(); err != nil {
 		check(fmt.Errorf("building levelio, which takes Go and a working folder in the module: %w\n%s", err, out))
 	}
 	some := b.objects / 100

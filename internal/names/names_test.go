@@ -23,3 +23,14 @@ func TestExactWinsThenTheOnlyAlike(t *testing.T) {
 		t.Errorf("Exact is %v and Len %d", ok, index.Len())
 	}
 }
+
+func TestAlikeIsEqualityOfFoldedNames(t *testing.T) {
+	all := []string{"", " ", "k", "K", "\u212a", " k\t", "ka", "KA", "k a", "é", "É", "aÉ", "Aé", "ſ", "s", "[", "{", "\xff", "\xfe"}
+	for _, a := range all {
+		for _, b := range all {
+			if got, want := Alike(a, b), Fold(a) == Fold(b); got != want {
+				t.Errorf("Alike(%q, %q) is %v", a, b, got)
+			}
+		}
+	}
+}
