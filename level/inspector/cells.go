@@ -93,4 +93,3 @@ func (d describer) summary(list *classdef.Property, values []bag.Value) *propert
 	cell.Layer, cell.Value = layer.String(), strings.TrimSuffix(strconv.Itoa(len(l.items))+": "+strings.Join(labels, ", "), ": ")
 	return cell
 }
-

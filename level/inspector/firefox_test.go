@@ -168,7 +168,7 @@ func (w *firefoxWindow) scroll(pixels int) error {
 var webDriverKeys = map[input.Key]string{
 	input.Backspace: "\uE003", input.Enter: "\uE006", input.ShiftLeft: "\uE008", input.ControlLeft: "\uE009", input.AltLeft: "\uE00A",
 	input.Escape: "\uE00C", input.End: "\uE010", input.ArrowLeft: "\uE012", input.ArrowUp: "\uE013", input.ArrowRight: "\uE014",
-	input.ArrowDown: "\uE015", input.Insert: "\uE016", input.Delete: "\uE017", input.F2: "\uE032",
+	input.ArrowDown: "\uE015", input.Insert: "\uE016", input.Delete: "\uE017", input.F2: "\uE032", input.Tab: "\uE004",
 }
 
 func (w *firefoxWindow) holdKey(key input.Key, down bool) error {

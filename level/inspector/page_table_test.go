@@ -12,11 +12,12 @@ import (
 func (p tab) keys(text string) {
 	p.t.Helper()
 	for _, r := range text {
-		if r == '\n' {
+		switch r {
+		case '\n':
 			p.press(input.Enter)
-		} else if r == '\t' {
+		case '\t':
 			p.press(input.Tab)
-		} else {
+		default:
 			p.press(input.Key(r))
 		}
 	}

@@ -43,7 +43,8 @@ func (t *tabulator[R]) keyOf(s query.Subject) query.Key {
 	name := t.request.Sort
 	if name == "" {
 		return query.Key{}
-	} else if name == "name" {
+	}
+	if name == "name" {
 		if about := aboutOf(s.Values); about != "" {
 			return query.KeyOf(bag.Value{Text: about, Kind: classdef.String}, numbersOf)
 		}
