@@ -47,6 +47,17 @@ func (g *game) unsaved() []*session {
 	return slices.DeleteFunc(slices.Clone(g.opened), func(s *session) bool { return !s.level.Blueprint().Unsaved() })
 }
 
+// edited is [game.unsaved] for people. It leaves out the levels that only hold copies of shared files.
+func (g *game) edited() []*session {
+	leader := g.shared.leader
+	return slices.DeleteFunc(g.unsaved(), func(s *session) bool {
+		isOwn := func(path string) bool {
+			return path == workshop.PathOf(s.level) || !slices.Contains(g.shared.paths, path)
+		}
+		return leader != nil && s != leader && s.caughtUp > 0 && s.keeper.encodeErr == nil && !slices.ContainsFunc(s.keeper.edited, isOwn)
+	})
+}
+
 // find returns the session of a file if it is open, or else nil.
 func (g *game) find(file string) *session {
 	if i := slices.IndexFunc(g.opened, func(s *session) bool { return s.file == file }); i >= 0 {

@@ -43,7 +43,7 @@ type unsavedFile struct {
 func (v visit) overview(none) (overview, error) {
 	answer := overview{filepath.Base(v.tool.Folder), v.tool.Folder, v.file, []unsavedFile{}}
 	own := v.find(v.file)
-	for _, s := range v.unsaved() {
+	for _, s := range v.edited() {
 		path := v.tool.Path(s.file)
 		used := own != nil && own != s && slices.Contains(own.level.Files(), path) && !slices.Contains(v.shared.paths, path)
 		answer.Unsaved = append(answer.Unsaved, unsavedFile{linkTo(s.file), s.keeper.state(), used})
@@ -89,13 +89,16 @@ func (v visit) list(none) (fileList, error) {
 		listed.addProblems(f.Problems)
 		files = append(files, listed)
 	}
-	for _, s := range v.unsaved() {
+	for _, s := range v.edited() {
 		i := slices.IndexFunc(files, func(f listedFile) bool { return f.File == s.file })
 		if i < 0 {
 			missing := !v.files().Has(v.tool.Path(s.file))
 			i, files = len(files), append(files, listedFile{fileLink: linkTo(s.file), Kind: workshop.Level, Missing: missing})
 		}
 		files[i].Unsaved = true
+		for j := range files { // such as a prefab that a value was pushed into
+			files[j].Unsaved = files[j].Unsaved || slices.Contains(s.keeper.edited, v.tool.Path(files[j].File))
+		}
 	}
 	slices.SortFunc(files, func(a, b listedFile) int { return strings.Compare(a.File, b.File) })
 	hasLevels := slices.ContainsFunc(files, func(f listedFile) bool { return f.Kind != workshop.Other })

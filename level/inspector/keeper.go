@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/propbag/propbag/level"
@@ -34,8 +33,8 @@ type keeper struct {
 	journal *journal.Journal
 	// holds is true if the journal was last given edits.
 	holds bool
-	// paths has the files that a save would write, the level's own last.
-	paths []string
+	// paths has the files that a save would write, the level's own last. Edited has those with edits.
+	paths, edited []string
 
 	behind          bool
 	undo, redo      int
@@ -113,11 +112,14 @@ func (k *keeper) encode() []level.Draft {
 	if k.encodeErr != nil {
 		return nil
 	}
-	k.paths = nil
+	k.paths, k.edited = nil, nil
 	for _, d := range drafts {
 		k.paths = append(k.paths, d.Path)
+		if d.Edited != d.Base {
+			k.edited = append(k.edited, d.Path)
+		}
 	}
-	if !slices.ContainsFunc(drafts, func(d level.Draft) bool { return d.Edited != d.Base }) {
+	if len(k.edited) == 0 {
 		return nil
 	}
 	return drafts

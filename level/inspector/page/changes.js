@@ -43,7 +43,8 @@ function conflictOf(page, {id, file, object, property, cause, base, mine, theirs
 
 // adviceOn returns a sentence on the state of the files, and the buttons that suit it.
 function adviceOn({files, seen, unsaved, conflicts, obstacle}, {page, file, clashing}) {
-  const question = `Drop all unsaved edits${file ? ` of ${file}` : ''}, and the undo history?`;
+  const where = file && files.length ? ` in ${files.map(({name}) => baseName(name)).join(', ')}` : '';
+  const question = `Drop all unsaved edits${where}, and the undo history?`;
   const discard = unsaved && action(page, {id: 'discard', label: 'Discard my edits', question, verb: 'revert', done: 'Reloaded'});
   const copy = h('button', {id: !page && 'download', class: 'outlined', onclick: () => download(page).catch(complain)}, 'Download');
   const names = files.filter(file => file.conflict).map(file => baseName(file.name)).join(', ');
@@ -58,32 +59,44 @@ function adviceOn({files, seen, unsaved, conflicts, obstacle}, {page, file, clas
 }
 
 // changesOf shows one level's diff. In a game, level has its file, the URL of its page unless that is
-// this one, why it can't be saved, whether it is one of several, and whether it clashes with another.
+// this one, why it can't be saved, whether it is one of several, whether it clashes with another,
+// and the files whose diffs stand above.
 function changesOf(answer, level = {}) {
-  const {page, failure, oneOfSeveral} = level, {conflicts = []} = answer;
+  const {page, failure, oneOfSeveral, repeats = []} = level, {conflicts = []} = answer;
   if (!answer.files.length && !failure) return [h('p', {class: 'empty'}, 'Save has nothing to write.')];
   const [advice, ...buttons] = adviceOn(answer, level);
   const troubled = failure || answer.obstacle || answer.files.some(file => file.conflict);
   const alone = oneOfSeveral && !troubled && action(page, {id: 'save-alone', label: 'Save only this', verb: 'save', done: `Saved ${level.file}`});
+  const diffOf = file => repeats.includes(file) ? h('p', {class: 'repeat hint'}, 'As above.') : h('div', {class: 'diff'}, diffLines(file.diff));
   const heading = file => h('h3', {title: file.name}, file.conflict && !file.missing && 'What Overwrite would do to ', baseName(file.name));
   return [
     h('div', {class: 'actions'}, h('span', {class: troubled ? 'conflict' : 'hint'}, failure ? `Save will fail: ${failure}` : advice), alone, buttons),
     ...conflicts.slice(0, mostConflicts).map(conflict => conflictOf(page, conflict)),
-    ...answer.files.filter(file => answer.unsaved || !file.conflict).flatMap(file => [heading(file), h('div', {class: 'diff'}, diffLines(file.diff))]),
+    ...answer.files.filter(file => answer.unsaved || !file.conflict).flatMap(file => [heading(file), diffOf(file)]),
   ];
 }
 
+// withoutCopies puts this page's level first, and marks the diffs that an earlier level has too, since each
+// holds a copy of the unsaved definitions. It leaves out a level that has nothing else.
+function withoutCopies(levels) {
+  const seen = new Set();
+  const isRepeat = file => !file.conflict && seen.size === seen.add(file.diff).size;
+  return levels.toSorted((a, b) => (b.file === game.file) - (a.file === game.file))
+    .map(level => ({...level, repeats: level.diff.files.filter(isRepeat)}))
+    .filter(({diff, repeats, failure}) => failure || !repeats.length || repeats.length < diff.files.length);
+}
+
 // changesOfGame shows each level's diff, under its name unless there is only this page's.
-function changesOfGame({levels, clashes = []}) {
+function changesOfGame({levels: all, clashes = []}) {
+  const levels = withoutCopies(all), oneOfSeveral = levels.length > 1;
   if (!levels.length) return changesOf({files: []});
   const clashOf = ({file, levels}) => h('p', {class: 'conflict'},
     `${levels.join(' and ')} change the same thing in ${baseName(file)}. Save only one of them, and then choose for the other.`);
-  return [...clashes.map(clashOf), ...levels.map(({file, url, diff, failure}) => {
-    const page = file === game.file ? '' : root + url, oneOfSeveral = levels.length > 1;
-    const clashing = clashes.some(clash => clash.levels.includes(file));
+  return [...clashes.map(clashOf), ...levels.map(({file, url, diff, failure, repeats}) => {
+    const page = file === game.file ? '' : root + url, clashing = clashes.some(clash => clash.levels.includes(file));
     return h('div', {'data-level': file},
       (page || oneOfSeveral) && h('p', {class: 'level'}, 'Edited in ', page ? fileLink({file, url}, {}, file) : file),
-      changesOf(diff, {file, page, failure, oneOfSeveral, clashing}));
+      changesOf(diff, {file, page, failure, oneOfSeveral, clashing, repeats}));
   })];
 }
 

@@ -87,7 +87,7 @@ addEventListener('pagehide', () => {
   if (game.served && !model.loading) rememberInTab(selectionKey(), {ids: [...model.selection].slice(0, 5000)});
 });
 
-on('status', () => model.status.file && startGame(model.status.file));
+on('status', () => game.served ? refreshGame() : model.status.file && startGame(model.status.file));
 on('game', () => {
   Object.assign($('show-files'), {hidden: false, ariaLabel: `${game.name}: the game’s files`, title: `The levels and prefabs in ${game.folder} (G)`});
   $('folder').textContent = game.folder;

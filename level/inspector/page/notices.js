@@ -18,8 +18,12 @@ function banner(id, text) {
   $(id).hidden = !text;
 }
 
-// unsavedFiles has the name and the journal's state of each.
-const unsavedFiles = () => [...model.status.unsaved ? [model.status] : [], ...unsavedElsewhere()];
+// unsavedFiles has the name and the journal's state of each. This level doesn't count if it only holds
+// a copy of another's edits, as of a template.
+function unsavedFiles() {
+  const others = unsavedElsewhere(), hasOwn = !others.length || game.unsaved.length > others.length;
+  return model.status.unsaved && hasOwn ? [model.status, ...others] : others;
+}
 
 function unsavedText(files) {
   if (files.length > 1) return `unsaved edits in ${plural(files.length, 'file')}`;
