@@ -17,6 +17,7 @@ func (c *jsonChecker) plainMembers() (count int) {
 		}
 		c.token = value
 		c.record(key)
+		c.Size.Bytes += key.End - key.Start + value.End - value.Start
 		count++
 		if text[after] == '}' {
 			return count

@@ -26,6 +26,7 @@ func TestPlainMembersAreCheckedAndIndexedAsOthersAre(t *testing.T) {
 			return fmt.Sprintf("%#v", err)
 		}
 		var found strings.Builder
+		fmt.Fprintln(&found, j.Size)
 		for key, v := range j.Root().Members() {
 			fmt.Fprintln(&found, key, v.Span, v.Plain(), v.Text())
 		}
