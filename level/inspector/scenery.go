@@ -102,16 +102,13 @@ func (s *scenery) referred() map[int]bool {
 			ids[s.images.ID(image)] = true
 		}
 	}
-	for key, o := range s.backdrops {
-		var art *drawing.Look
-		if s.level.Parent(o) != nil {
-			art = s.artOf(o)
-		}
-		if art == nil || len(art.Sprites) == 0 {
-			delete(s.backdrops, key)
+	for _, o := range s.backdrops {
+		if s.level.Parent(o) == nil { // an undo may bring it back
 			continue
 		}
-		ids[art.Sprites[0].Image] = true
+		if art := s.artOf(o); art != nil && len(art.Sprites) > 0 {
+			ids[art.Sprites[0].Image] = true
+		}
 	}
 	delete(ids, 0)
 	return ids
