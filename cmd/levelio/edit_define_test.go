@@ -156,3 +156,28 @@ func TestARenameReachesFilesThatAreNotSavedYet(t *testing.T) {
 		}
 	}
 }
+
+func TestDiscardInOneLevelDropsARenameInAll(t *testing.T) {
+	sampleGame(t)
+	s, _ := editGame(t)
+	s.in("yard.xml", "rename", `{"of":"class","old":"crate","new":"box"}`, `"undo":1`)
+	s.in("cellar.xml", "find", `{"address":"safe"}`, `"class":"box"`)
+	s.in("cellar.xml", "revert", "", `"unsaved":false`)
+	s.in("yard.xml", "find", `{"address":"crate1"}`, `"class":"crate"`)
+	s.in("yard.xml", "saveall", "", `"wrote":false`)
+}
+
+func TestARenameSeesAnUnsavedTiledMap(t *testing.T) {
+	sampleGame(t)
+	const tmx = `<map nextobjectid="2"><objectgroup name="things"><object id="1" name="a" type="door" x="1" y="2"/></objectgroup></map>`
+	if err := os.WriteFile("cave.tmx", []byte(tmx), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	s, _ := editGame(t)
+	s.in("cave.tmx", "setClass", `{"object":"a","class":"crate"}`, `"undo":1`)
+	s.in("yard.xml", "rename", `{"of":"class","old":"crate","new":"box"}`, `"cave.tmx"`)
+	s.in("yard.xml", "saveall", "", `"wrote":true`)
+	if got := readFile(t, "cave.tmx"); got != strings.Replace(tmx, "door", "box", 1) {
+		t.Errorf("cave.tmx:\n%s", got)
+	}
+}

@@ -80,7 +80,7 @@ type Host interface {
 	Rewrite(r Rewrite) error
 	// TakeOver is Rewrite for changes that another level has made, and is no step of undo.
 	TakeOver(changes []Change, keepsObjects bool) error
-	// SetTemplateValue needs no load, and so costs little however large the level is.
+	// SetTemplateValue changes the objects in place, without a load.
 	SetTemplateValue(v TemplateValue) error
 	// Reclassed returns the change that gives some objects of the level's own file another class.
 	Reclassed(objects []bag.Object, class string) ([]Change, error)

@@ -167,11 +167,12 @@ func (g *FS) Has(name string) bool {
 
 func (g *FS) stat(name string) fs.FileInfo {
 	var info fs.FileInfo
-	if g.unsaved.has(name) {
+	switch {
+	case g.unsaved.has(name):
 		info, _ = fs.Stat(g.unsaved, name)
-	} else if g.onDisk {
+	case g.onDisk:
 		info, _ = os.Stat(name)
-	} else if g.fsys != nil {
+	case g.fsys != nil:
 		info, _ = fs.Stat(g.fsys, name)
 	}
 	return info
