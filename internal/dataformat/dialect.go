@@ -1,5 +1,5 @@
 // Package dataformat turns the maps and lists of a JSON or YAML file into a
-// level's elements and back.
+// level's elements and back. A load keeps them as an index, which is a source.Document.
 package dataformat
 
 import (

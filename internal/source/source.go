@@ -14,7 +14,7 @@ import (
 )
 
 // Handle stands for an element or an attribute of one document. Handles rise in
-// document order, and only the root's can be zero. In XML a handle is an offset.
+// document order, and only the root's can be zero. In XML a handle is an offset into the file.
 type Handle uint32
 
 // Document is a file as elements with attributes. It never changes, and is safe
