@@ -19,7 +19,7 @@ import (
 func (b *bench) converted(folder string, format level.Format) string {
 	name := "level" + format.Extensions()[0]
 	var text strings.Builder
-	must(load(folder).Export(&text, format))
+	check(must(load(folder).Export(&text, format)).Err())
 	files := map[string]string{name: text.String()}
 	for _, name := range []string{classFile, templatesFile} {
 		files[name] = string(must(os.ReadFile(filepath.Join(folder, name))))

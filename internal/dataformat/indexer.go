@@ -31,7 +31,7 @@ func (d Dialect) Index(src *level.Source) (Opener, diag.List, error) {
 		return nil, nil, nil
 	}
 	indexed := x.done()
-	indexed.omitted = x.reader.omitted.List()
+	indexed.omitted = x.omitted.List()
 	open := func(format level.Format, src func() *level.Source) source.Document {
 		return &document{index: indexed, dialect: d, format: format, source: src, inPieces: !d.YAML}
 	}

@@ -135,7 +135,7 @@ func (t typist) object(depth int) string {
 		members = append(members, `"children": `+t.children(depth+1))
 	}
 	if t.isOdd() {
-		members = append(members, pick(t.Rand, `"text": " hi "`, `"x-own": [1]`, `"Children": []`, `"comments": ["c"]`, `"clas": 1`, classKey+`: "c"`))
+		members = append(members, pick(t.Rand, `"text": " hi "`, `"x-own": [1]`, `"Children": []`, `"comments": ["c"]`, `"klass": 1`, classKey+`: "c"`))
 	}
 	if t.isOdd() {
 		slices.Reverse(members)
