@@ -36,15 +36,18 @@ func ValuesOf(o level.Object, earlier Values) Values {
 	return slices.AppendSeq(earlier[:0], bag.List(o))
 }
 
-// Text returns a value, or "". A game that declares it may spell its name in another letter case.
-func (v Values) Text(name string) string {
+// Get returns a value, which is zero if there is none. A game that declares it may spell its name in another letter case.
+func (v Values) Get(name string) bag.Value {
 	for i := range v {
 		if len(v[i].Name) == len(name) && (v[i].Name == name || v[i].Property != nil && strings.EqualFold(v[i].Name, name)) {
-			return v[i].Text
+			return v[i]
 		}
 	}
-	return ""
+	return bag.Value{}
 }
+
+// Text returns a value, or "".
+func (v Values) Text(name string) string { return v.Get(name).Text }
 
 // Number returns a value, or 0 if it is no number.
 func (v Values) Number(name string) float64 { return Number(v.Text(name), 0) }

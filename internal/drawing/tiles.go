@@ -13,6 +13,8 @@ type Tiles struct {
 	Sprites []Sprite `json:"sprites"`
 	// Places has x, y and an index into Sprites for each tile, in the order of drawing.
 	Places []int `json:"places"`
+	// Fallback, unless it is nil, is drawn in place of these if their image can't be.
+	Fallback *Tiles `json:"fallback,omitempty"`
 }
 
 // TileSet collects [Tiles], with one sprite for each key.

@@ -72,6 +72,16 @@ func TestAProjectOfLDtkIsDrawn(t *testing.T) {
 	p.awaitColor(88, 24, green)
 }
 
+func TestAnIntGridWithoutItsImageShowsItsColours(t *testing.T) {
+	g := startLDtk(t, "keep.ldtk")
+	g.change("keep.ldtk", `"intGridCsv"`, `"__tilesetDefUid": 1, "autoLayerTiles": [{"px": [32, 0], "src": [16, 0], "t": 1, "f": 0}], "intGridCsv"`)
+	g.reload()
+	p := open(t, g.url)
+	p.awaitColor(40, 12, green)
+	g.write("art/stripes.png", "an Aseprite file")
+	p.awaitColor(40, 12, yellow)
+}
+
 func TestALevelFileOfLDtkFindsItsProjectsImages(t *testing.T) {
 	p := open(t, startLDtk(t, "keep/Cellar.ldtkl").url)
 	p.awaitColor(88, 24, red)
@@ -85,7 +95,9 @@ func TestLDtksSamplesAreDrawn(t *testing.T) {
 	}
 	dir := t.TempDir()
 	check(t, os.CopyFS(dir, os.DirFS(filepath.Join(corpus, "ldtk", "deepnight+ldtk", "samples"))))
-	for _, name := range []string{"Entities", "Typical_2D_platformer_example", "Typical_TopDown_example", "WorldMap_Free_layout"} {
+	standIn := picture(t, 1024, 1024, func(x, y int) color.NRGBA { return color.NRGBA{uint8(x / 16 * 24), uint8(y / 16 * 24), 128, 255} })
+	check(t, os.WriteFile(filepath.Join(dir, "atlas", "NuclearBlaze_by_deepnight.aseprite"), []byte(standIn), 0o644))
+	for _, name := range []string{"WorldMap_Free_layout", "Entities", "Typical_2D_platformer_example", "Typical_TopDown_example", "Test_file_for_API_showing_all_features"} {
 		t.Run(name, func(t *testing.T) {
 			p := open(t, start(t, setup{dir: dir, level: name + ".ldtk"}).url)
 			p.awaitDrawn()

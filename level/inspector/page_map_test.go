@@ -47,22 +47,26 @@ func TestShapesAndPicturesArePickedByWhatIsDrawn(t *testing.T) {
 		<object id="1" type="wedge" x="0" y="0"><polygon points="0,0 24,0 0,24"/></object>
 		<object id="2" type="path" x="40" y="0"><polyline points="0,0 20,0 20,20"/></object>
 		<object id="3" type="ball" x="0" y="40" width="24" height="24"><ellipse/></object>
-		<object id="4" type="under" gid="1" x="40" y="56" width="24" height="8"/>
+		<object id="4" type="under" gid="1" x="42" y="56" width="16" height="8"/>
 		<object id="5" type="over" gid="2" x="32" y="64" width="32" height="32"/>
 		<object id="6" type="unseen" x="26" y="26" width="4" height="4" visible="0"/></objectgroup>`))
 	g.write("stripes.png", picture(t, 32, 16, func(x, _ int) color.NRGBA { return []color.NRGBA{red, red, blue, nothing}[x/8] }))
 	p := open(t, g.url)
 	p.awaitColor(44, 52, blue)
-	p.awaitColor(56, 52, red)
+	p.awaitColor(54, 52, red)
 	for _, c := range []struct {
 		u, v float64
 		want string
 	}{
 		{6, 6, "wedge"}, {20, 20, ""}, {60, 10, "path"}, {54, 6, ""}, {12, 52, "ball"}, {1, 41, ""},
-		{44, 52, "over"}, {56, 52, "under"}, {56, 38, "over"}, {28, 28, ""},
+		{44, 52, "over"}, {54, 52, "under"}, {56, 38, "over"}, {28, 28, ""},
 	} {
 		p.pickAt(c.u, c.v, c.want)
 	}
+
+	p.drag(p.inView(44, 52), p.inView(44, 42), nil) // the large picture is ground, and what it covers can't be seen
+	p.settle()
+	equal(t, "edits after a drag on the ground", g.call("status", "").at("undo"), "0")
 }
 
 func TestACustomPropertyDoesNotPlaceAnObjectOfAMap(t *testing.T) {
@@ -162,7 +166,7 @@ func TestALayerIsHiddenOrShownWithoutAnEdit(t *testing.T) {
 	p.pickAt(40, 40, "")
 	p.flip("fixed", "locked")
 	p.pickAt(40, 40, "rock")
-	equal(t, "unsaved", g.call("status", "").at("undo"), "0")
+	equal(t, "edits", g.call("status", "").at("undo"), "0")
 
 	p.load(g.url)
 	p.awaitColor(24, 8, green)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/internal/datatree"
 	"github.com/propbag/propbag/internal/drawing"
 	"github.com/propbag/propbag/internal/report"
@@ -190,9 +191,9 @@ func (a *artist) levelLook(s drawing.Subject) *drawing.Look {
 
 func layerLook(s drawing.Subject) *drawing.Look {
 	v := s.Values
-	look := &drawing.Look{
-		Kind: drawing.TileLayer, Hidden: !v.Is("visible", true), Opacity: drawing.Opacity(drawing.Number(v.Text("opacity"), 1)),
-		Offset: [2]float64{v.Number("offsetX"), v.Number("offsetY")},
+	look := &drawing.Look{Kind: drawing.TileLayer, Hidden: !v.Is("visible", true), Offset: [2]float64{v.Number("offsetX"), v.Number("offsetY")}}
+	if opacity := v.Get("opacity"); opacity.Layer != bag.Default { // the class's is 0
+		look.Opacity = drawing.Opacity(drawing.Number(opacity.Text, 1))
 	}
 	for sibling := range s.Level.Children(s.Level.Parent(s.Object)) { // the topmost comes first
 		if sibling.Properties() == s.Object.Properties() {

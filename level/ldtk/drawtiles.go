@@ -14,10 +14,17 @@ func (a *artist) Tiles(s drawing.Subject) func() (*drawing.Tiles, error) {
 	image, size := s.Images.ID(tileset.image), cmp.Or(tileset.gridSize, gridSize)
 	return func() (*drawing.Tiles, error) {
 		tiles, err := paintedTiles(text, image, size)
-		if err != nil || len(tiles.Places) > 0 {
-			return tiles, err
+		if err != nil {
+			return nil, err
 		}
-		return coloredCells(text, colors, gridSize)
+		cells, err := coloredCells(text, colors, gridSize)
+		if err != nil || len(tiles.Places) == 0 {
+			return cells, err
+		}
+		if len(cells.Places) > 0 {
+			tiles.Fallback = cells
+		}
+		return tiles, nil
 	}
 }
 

@@ -156,9 +156,8 @@ func (a *artist) drawTileObject(s drawing.Subject, gid uint32, look *drawing.Loo
 		}
 	}
 	sprite.Anchor, sprite.Size = anchor, [2]float64{look.Box[2], look.Box[3]}
-	isOwnSize := func(v bag.Value) bool { return v.Name == "width" && v.Layer >= bag.Prefab }
 	isGuess := sprite.From[2] == 0 && sprite.Size == [2]float64{measure(set, "tilewidth"), measure(set, "tileheight")}
-	if isGuess && !slices.ContainsFunc(s.Values, isOwnSize) { // only the image tells the size of this tile
+	if isGuess && s.Values.Get("width").Layer < bag.Prefab { // only the image tells the size of this tile
 		sprite.Size = [2]float64{}
 	}
 	look.Kind, look.Box, look.Fill, look.Sprites = drawing.Picture, [4]float64{}, 0, []drawing.Sprite{sprite}

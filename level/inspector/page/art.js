@@ -57,12 +57,13 @@ export function inArt({toPlane: [a, b, c, d, left, top]}, u, v) {
 
 let probe;
 
-// hitOf says what a point inside a node's figure meets: "opaque" for a picture that hides what is
+// hitOf says what a point inside a node's figure meets: "opaque" for something that hides what is
 // under it, "clear" for a picture's transparent part, "shape", or null.
 export function hitOf(node, u, v, slack) {
   const {art} = node, [x, y] = inArt(node, u, v);
   if (!Number.isFinite(x + y)) return 'shape'; // it is seen from its edge
   if (art.kind === 'picture') return isOpaqueAt(art.sprites[0], x, y) ? 'opaque' : 'clear';
+  if (art.kind === 'rectangle' && art.fill === 1 && node.style.opacity === 1) return 'opaque';
   if (!art.points && art.kind !== 'ellipse' && art.kind !== 'capsule') return 'shape';
   // The point is the origin and the slack a pixel, since a canvas measures in single precision.
   const [a, b, c, d, left, top] = node.toPlane;

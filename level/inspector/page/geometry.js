@@ -71,7 +71,7 @@ function projectArt(node, side, above, base) {
   node.upright = upright;
   node.matrix = art.plane ? slanted(upright, art.plane.axes) : upright;
   const [across, , down] = slant && art.kind !== 'picture' && art.kind !== 'text' ? slanted(upright, slant) : upright;
-  node.toPlane = [across, down, node.origin].flatMap(axis => [dot(axis, side.right), dot(axis, side.down)]);
+  node.toPlane = [dot(across, side.right), dot(across, side.down), dot(down, side.right), dot(down, side.down), dot(node.origin, side.right), dot(node.origin, side.down)];
   node.figure = figureOfArt(node, dot(node.origin, side.near));
 }
 

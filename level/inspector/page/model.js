@@ -111,6 +111,8 @@ const classColors = new Map();
 
 // colorOf is a node's own colour, or else one that stands for its class.
 export function colorOf(node) {
+  const given = node.art && (node.art.color ?? (node.parent?.art?.plane && node.parent.art.color));
+  if (given && /^#[\da-f]{3,8}$/i.test(given)) return given;
   if (node.shape?.color) return node.shape.css ??= `rgb(${node.shape.color.map(c => Math.round(Math.min(c, 1) * 255)).join(' ')})`;
   if (!classColors.has(node.class)) {
     const hue = [...node.class].reduce((sum, c) => Math.imul(sum ^ c.codePointAt(0), 16777619) >>> 0, 2166136261) % 360;

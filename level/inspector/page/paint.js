@@ -2,6 +2,7 @@
 // height pixels, and zoom pixels to a unit.
 
 import {traceArt} from './art.js';
+import {images} from './images.js';
 import {colorOf, isNamed, labelOf} from './model.js';
 import {roundAbove, tidy} from './numbers.js';
 
@@ -106,7 +107,8 @@ export function paintNodes(context, camera, colors, nodes) {
 export function paintLabels(context, camera, colors, nodes) {
   const seen = nodes.filter(node => inSight(camera, node.figure));
   if (seen.length > 300) return;
-  const isTold = node => node.art ? isNamed(node) : node.name && !isPivot(node);
+  const hasPicture = ({art}) => images.get(art?.sprites?.[0].image)?.picture;
+  const isTold = node => node.name && !isPivot(node) && (isNamed(node) || !hasPicture(node));
   const taken = seen.map(node => areaOf(camera, node.figure)).filter(area => area.w < 20 && area.h < 20);
   for (const node of seen.toReversed()) if (node.parent && isTold(node)) paintLabel(context, camera, colors, node, taken);
 }

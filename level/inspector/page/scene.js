@@ -88,20 +88,18 @@ export function paintScene(context, camera, nodes) {
 }
 
 // A shape whose image is missing has its colour in place of that.
-function paintSprites(context, {art, figure, style}) {
-  const laid = art.sprites.map(layOut);
+function paintSprites(context, node) {
+  const {art, figure, style} = node, laid = art.sprites.map(layOut);
   if (art.kind === 'picture' || laid[0].isThere || laid[0].isDue) {
     for (const sprite of laid) paintSprite(context, sprite, 0, 0, style);
-  } else {
-    Object.assign(context, {fillStyle: art.color, globalAlpha: 0.6 * style.opacity}).fillRect(...figure.box);
+  } else if (figure.box) {
+    Object.assign(context, {fillStyle: colorOf(node), globalAlpha: 0.6 * style.opacity}).fillRect(...figure.box);
   }
 }
 
-const inkOf = node => node.art.color ?? node.parent?.art?.color ?? colorOf(node);
-
 function paintShape(context, camera, node, outlined) {
   const {art, figure, style} = node;
-  const ink = context.fillStyle = inkOf(node);
+  const ink = context.fillStyle = colorOf(node);
   trace(context, camera, node, 4);
   context.globalAlpha = style.opacity * (figure.edges ? art.fill ?? 0 : 1);
   if (art.kind !== 'polyline') context.fill('evenodd');
@@ -111,15 +109,16 @@ function paintShape(context, camera, node, outlined) {
 }
 
 function paintSpeck(context, camera, node) {
-  Object.assign(context, {fillStyle: inkOf(node), globalAlpha: 0.6 * node.style.opacity});
+  Object.assign(context, {fillStyle: colorOf(node), globalAlpha: 0.6 * node.style.opacity});
   context.fillRect(screenX(camera, node.figure.u) - 1, screenY(camera, node.figure.v) - 1, 2, 2);
 }
 
-function paintText(context, {art: {text, color, box = [0, 0, 0, 0]}, style}) {
+function paintText(context, node) {
+  const {art: {text, box = [0, 0, 0, 0]}, style} = node;
   const {words, family, size, bold, italic, wrap, align = [0, 0]} = text, [x, y, w, h] = box;
   const face = /^(sans-)?serif$|^monospace$/.test(family) ? family : `"${family.replace(/["\\\n]/g, '')}", sans-serif`;
   context.font = `${italic ? 'italic' : ''} ${bold ? 'bold' : ''} ${size}px ${face}`;
-  Object.assign(context, {fillStyle: color, globalAlpha: style.opacity, textAlign: 'left'});
+  Object.assign(context, {fillStyle: colorOf(node), globalAlpha: style.opacity, textAlign: 'left'});
   const lines = words.split(/\r?\n/).flatMap(line => wrap ? wrapped(context, line, w) : line);
   const {fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent} = context.measureText('x');
   const top = y + (h - lines.length * (ascent + descent)) * align[1];

@@ -39,7 +39,7 @@ function repaint(colors) {
   paintNodes(context, camera, colors, plain);
   paintLabels(context, camera, colors, drawn);
   [sorted, stale, keptCamera, painted] = [true, work.unfinished, {...camera}, performance.now()];
-  cost = drawn.length + work.pieces > 3000 ? painted - start - work.spent : 0;
+  cost = drawn.length > 3000 || work.pieces > 200 ? painted - start - work.spent : 0;
   if (stale) draw();
 }
 
@@ -115,8 +115,8 @@ export function pointAt({clientX, clientY}) {
   return {u: camera.u + (clientX - box.left - camera.width / 2) / camera.zoom, v: camera.v + (clientY - box.top - camera.height / 2) / camera.zoom};
 }
 
-// nodesAt returns the nodes that can be picked at a point, the smallest first. After those
-// come the ones that a picture covers there, and last the pictures that are transparent there.
+// nodesAt returns the nodes that can be picked at a point: the "visible" ones, the smallest first,
+// and "all", which goes on with those that are covered there, and then those that are transparent.
 export function nodesAt({u, v}) {
   const slack = node => (node.figure.edges ? 2 : isPivot(node) ? 3 : 6) / camera.zoom;
   const near = drawn.filter(node => node.figure && !node.locked && covers(node, u, v, slack(node))).reverse();
@@ -128,13 +128,18 @@ export function nodesAt({u, v}) {
     else if (hit) (isCovered ? covered : visible).push(node);
     isCovered ||= hit === 'opaque';
   }
-  return [...visible.sort((a, b) => extentOf(a) - extentOf(b)), ...covered, ...clear];
+  visible.sort((a, b) => extentOf(a) - extentOf(b));
+  return {visible, all: [...visible, ...covered, ...clear]};
 }
 
 // isSettled is true once the picture has all that has arrived.
 export const isSettled = () => !stale;
 
-on('visibility', () => place());
+on('visibility', () => {
+  model.nodes.forEach(inherit);
+  sorted = false;
+  redraw();
+});
 on('art', ({resized}) => resized ? place() : redraw());
 
 new ResizeObserver(() => {

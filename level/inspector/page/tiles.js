@@ -1,11 +1,12 @@
 // Fetches the tiles of the layers that the view shows, and again after a reload.
 
 import {call} from './api.js';
+import {imageOf} from './images.js';
 import {emit, model, on} from './model.js';
 
 const cellsAtOnce = 200_000, layersAtOnce = 200, retryAfter = 1000;
 
-// By id: {tiles, problem, version}. Tiles has the API's sprites and places.
+// By id: {tiles, fallback, problem, version}. The first two have the API's sprites and places.
 const layers = new Map();
 
 const wanted = new Set(); // of nodes
@@ -25,7 +26,8 @@ export function tilesOf(node) {
     if (!fetching) setTimeout(fetchWanted);
     fetching = true;
   }
-  return known?.tiles;
+  const lacksImage = known?.fallback && imageOf(known.tiles.sprites[0].image ?? 0).problem;
+  return lacksImage ? known.fallback : known?.tiles;
 }
 
 function nextBatch() {
@@ -50,9 +52,9 @@ async function fetchWanted() {
   const nodes = nextBatch(), versions = nodes.map(versionOf);
   try {
     const answer = nodes.length ? await call('tiles', {object: nodes.map(node => node.id)}) : {layers: []};
-    answer.layers.forEach(({id, problem, sprites = [], places = []}, i) => {
+    answer.layers.forEach(({id, problem, fallback, sprites = [], places = []}, i) => {
       const old = layers.get(id)?.tiles, tiles = {sprites, places: Int32Array.from(places)};
-      layers.set(id, {tiles: areSame(old, tiles) ? old : tiles, problem, version: versions[i]});
+      layers.set(id, {tiles: areSame(old, tiles) ? old : tiles, fallback, problem, version: versions[i]});
       wanted.delete(nodes[i]);
     });
     emit('art', {});

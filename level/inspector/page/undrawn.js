@@ -20,8 +20,8 @@ function reasons() {
 const show = perFrame(() => {
   const texts = reasons(), [summary, list] = $('undrawn').children;
   $('undrawn').hidden = !texts.length;
-  setText(summary, texts.length === 1 ? `Not drawn: ${texts[0]}` : `Not drawn: ${plural(texts.length, 'thing')}`);
-  const listed = texts.length === 1 ? [] : texts.slice(0, mostListed);
+  setText(summary, `Not drawn: ${plural(texts.length, 'thing')}`);
+  const listed = texts.slice(0, mostListed);
   if (list.textContent !== listed.join('')) list.replaceChildren(...listed.map(text => h('li', {}, text)));
 });
 

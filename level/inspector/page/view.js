@@ -82,8 +82,8 @@ function dragger(down, hits) {
   if (down.button !== 0 || spaceHeld) return panner();
   if (down.shiftKey) return bander(down);
   const isSelected = node => Boolean(node?.parent) && (model.selection.has(node.id) || isSelected(node.parent));
-  const chosen = hits.find(isSelected);
-  let held = hits.find(node => node.parent && !isGround(node));
+  const chosen = hits.all.find(isSelected);
+  let held = hits.visible.find(node => node.parent && !isGround(node));
   if (chosen && (!held || !isGround(chosen))) return carrier(chosen);
   if (!held) return panner();
   while (held.inPrefab && !isSelected(held)) held = held.parent;
@@ -109,7 +109,7 @@ canvas.onpointerdown = down => {
     dragging?.move(dx, dy, e);
   }, cancelled => {
     if (cancelled) dragging?.cancel();
-    else if (!dragging && down.button === 0) click(down, hits);
+    else if (!dragging && down.button === 0) click(down, hits.all);
     marks.band = null;
     draw();
   });
@@ -119,7 +119,7 @@ const hover = perFrame(() => {
   const point = pointer && pointAt(pointer), {side} = settings;
   const coordinate = (value, axis) => snapped(value * (axis[0] + axis[1] + axis[2]), fineStep());
   setText($('pointer'), point ? `${side.axes[0]} ${coordinate(point.u, side.right)}   ${side.axes[1]} ${coordinate(point.v, side.down)}` : '');
-  const hovered = point && !pointer.buttons ? nodesAt(point)[0] : null;
+  const hovered = point && !pointer.buttons ? nodesAt(point).all[0] : null;
   if (hovered !== marks.hovered) draw();
   marks.hovered = hovered;
 });
