@@ -202,6 +202,18 @@ func TestALockedOrHiddenObjectOfAnyLevelStaysWhereItIs(t *testing.T) {
 	p.pickAt(0, 0, "renamed")
 }
 
+func TestManyTileObjectsKeepTheirColourFromAfar(t *testing.T) {
+	var objects strings.Builder
+	for i := range 80 * 80 {
+		fmt.Fprintf(&objects, `<object gid="3" x="%d" y="%d" width="64" height="64"/>`, i%80*16, i/80*16)
+	}
+	p := open(t, startMap(t, tmx("orthogonal", 16, stripeSet+"<objectgroup>"+objects.String()+"</objectgroup>")).url)
+	p.awaitColor(600, 600, blue)
+	p.eval("((await import('./stage.js')).camera.zoom = 0.04, (await import('./stage.js')).touch())")
+	p.awaitDrawn()
+	p.awaitColor(900, 900, blue)
+}
+
 func TestAMapOfAMillionTilesIsDrawnFromFarAndNear(t *testing.T) {
 	var layers strings.Builder
 	for layer := range 4 {

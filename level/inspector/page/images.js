@@ -5,7 +5,7 @@ import {emit, on} from './model.js';
 
 const batch = 64, checkEvery = 1500;
 
-// By id: {picture, path, file, version, problem, tinted}. One with neither picture nor problem is on its way.
+// By id: {picture, path, file, version, problem, tinted, shades}. One with neither picture nor problem is on its way.
 export const images = new Map();
 
 // Changes counts the images that have come or gone.
@@ -52,7 +52,7 @@ async function take({id, data, type, transparent, ...file}) {
     file.problem = 'the image is damaged, or too large for the browser';
   }
   wanted.delete(id);
-  images.set(id, {...file, tinted: new Map()});
+  images.set(id, {...file, tinted: new Map(), shades: new Map()});
   return before?.width !== file.picture?.width || before?.height !== file.picture?.height;
 }
 

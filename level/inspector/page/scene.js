@@ -4,11 +4,11 @@ import {inArt} from './art.js';
 import {colorOf} from './model.js';
 import {paintMosaic} from './mosaic.js';
 import {inSight, onScreen, screenX, screenY, trace} from './paint.js';
-import {layOut, paintSprite, stretched} from './sprite.js';
+import {layOut, paintSprite, shadeOf, stretched} from './sprite.js';
 import {tilesOf} from './tiles.js';
 
 const plainStyle = {opacity: 1, tints: [], key: ''};
-const bakingTime = 40; // milliseconds of one frame
+const leastBudget = 40; // milliseconds of one frame
 
 // styleOf adds some art's opacity and tint to those of its parent.
 function styleOf(art, above) {
@@ -35,14 +35,18 @@ export function inSceneOrder(root) {
   return nodes;
 }
 
-// Work keeps count of one frame's costs.
+// Work keeps count of one frame's costs, and leaves what exceeds its budget to a later frame.
 class Work {
   spent = 0;
   pieces = 0;
   unfinished = false;
 
+  constructor(budget) {
+    this.budget = Math.max(budget, leastBudget);
+  }
+
   attempt(task) {
-    this.unfinished ||= this.spent > bakingTime;
+    this.unfinished ||= this.spent > this.budget;
     if (this.unfinished) return;
     const start = performance.now();
     task();
@@ -57,8 +61,8 @@ function sightOf(camera, node) {
 }
 
 // paintScene draws the nodes that inSceneOrder has returned, and returns its Work.
-export function paintScene(context, camera, nodes) {
-  const work = new Work(), view = context.getTransform(), ratio = view.a;
+export function paintScene(context, camera, nodes, budget = 0) {
+  const work = new Work(budget), view = context.getTransform(), ratio = view.a;
   // within draws in the pixels of a node's art.
   const within = (node, paint) => {
     const [a, b, c, d, e, f] = onScreen(camera, node);
@@ -77,9 +81,12 @@ export function paintScene(context, camera, nodes) {
       if (art.color && figure) paintShape(context, camera, node, false);
       for (const sprite of art.sprites ?? []) within(node, () => paintSprite(context, stretched(layOut(sprite), sightOf(camera, node)), 0, 0, style));
     } else if (figure && inSight(camera, figure)) {
-      const isSpeck = nodes.length > 3000 && Math.max(figure.w, figure.h) * camera.zoom < 1.5;
+      if (nodes.length > 3000 && Math.max(figure.w, figure.h) * camera.zoom < 1.5 && (figure.edges || nodes.length > 20000)) {
+        paintSpeck(context, camera, node);
+        continue;
+      }
       if (art.text) within(node, () => paintText(context, node));
-      else if (art.kind !== 'picture') (isSpeck ? paintSpeck : paintShape)(context, camera, node, !art.sprites);
+      else if (art.kind !== 'picture') paintShape(context, camera, node, !art.sprites);
       if (art.sprites) within(node, () => paintSprites(context, node));
     }
   }
@@ -108,9 +115,12 @@ function paintShape(context, camera, node, outlined) {
   Object.assign(context, {strokeStyle: ink, globalAlpha: style.opacity, lineWidth: 2}).stroke();
 }
 
+// paintSpeck stands in for one of many objects that are too small to make out.
 function paintSpeck(context, camera, node) {
-  Object.assign(context, {fillStyle: colorOf(node), globalAlpha: 0.6 * node.style.opacity});
-  context.fillRect(screenX(camera, node.figure.u) - 1, screenY(camera, node.figure.v) - 1, 2, 2);
+  const {art, figure} = node, w = Math.max(figure.w * camera.zoom, 0.5), h = Math.max(figure.h * camera.zoom, 0.5);
+  context.fillStyle = art.kind === 'picture' ? shadeOf(art.sprites[0]) : colorOf(node);
+  context.globalAlpha = node.style.opacity;
+  context.fillRect(screenX(camera, figure.u) - w, screenY(camera, figure.v) - h, 2 * w, 2 * h);
 }
 
 function paintText(context, node) {

@@ -2,7 +2,7 @@
 
 import {imageOf, sheet, tinted} from './images.js';
 
-const unknownSide = 16, zero = [0, 0];
+const unknownSide = 16, unknownColor = '#88888866', zero = [0, 0];
 
 // layOut returns a sprite's image, the rectangle "from" in that, and its "box". Until the
 // image is there, what only that tells is a guess.
@@ -33,7 +33,7 @@ export function paintSprite(context, {sprite, image, from, box, isThere, isDue},
   if (isDue) return;
   context.globalAlpha = style.opacity * (sprite.opacity ?? 1);
   if (!isThere) {
-    context.fillStyle = sprite.color ?? '#88888866';
+    context.fillStyle = sprite.color ?? unknownColor;
     return context.fillRect(x + box[0], y + box[1], box[2], box[3]);
   }
   const picture = tinted(image, style.tints);
@@ -79,6 +79,21 @@ export function stretched(laid, [left, top, right, bottom]) {
 }
 
 let probe;
+
+// shadeOf returns the mean colour of a sprite, which stands for it from afar.
+export function shadeOf(sprite) {
+  const {image, from, isThere} = layOut(sprite), key = from.join();
+  if (!isThere) return unknownColor;
+  if (!image.shades.has(key)) {
+    probe ??= sheet(1, 1);
+    probe.reset();
+    probe.imageSmoothingQuality = 'high';
+    probe.drawImage(image.picture, ...from, 0, 0, 1, 1);
+    const [red, green, blue, alpha] = probe.getImageData(0, 0, 1, 1).data;
+    image.shades.set(key, `rgb(${red} ${green} ${blue} / ${alpha / 255})`);
+  }
+  return image.shades.get(key);
+}
 
 // isOpaqueAt reports whether a sprite has something to see at a point.
 export function isOpaqueAt(sprite, x, y) {

@@ -35,11 +35,11 @@ function repaint(colors) {
     plain = inPaintOrder(model.nodes.filter(node => node.figure && !node.art && !node.hidden));
     drawn = [...scene.filter(node => node.figure && !isLayer(node)), ...plain];
   }
-  const context = surface(kept), work = paintScene(context, camera, scene);
+  const context = surface(kept), work = paintScene(context, camera, scene, 2 * cost);
   paintNodes(context, camera, colors, plain);
   paintLabels(context, camera, colors, drawn);
-  [sorted, stale, keptCamera, painted] = [true, work.unfinished, {...camera}, performance.now()];
-  cost = drawn.length > 3000 || work.pieces > 200 ? painted - start - work.spent : 0;
+  [sorted, stale, keptCamera, painted] = [true, work.unfinished, {...camera}, work.unfinished ? 0 : performance.now()];
+  cost = drawn.length > 3000 || work.pieces > 200 ? performance.now() - start - work.spent : 0;
   if (stale) draw();
 }
 
