@@ -67,3 +67,15 @@ func TestTheCoreLinksOnlyItsOwnFewLibraries(t *testing.T) {
 		}
 	}
 }
+
+func TestTheInspectorLinksNoFormat(t *testing.T) {
+	deps := dependencies(t)["/level/inspector"]
+	if !slices.Contains(deps, "/level") {
+		t.Fatal("the inspector was not listed")
+	}
+	for _, dep := range deps {
+		if strings.HasPrefix(dep, "/level/tiled") || strings.HasPrefix(dep, "/level/ldtk") {
+			t.Errorf("the inspector links %s", dep)
+		}
+	}
+}

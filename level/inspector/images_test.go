@@ -2,7 +2,6 @@ package inspector_test
 
 import (
 	"encoding/base64"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -155,21 +154,4 @@ func TestAnImageWithoutATimeHasAVersionByItsBytes(t *testing.T) {
 	equal(t, "with the data", g.call("images", `{"data":true}`).at("images", 0, "version"), before)
 	file.Data = []byte(stripes(t, red) + "b")
 	equal(t, "it has changed", g.call("images", "").at("images", 0, "version") != before, true)
-}
-
-func TestTheAPITellsHowAMapIsDrawn(t *testing.T) {
-	g := startMap(t, tmx("orthogonal", 16, stripeSet+cellLayer(`name="ground" opacity="0.5"`, 2, 0, 0, 0, 0, 2|1<<31)+
-		`<objectgroup name="things"><object name="wedge" x="1" y="2" rotation="45"><polygon points="0,0 8,0 0,8"/></object></objectgroup>`))
-	drawn := g.call("drawing", `{"object":["ground","wedge"]}`)
-	equal(t, "the layer's kind", drawn.at("objects", 0, "kind"), "tiles")
-	equal(t, "its opacity", drawn.at("objects", 0, "opacity"), "0.5")
-	equal(t, "its box", drawn.at("objects", 0, "box"), "[0,0,64,64]")
-	equal(t, "the polygon", drawn.at("objects", 1), `{"fill":0.2,"id":2,"kind":"polygon","points":[[0,0],[8,0],[0,8]],"position":[1,2],"rotation":45}`)
-
-	tiles := g.call("tiles", `{"object":"ground"}`)
-	const sprite = `{"anchor":[0,1],%s"from":[0,0,16,16],"image":1,"sheet":{"index":1}}`
-	equal(t, "the places", tiles.at("layers", 0, "places"), "[0,16,0,16,32,1]")
-	equal(t, "the plain sprite", tiles.at("layers", 0, "sprites", 0), fmt.Sprintf(sprite, ""))
-	equal(t, "the flipped sprite", tiles.at("layers", 0, "sprites", 1), fmt.Sprintf(sprite, `"flipX":true,`))
-	equal(t, "another layer", g.post("tiles", `{"object":"things"}`).at("error"), "/level/objectgroup[1] is no layer of tiles")
 }

@@ -65,7 +65,9 @@ func coloredCells(text string, colors map[int]string, size float64) (*drawing.Ti
 			}
 		}
 	}
-	set := drawing.NewTileSet(func(cell int) drawing.Sprite { return drawing.Sprite{Color: colors[cell], Size: [2]float64{size, size}} })
+	set := drawing.NewTileSet(func(cell int) drawing.Sprite {
+		return drawing.Sprite{Color: colors[cell], Size: [2]float64{size, size}}
+	})
 	for i, cell := range g.Values {
 		if cell == 0 {
 			continue

@@ -110,7 +110,7 @@ export function paintLabels(context, camera, colors, nodes) {
   const hasPicture = ({art}) => images.get(art?.sprites?.[0].image)?.picture;
   const isTold = node => node.name && !isPivot(node) && (isNamed(node) || !hasPicture(node));
   const taken = seen.map(node => areaOf(camera, node.figure)).filter(area => area.w < 20 && area.h < 20);
-  for (const node of seen.toReversed()) if (node.parent && isTold(node)) paintLabel(context, camera, colors, node, taken);
+  for (const node of seen.toReversed()) if (node.parent && isTold(node)) paintLabel(context, camera, colors, node, isNamed(node) ? node.name : node.class, taken);
 }
 
 function areaOf(camera, {u, v, w, h}) {
@@ -118,9 +118,9 @@ function areaOf(camera, {u, v, w, h}) {
 }
 
 // paintLabel finds a place that covers none of the areas in taken, or paints nothing.
-function paintLabel(context, camera, colors, node, taken = []) {
+function paintLabel(context, camera, colors, node, label, taken = []) {
   Object.assign(context, {font, textAlign: 'center'});
-  const text = labelOf(node).slice(0, 40), w = context.measureText(text).width / 2 + 4, h = 7.5, of = areaOf(camera, node.figure);
+  const text = label.slice(0, 40), w = context.measureText(text).width / 2 + 4, h = 7.5, of = areaOf(camera, node.figure);
   const places = [{x: of.x, y: of.y - of.h - h - 3}, {x: of.x, y: of.y + of.h + h + 3}];
   if (of.w > 2 * w && of.h > h + 2) places.unshift({x: of.x - of.w + w + 3, y: of.y + of.h - h - 3});
   const place = places.find(({x, y}) => !taken.some(other => Math.abs(other.x - x) < other.w + w && Math.abs(other.y - y) < other.h + h));
@@ -142,7 +142,7 @@ export function paintMarks(context, camera, colors, {selection, hovered, band}) 
   for (const node of selection.filter(node => node.figure && inSight(camera, node.figure)).slice(0, 3000)) outline(node, 2.5);
   if (hovered?.figure) {
     outline(hovered, 1);
-    paintLabel(context, camera, colors, hovered);
+    paintLabel(context, camera, colors, hovered, labelOf(hovered));
   }
   if (band) {
     Object.assign(context, {strokeStyle: colors.accent, lineWidth: 1}).strokeRect(...band);
