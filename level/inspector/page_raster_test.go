@@ -202,10 +202,10 @@ func TestTiledsExamplesAreDrawnAsTiledDrawsThem(t *testing.T) {
 	dir := t.TempDir()
 	check(t, os.CopyFS(dir, os.DirFS(filepath.Join(corpus, "tiled", "mapeditor+tiled", "examples"))))
 	check(t, os.Mkdir(filepath.Join(dir, ".git"), 0o755))
-	// Shapes have other colours here, and the two sample a scaled or turned picture differently.
+	// Shapes have other colours here, and the two may round a turned picture differently.
 	allowed := map[string]float64{
 		"desert.tmx": 0, "sewers.tmx": 0, "isometric_grass_and_water.tmx": 0, "perspective_walls.tmx": 0,
-		"rpg/island.tmx": 0.01, "orthogonal-outside.tmx": 0.15, "sticker-knight/map/sandbox.tmx": 0.02, "sticker-knight/map/sandbox2.tmx": 0.02,
+		"rpg/island.tmx": 0.01, "orthogonal-outside.tmx": 0.15, "sticker-knight/map/sandbox.tmx": 0.001, "sticker-knight/map/sandbox2.tmx": 0.001,
 	}
 	for _, name := range slices.Sorted(maps.Keys(allowed)) {
 		t.Run(filepath.Base(name), func(t *testing.T) {
