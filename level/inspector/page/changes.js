@@ -76,12 +76,13 @@ function changesOf(answer, level = {}) {
   ];
 }
 
-// withoutCopies puts this page's level first, and marks the diffs that an earlier level has too, since each
-// holds a copy of the unsaved definitions. It leaves out a level that has nothing else.
+// withoutCopies marks the diffs that an earlier level has too, since each holds a copy of the unsaved
+// definitions, and leaves out a level that has nothing else. Those that were edited come first, from this page's on.
 function withoutCopies(levels) {
   const seen = new Set();
   const isRepeat = file => !file.conflict && seen.size === seen.add(file.diff).size;
-  return levels.toSorted((a, b) => (b.file === game.file) - (a.file === game.file))
+  const rank = ({file}) => 2 * game.unsaved.some(edited => edited.file === file) + (file === game.file);
+  return levels.toSorted((a, b) => rank(b) - rank(a))
     .map(level => ({...level, repeats: level.diff.files.filter(isRepeat)}))
     .filter(({diff, repeats, failure}) => failure || !repeats.length || repeats.length < diff.files.length);
 }
@@ -103,7 +104,7 @@ function changesOfGame({levels: all, clashes = []}) {
 export const refreshChanges = sparing(async () => {
   if ($('changes').hidden) return;
   const answer = await call(game.served ? 'changes' : 'diff').catch(error => ({error: error.message}));
-  const state = JSON.stringify(answer, (key, value) => key === 'files' ? undefined : value); // "seen" stands for them
+  const state = JSON.stringify([answer, game.unsaved.map(({file}) => file)], (key, value) => key === 'files' ? undefined : value); // "seen" stands for them
   const show = answer.levels ? changesOfGame : changesOf;
   if (state !== shown) $('changes').replaceChildren(...answer.error ? [h('p', {class: 'empty'}, answer.error)] : show(answer));
   shown = state;
