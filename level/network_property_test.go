@@ -95,9 +95,9 @@ func mayBeLate(t tester, err error) {
 
 func TestPropertyClientsConvergeWhateverIsLostAndWhateverTheServerDoes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		options := networked(rapid.IntRange(0, 3).Draw(t, "form") < 3)
-		server := arenaGame().live(t, options)
-		players := []*player{join(t, arenaGame(), options), join(t, arenaGame(), options)}
+		options := func() level.Options { return networked(rapid.IntRange(0, 3).Draw(t, "form") < 3) }
+		server := arenaGame().live(t, options())
+		players := []*player{join(t, arenaGame(), options()), join(t, arenaGame(), options())}
 		players[0].peer.Relevant = inZoneZero
 		for _, lvl := range []live{server, players[0].live, players[1].live} {
 			if rapid.IntRange(0, 3).Draw(t, "listens") == 3 {
@@ -117,14 +117,18 @@ func TestPropertyClientsConvergeWhateverIsLostAndWhateverTheServerDoes(t *testin
 				_, err := p.Apply(takeAny(t, &p.down), level.Server)
 				mayBeLate(t, err)
 			case "steer":
-				pickMover(t, p.Level).Steer = float32(rapid.IntRange(-2, 2).Draw(t, "steer"))
+				m := pickMover(t, p.Level)
+				m.Steer = float32(rapid.IntRange(-2, 2).Draw(t, "steer"))
+				if rapid.Bool().Draw(t, "marks") {
+					m.Mark = pickMover(t, p.Level)
+				}
 			case "reply":
 				replies := append(up[p], p.reply(t))
 				_, err := server.ApplyFrom(p.peer, takeAny(t, &replies))
 				mayBeLate(t, err)
 				up[p] = replies
 			case "rare":
-				pick(t, "rare", server.Reset, p.Reset, func() { saveGame(t, p.Level) }, func() {
+				pick(t, "rare", server.Reset, p.Reset, func() { saveGame(t, p.Level) }, func() { restore(t, server.Level, saveGame(t, server.Level)) }, func() {
 					if len(patches) > 0 {
 						for _, lvl := range []live{server, players[0].live, players[1].live} {
 							must(t, lvl.rewrite(patches[0][0], patches[0][1], patches[0][2]))

@@ -184,7 +184,7 @@ func seen(lvl *level.Level, relevant func(level.Object) bool) string {
 		}
 		slices.Sort(values)
 		if m, isMover := o.(*mover); isMover {
-			values = append(values, fmt.Sprint(m.X, m.Y, m.Facing, m.Ammo, m.Alive, m.Motto, m.Tags, m.Scores, m.Cargo, m.Steer), describeTarget(m.Foe))
+			values = append(values, fmt.Sprint(m.X, m.Y, m.Facing, m.Ammo, m.Alive, m.Motto, m.Tags, m.Scores, m.Cargo, m.Steer), describeTarget(m.Foe), describeTarget(m.Mark))
 		}
 		for child := range lvl.Children(o) {
 			if relevant == nil || relevant(child) {
