@@ -123,12 +123,13 @@ func TestPropertyClientsConvergeWhateverIsLostAndWhateverTheServerDoes(t *testin
 					m.Mark = pickMover(t, p.Level)
 				}
 			case "reply":
-				replies := append(up[p], p.reply(t))
+				replies := slices.Concat(up[p], [][]byte{p.reply(t)})
 				_, err := server.ApplyFrom(p.peer, takeAny(t, &replies))
 				mayBeLate(t, err)
 				up[p] = replies
 			case "rare":
-				pick(t, "rare", server.Reset, p.Reset, func() { saveGame(t, p.Level) }, func() { restore(t, server.Level, saveGame(t, server.Level)) }, func() {
+				restoreServer := func() { equal(t, messages(restore(t, server.Level, saveGame(t, server.Level))), "") }
+				pick(t, "rare", server.Reset, p.Reset, func() { saveGame(t, p.Level) }, restoreServer, func() {
 					if len(patches) > 0 {
 						for _, lvl := range []live{server, players[0].live, players[1].live} {
 							must(t, lvl.rewrite(patches[0][0], patches[0][1], patches[0][2]))

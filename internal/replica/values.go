@@ -69,11 +69,12 @@ func isSentWithSpawn(n *tree.Node, slot store.Slot) bool {
 // isSecret is true of a hidden property that is not replicated, and of a parameter that sets one.
 func isSecret(n *tree.Node, slot store.Slot) bool {
 	t := n.Rec.Table()
-	if isReplicated(n, slot) {
+	switch {
+	case isReplicated(n, slot):
 		return false
-	} else if t.Flags(slot)&classdef.Hidden != 0 {
+	case t.Flags(slot)&classdef.Hidden != 0:
 		return true
-	} else if !n.Is(store.Instance) {
+	case !n.Is(store.Instance):
 		return false
 	}
 	for inner, s := range prefab.SettersIn(n) {
