@@ -72,3 +72,15 @@ func TestKeysAfterTheChildrenMayMakeAFileAnotherFormats(t *testing.T) {
 		}
 	}
 }
+
+func TestANewObjectLooksLikeTheLastOneThatStays(t *testing.T) {
+	const (
+		head = "{\"class\": \"level\", \"children\": [\n  {\"class\": \"a\"},\n"
+		kept = "  {\n    \"class\": \"b\",\n    \"properties\": {\"v\": 1}\n  }"
+	)
+	lvl := formattest.MustLoad(t, "a.json", head+kept+",\n  {\"class\": \"c\"}\n]}")
+	got, err := formattest.Edit(lvl, "remove /level/c", "spawn /level b v=1")
+	if want := head + kept + ",\n" + kept + "\n]}"; got != want {
+		t.Errorf("%v, and saved\n%s\nwant\n%s", err, got, want)
+	}
+}
