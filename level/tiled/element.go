@@ -40,7 +40,8 @@ func (r *reader) element(t thing) *level.Element {
 		return e
 	}
 	r.flatten(t.own, t.node.custom)
-	sheets := append(r.room.sheets[:0], r.classDefaults(t))
+	sheets := r.room.sheets[:0]
+	sheets = append(sheets, r.classDefaults(t))
 	sheets = append(append(sheets, t.below...), t.own)
 	r.room.sheets = sheets
 	sheets = slices.DeleteFunc(sheets, func(s *sheet) bool { return s == nil })
@@ -51,7 +52,8 @@ func (r *reader) element(t thing) *level.Element {
 	if to.game == nil { // or the load compares the names with the game's
 		r.noteTypos(t, sheets)
 	}
-	e.Inherited = append(r.room.layers[:0], t.kind.defaults)
+	e.Inherited = r.room.layers[:0]
+	e.Inherited = append(e.Inherited, t.kind.defaults)
 	if t.kind == objectKind && r.impliesOpacity(t, to, sheets) {
 		e.Inherited = append(e.Inherited, opaque.defaults)
 	}
