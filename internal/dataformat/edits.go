@@ -1,6 +1,7 @@
 package dataformat
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/propbag/propbag/internal/source"
@@ -15,6 +16,8 @@ type edited struct {
 
 // edit is the changes to one object.
 type edit struct {
+	// class is "" unless it changes.
+	class string
 	attrs []*source.Change
 	// first and last are inserted among its children, and next right after it.
 	first, last, next []source.Draft
@@ -33,6 +36,8 @@ func (d *edited) take(c *source.Change) {
 	case c.Op == source.Append:
 		e := d.editOf(c.Element)
 		e.last = append(e.last, c.Drafts...)
+	case c.Op == source.SetClass:
+		d.editOf(c.Element).class = c.Name
 	case c.Op != source.Collapse:
 		e := d.editOf(c.Element)
 		e.attrs = append(e.attrs, c)
@@ -62,7 +67,7 @@ func (d *edited) head(of ref) (class, text string, original source.Handle) {
 	if of.draft != nil {
 		return of.draft.Class, of.draft.Text, of.draft.Original
 	}
-	return d.class(of.index), d.text(of.index), 0
+	return cmp.Or(d.editAt(of.index).class, d.class(of.index)), d.text(of.index), 0
 }
 
 func (d *edited) properties(of ref) []property {

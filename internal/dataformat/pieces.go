@@ -26,6 +26,9 @@ func (r *revision) patches(src *level.Source) ([]splice.Patch, bool) {
 	p := pieces{revision: r, src: src, swaps: map[int][]splice.Patch{}}
 	changed := slices.Sorted(maps.Keys(r.edits))
 	for _, i := range changed {
+		if r.edits[i].class != "" { // too rare to need a short way
+			return nil, false
+		}
 		p.trySwaps(i)
 	}
 	var patches []splice.Patch
