@@ -35,7 +35,9 @@ type content struct {
 	// deltas is nil if there are none.
 	deltas *delta.Builder
 	rows   []byte
-	files  fileList
+	// oldestCell is the earliest version of a value in the rows, or zero.
+	oldestCell Version
+	files      fileList
 	// needsVersion2 is true if the first release could not read it as XML.
 	needsVersion2 bool
 }

@@ -45,7 +45,7 @@ func (g *Log) adopt(p *Peer) error {
 	return nil
 }
 
-// Broadcast sets each peer's Update.
+// Broadcast sets each peer's Update, and reorders the peers.
 func (g *Log) Broadcast(l *Level, peers []*Peer) error {
 	g.serve()
 	g.catchUp(l)
@@ -61,6 +61,7 @@ func (g *Log) Broadcast(l *Level, peers []*Peer) error {
 		synced = synced || p.next.isWhole()
 	}
 	g.examineDoubted(l)
+	slices.SortFunc(peers, func(a, b *Peer) int { return cmp.Compare(a.next.since, b.next.since) })
 	var failed error
 	for i, p := range peers {
 		if twin := slices.IndexFunc(peers[:i], p.needsTheSameAs); twin >= 0 {
@@ -95,8 +96,12 @@ func (p *Peer) prepare(l *Level) {
 	p.next = outgoing{log: g, level: l, as: Server, since: since, isAcknowledged: true, view: p.view}
 }
 
+// needsTheSameAs is given a peer that is no further on. What moves at each tick is news to both,
+// however far apart they are.
 func (p *Peer) needsTheSameAs(other *Peer) bool {
-	return p.view == nil && other.view == nil && p.next.since == other.next.since
+	theirs := &other.next
+	hasOnlyRows := theirs.deltas == nil && !theirs.files.isComplete
+	return p.view == nil && other.view == nil && (p.next.since == theirs.since || hasOnlyRows && p.next.since < theirs.oldestCell)
 }
 
 func (p *Peer) finish() (err error) {

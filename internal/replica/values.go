@@ -1,6 +1,7 @@
 package replica
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -148,6 +149,7 @@ func (u *outgoing) addRow(o *object) (complete bool) {
 		case s.at <= u.since:
 		case u.goesInRow(o, s):
 			cells = append(cells, wire.Cell{Name: s.name, Value: s.packed})
+			u.oldestCell = min(cmp.Or(u.oldestCell, s.at), s.at)
 		default:
 			complete = false
 		}
