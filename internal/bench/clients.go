@@ -58,19 +58,26 @@ func (s *session) play() {
 	s.server.move()
 }
 
-// round returns the server's median time for a tick.
-func (s *session) round(w stopwatch) sample {
-	runtime.GC()
-	var laps []sample
-	for range ticksARound {
-		laps = append(laps, w.lap(s.serve))
-		s.play()
+// roundBeside gives the server's median time for a tick. Another session has a tick between any two,
+// so that the clients of both push as much out of the processor's caches for either server.
+func (s *session) roundBeside(other *session) func(stopwatch) sample {
+	return func(w stopwatch) sample {
+		runtime.GC()
+		var laps []sample
+		for range ticksARound {
+			other.serve()
+			other.play()
+			laps = append(laps, w.lap(s.serve))
+			s.play()
+		}
+		return sample{cost: median(laps, func(lap sample) float64 { return lap.cost })}
 	}
-	return sample{cost: median(laps, func(lap sample) float64 { return lap.cost }), sum: s.clients[len(s.clients)-1].sum()}
 }
 
+// measureClients needs no comparison of sums, since each tick compares every client with its server.
 func measureClients(b *bench) {
 	folder := b.crowdFolder(true)
-	s := b.compare(side{ours, newSession(folder, 8).round}, side{"one client", newSession(folder, 1).round})
+	eight, one := newSession(folder, 8), newSession(folder, 1)
+	s := b.inTurn(side{ours, eight.roundBeside(one)}, side{"one client", one.roundBeside(eight)})
 	b.within("the server's time a tick for eight clients, `ApplyFrom` and `Broadcast`", s[0], "for one", s[1], 2)
 }
