@@ -4,10 +4,13 @@ package classdef
 // without fault, and leaves all else to decode.go and encode.go, which word the errors.
 
 import (
+	"cmp"
 	"math"
 	"reflect"
 	"strconv"
 	"sync"
+
+	"github.com/propbag/propbag/internal/exact"
 )
 
 // traits is what is worked out once about a Go type.
@@ -136,4 +139,38 @@ func (p *Property) encodeVector(v reflect.Value, size int) (text string, ok bool
 		buf = strconv.AppendFloat(append(buf, ' '), part.Float(), 'f', -1, part.Type().Bits())
 	}
 	return string(buf[1:]), true
+}
+
+func init() {
+	exact.Check = func(property any, t reflect.Type) func(reflect.Value) bool {
+		p, _ := property.(*Property)
+		p = cmp.Or(p, untyped)
+		if kind := p.plainKindFor(t); kind <= String || p.decimals >= 0 || p.goType != nil && p.goType != t {
+			return nil
+		}
+		return p.isFit
+	}
+}
+
+// isFit reports whether the text of a plain value, which is no string, is sure to pass [Property.Check].
+func (p *Property) isFit(v reflect.Value) bool {
+	switch v.Kind() {
+	case reflect.Bool:
+		return true
+	case reflect.Array:
+		return p.areFit(v, v.Len())
+	case reflect.Struct:
+		return p.areFit(v, v.NumField())
+	default:
+		return (!v.CanFloat() || !math.IsNaN(v.Float())) && (!p.bounded() || p.isWithinRange(v))
+	}
+}
+
+func (p *Property) areFit(vector reflect.Value, size int) bool {
+	for i := range size {
+		if !p.isFit(component(vector, i)) {
+			return false
+		}
+	}
+	return true
 }

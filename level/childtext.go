@@ -15,11 +15,11 @@ import (
 // means that text, which stays as it is.
 func (l *Level) warnOfChildText(n *node, slot store.Slot) {
 	r := n.Rec
-	if n.First == nil || r.Own(slot).State != store.Present {
+	if n.First == nil {
 		return
 	}
 	property := r.Table().Name(slot)
-	if !l.loader.UsesClassLike(property) { // which spares most writes a search of the children
+	if !l.loader.UsesClassLike(property) || r.Own(slot).State != store.Present { // the first spares most writes a search of the children
 		return
 	}
 	child := n.First

@@ -88,7 +88,7 @@ func measureHeap(b *bench) {
 	peer := s[2].per(b.objects).cost
 	for i, what := range []string{"retained heap an object, with the source", "the same, after reading every override"} {
 		each := s[i].per(b.objects).cost
-		goal := [...]target{{"at most 260 B", each <= 260}, {}}[i] // conversions are a cache, which only what is read has
+		goal := [...]target{{"at most 215 B", each <= 215}, {"at most 320 B", each <= 320}}[i]
 		b.row(comparisonTable, goal, what, size(each), plain+": "+size(peer), figure(each/peer)+"x the memory")
 	}
 }

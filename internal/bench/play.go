@@ -93,5 +93,5 @@ func measureSpawn(b *bench) {
 	const what = "spawn with two values, and removal, of an object with bound fields"
 	b.row(comparisonTable, target{"at most 2.8 µs", s[0].cost <= 2800}, what, duration(s[0].cost), "", "")
 	b.row(comparisonTable, target{"at most 14", s[0].allocs < 14.5}, "their allocations", figure(s[0].allocs), "", "")
-	b.within("the same among "+grouped(followers)+" objects whose fields hold objects", s[1], "among others", s[0], 2)
+	b.faster("the same among "+grouped(followers)+" objects whose fields hold objects", s[1], "among others", s[0], 0)
 }

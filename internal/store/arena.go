@@ -5,12 +5,12 @@ import (
 	"slices"
 )
 
-// Arena allocates a load's nodes, records and entries in a few large blocks.
+// Arena allocates a load's nodes, records and overrides in a few large blocks.
 // The zero value is ready for use.
 type Arena struct {
 	nodes   block[Node]
 	records block[Record]
-	entries block[entry]
+	words   block[uint32]
 	links   block[link]
 }
 
@@ -22,7 +22,7 @@ type block[T any] struct {
 	spare [][]T
 }
 
-const largestBlock = 4096
+const largestBlock = 2048
 
 func (b *block[T]) take(n int) []T {
 	if len(b.free) < n {
@@ -55,11 +55,11 @@ func (b *block[T]) bytesTaken() int { return b.taken * int(reflect.TypeFor[T]().
 // Reserve allocates so many times as much as has been taken, up to a number of bytes. A
 // garbage collection that the load sets off then comes now, while there is little to mark.
 func (a *Arena) Reserve(times, mostBytes int) {
-	taken := a.nodes.bytesTaken() + a.records.bytesTaken() + a.entries.bytesTaken() + a.links.bytesTaken()
+	taken := a.nodes.bytesTaken() + a.records.bytesTaken() + a.words.bytesTaken() + a.links.bytesTaken()
 	times = min(times, mostBytes/max(taken, 1))
 	a.nodes.reserve(times)
 	a.records.reserve(times)
-	a.entries.reserve(times)
+	a.words.reserve(times)
 	a.links.reserve(times)
 }
 
@@ -103,12 +103,18 @@ func (a *Arena) Pack(r *Record, shape *Shape, spans []Span) bool {
 	}
 	r.Reshape(shape)
 	if len(spans) > 0 {
-		entries := a.entries.take(len(spans))
-		for i, s := range spans {
-			entries[i].slot, entries[i].offset = Slot(s>>32), uint32(s)
+		for _, s := range spans {
 			r.present |= 1 << (s >> 32)
 		}
-		r.first, r.count, r.flags = &entries[0], uint16(len(spans)), r.flags&^(shared|roomy)
+		r.count = uint16(len(spans))
+		words := a.words.take(r.wordCount())
+		for i, s := range spans {
+			words[i] = uint32(s)
+		}
+		for i, s := range spans[r.lowCount():] {
+			words[len(spans)+i] = uint32(s >> 32)
+		}
+		r.firstWord = &words[0]
 	}
 	return true
 }

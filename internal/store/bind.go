@@ -44,7 +44,7 @@ func (r *Record) Bind(name string, at Location, goType reflect.Type) error {
 	}
 	r.take(s, next, at)
 	i := slices.IndexFunc(next.variables, func(v *variable) bool { return v.name == s.name })
-	r.push(&field{slot, *next.variables[i]})
+	r.push(&field{slot: slot, variable: *next.variables[i]})
 	r.tellRebound()
 	return nil
 }

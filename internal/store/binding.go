@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/internal/exact"
 )
 
 // access is how a variable is compared with a conversion, and takes its value.
@@ -32,7 +33,7 @@ type variable struct {
 	goType       reflect.Type
 	// nilPointer is a nil pointer to a goType.
 	nilPointer any
-	name         string
+	name       string
 	// items is set if the variable holds records, and has the names that record gives its members.
 	items  Layout
 	record *classdef.Record
@@ -116,6 +117,18 @@ const noSlot = ^Slot(0)
 type field struct {
 	slot Slot
 	variable
+	property *classdef.Property
+	// isFit is nil unless the variable's values need no text to be checked; see [exact.Check].
+	isFit func(reflect.Value) bool
+}
+
+func (t *Table) newField(slot Slot, v *variable) field {
+	f := field{slot: slot, variable: *v}
+	if slot != noSlot && v.access == asBytes {
+		f.property = t.Property(slot)
+		f.isFit = exact.Check(f.property, v.goType)
+	}
+	return f
 }
 
 // plan is a binding with the slots of one table. It never changes.
@@ -141,7 +154,7 @@ func (t *Table) newPlan(b *binding) *plan {
 		if !known || t.Name(slot) != v.name {
 			p.guessedAt = t.Len()
 		}
-		p.fields, p.slots = append(p.fields, field{slot, *v}), append(p.slots, slot)
+		p.fields, p.slots = append(p.fields, t.newField(slot, v)), append(p.slots, slot)
 		p.refers, p.hasItems = p.refers || v.refers, p.hasItems || v.items != nil
 	}
 	return p

@@ -27,7 +27,8 @@ func Differences(before, after *Record) []string {
 // Reshaped returns the names of the properties whose effective values differ
 // from what the record's overrides give over another shape of its table.
 func (r *Record) Reshaped(was *Shape) []string {
-	before := Record{shape: was, first: r.first, count: r.count}
+	before := Record{shape: was}
+	before.useOverridesOf(r)
 	var changed []string
 	for _, s := range [...]*Shape{r.shape, was} {
 		for i := range s.inherited {

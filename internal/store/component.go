@@ -10,22 +10,28 @@ import (
 	"github.com/propbag/propbag/internal/xmlsrc"
 )
 
-// draft returns what an entry is to hold for a value: its text, and that converted to a field's type.
-// It returns nil unless [Record.Prepare] would take the text as it is.
-func (r *Record) draft(f *field, v any) *value {
-	p := r.Table().Property(f.slot)
-	if r.Busy() || r.count >= xmlsrc.MaxAttrs/2 || p != nil && p.Kind() == classdef.List {
+// draft returns what a cell is to hold for a value, with its conversion to a field's type. It
+// returns nil unless [Record.Prepare] would take the value as it is.
+func (r *Record) draft(f *field, v reflect.Value) *written {
+	if r.Busy() || r.count >= xmlsrc.MaxAttrs/2 {
 		return nil
 	}
-	text, err := p.Encode(v)
-	if err != nil {
+	if f.isFit != nil && v.Type() == f.goType && r.marks&Instance == 0 && f.isFit(v) { // a level vets only an instance's texts
+		fresh := f.newText("")
+		fresh.unspelled = f
+		f.at(fresh.conversion.result()).Set(v)
+		return fresh
+	}
+	p := r.Table().Property(f.slot)
+	text, err := p.Encode(v.Interface())
+	if err != nil || p != nil && p.Kind() == classdef.List { // which a level may respell
 		return nil
 	}
 	fresh := f.newText(text)
 	if p.Decode(text, f.pointer(fresh.conversion.result())) != nil || xmlsrc.Storable(text) != nil || r.vet(f.slot, text) != nil {
 		return nil
 	}
-	return &fresh.value
+	return fresh
 }
 
 // Give is [Record.Prepare] and [Record.Put] for a property that the class declares and that holds
@@ -37,8 +43,8 @@ func (r *Record) Give(name string, v any) (bool, error) {
 		return false, nil
 	}
 	if f := r.field(slot); f != nil && f.access != byReflection {
-		if fresh := r.draft(f, v); fresh != nil {
-			r.putValue(slot, fresh)
+		if fresh := r.draft(f, reflect.ValueOf(v)); fresh != nil {
+			r.putValue(slot, &fresh.value)
 			return true, nil
 		}
 	}
@@ -91,11 +97,11 @@ func (r *Record) EncodeStruct(members *Struct, prefix string, pointer reflect.Va
 		if f.isEqual(at, r.storedValue(f)) {
 			continue
 		}
-		fresh := r.draft(f, f.pointer(at))
-		if fresh == nil || !f.isSame(at, fresh.find(f.id).result()) { // a text that is rounded may be the stored value's
+		fresh := r.draft(f, f.at(at))
+		if fresh == nil || !f.isSame(at, fresh.conversion.result()) { // a text that is rounded may be the stored value's
 			return false
 		}
-		changes = append(changes, change{f.slot, fresh})
+		changes = append(changes, change{f.slot, &fresh.value})
 	}
 	changed := make([]string, 0, len(changes))
 	for _, c := range changes {

@@ -110,11 +110,15 @@ func (t *Table) Misspelled(name string, slot Slot) (diag.Severity, diag.Code, fu
 // undeclared returns the slots beyond the declared ones that the object has.
 func (r *Record) undeclared() []Slot {
 	var slots []Slot
-	for _, entries := range [][]entry{r.entries(), r.Shape().inherited} {
-		for i := range entries {
-			if slot := entries[i].slot; !r.Table().Declares(slot) {
-				slots = append(slots, slot)
-			}
+	for _, slot := range r.ownSlots() {
+		if !r.Table().Declares(slot) {
+			slots = append(slots, slot)
+		}
+	}
+	inherited := r.Shape().inherited
+	for i := range inherited {
+		if slot := inherited[i].slot; !r.Table().Declares(slot) {
+			slots = append(slots, slot)
 		}
 	}
 	slices.Sort(slots)

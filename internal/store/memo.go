@@ -8,8 +8,8 @@ import (
 // memo remembers what a table has worked out. It is safe for concurrent use, and its zero value
 // is empty.
 type memo[K comparable, V any] struct {
-	// first is found without the lock, and mostly is the only one.
-	first atomic.Pointer[memoEntry[K, V]]
+	// first has the earliest entries, which mostly are all. They are found without the lock.
+	first [16]atomic.Pointer[memoEntry[K, V]]
 	mu    sync.RWMutex
 	rest  map[K]V
 }
@@ -20,8 +20,10 @@ type memoEntry[K comparable, V any] struct {
 }
 
 func (m *memo[K, V]) get(key K) (V, bool) {
-	if first := m.first.Load(); first != nil && first.key == key {
-		return first.value, true
+	for i := range m.first {
+		if e := m.first[i].Load(); e != nil && e.key == key {
+			return e.value, true
+		}
 	}
 	m.mu.RLock()
 	defer m.mu.RUnlock()
@@ -32,9 +34,11 @@ func (m *memo[K, V]) get(key K) (V, bool) {
 func (m *memo[K, V]) put(key K, value V) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if first := m.first.Load(); first == nil || first.key == key {
-		m.first.Store(&memoEntry[K, V]{key, value})
-		return
+	for i := range m.first {
+		if e := m.first[i].Load(); e == nil || e.key == key {
+			m.first[i].Store(&memoEntry[K, V]{key, value})
+			return
+		}
 	}
 	const most = 1024 // a table may live for ever, and a game may bind in ever new ways
 	if m.rest == nil || len(m.rest) >= most {

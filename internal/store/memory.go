@@ -7,6 +7,7 @@ package store
 
 import (
 	"reflect"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -44,6 +45,17 @@ func cached[T any](c *cell) *T {
 	return nil
 }
 
+// words returns the offset of each override's text, and then the slots that Record.present doesn't cover.
+func (r *Record) words() []uint32 { return unsafe.Slice(r.firstWord, r.wordCount()) }
+
+// cells returns a cell for each override, or nil.
+func (r *Record) cells() []cell {
+	if first := atomic.LoadPointer(&r.firstCell); first != nil {
+		return unsafe.Slice((*cell)(first), r.count)
+	}
+	return nil
+}
+
 // address is where a Go value is.
 type address = unsafe.Pointer
 
@@ -74,6 +86,9 @@ func (v *variable) newText(text string) *written {
 
 // result returns where a conversion from [variable.newConversion] has its result.
 func (v *value) result() address { return unsafe.Add(address(v), unsafe.Sizeof(*v)) }
+
+// resultBytes returns a conversion's result, which holds no pointer and has a size.
+func (v *value) resultBytes(size uintptr) string { return unsafe.String((*byte)(v.result()), size) }
 
 // isSame compares two values of a variable that is copied as bytes or as a string.
 func (v *variable) isSame(a, b address) bool {

@@ -30,7 +30,7 @@ func cachedMirror(c *cell, t reflect.Type) *mirror {
 
 // mirror returns a slot's stored text as a value of type t, which is shared.
 func (r *Record) mirror(slot Slot, t reflect.Type) *mirror {
-	c, text := r.resolve(slot)
+	c, text := r.resolveToConvert(slot)
 	if c == nil {
 		return &mirror{result: reflect.Zero(t)}
 	}
@@ -53,7 +53,7 @@ func (r *Record) storedValue(f *field) address {
 	if f.access == byReflection || f.slot == noSlot {
 		return nil
 	}
-	c, text := r.resolve(f.slot)
+	c, text := r.resolveToConvert(f.slot)
 	if c == nil {
 		return nil
 	}
@@ -66,6 +66,9 @@ func (r *Record) storedValue(f *field) address {
 	fresh := f.newConversion()
 	if r.Table().Property(f.slot).Decode(text, f.pointer(fresh.result())) != nil {
 		return nil
+	}
+	if f.access == asBytes {
+		fresh = fresh.orRecent(f.size)
 	}
 	publish(c, text, fresh)
 	return fresh.result()

@@ -53,10 +53,12 @@ func convert[T any](c *cell, text string, property *classdef.Property) (T, error
 	}
 	fresh := &converted[T]{value: value{idOf[T]()}}
 	err := property.Decode(text, &fresh.result)
-	switch {
-	case c == nil || !flat(reflect.TypeFor[T]()):
+	switch t := reflect.TypeFor[T](); {
+	case c == nil || !flat(t):
 	case err != nil:
 		publish(c, text, newConverted(flawed[T]{fresh.result, err}))
+	case t.Kind() <= reflect.Float64:
+		publish(c, text, fresh.orRecent(t.Size()))
 	default:
 		publish(c, text, &fresh.value)
 	}

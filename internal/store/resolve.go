@@ -27,6 +27,7 @@ import (
 	"math/bits"
 	"reflect"
 	"slices"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/propbag/propbag/diag"
@@ -48,7 +49,7 @@ func Read[T any](r *Record, name string) (result T, err error) {
 		return convert[T](nil, a.Text, a.Property)
 	}
 	if slot, ok := r.Table().Find(name); ok && r.flags&indirect == 0 {
-		if c, text := r.resolve(slot); c != nil {
+		if c, text := r.resolveToConvert(slot); c != nil {
 			return convert[T](c, text, r.Table().Property(slot))
 		}
 	}
@@ -67,7 +68,7 @@ func Read[T any](r *Record, name string) (result T, err error) {
 			return convert[T](nil, text, property)
 		}
 	}
-	c, text := r.resolve(slot)
+	c, text := r.resolveToConvert(slot)
 	return convert[T](c, text, property)
 }
 
@@ -119,12 +120,21 @@ func (r *Record) resolve(slot Slot) (*cell, string) {
 	return r.resolveLayers(slot)
 }
 
+// resolveToConvert is resolve for a cell in which a conversion may be published.
+func (r *Record) resolveToConvert(slot Slot) (*cell, string) {
+	c, text := r.resolve(slot)
+	if c == &unread {
+		c = r.ownCell(slot)
+	}
+	return c, text
+}
+
 // resolveLayers is resolve without asking whether a part's item is there.
 func (r *Record) resolveLayers(slot Slot) (*cell, string) {
-	shape, entries := r.Shape(), r.entries()
-	if i, ok := search(entries, slot); ok {
-		if o := r.override(&entries[i]); o.State == Present {
-			return &entries[i].cell, o.Text
+	shape := r.Shape()
+	if i, ok := r.search(slot); ok {
+		if o := r.overrideAt(i); o.State == Present {
+			return r.cellAt(i), o.Text
 		}
 		if shape.Base != nil {
 			shape = shape.bare
@@ -138,11 +148,14 @@ func (r *Record) resolveLayers(slot Slot) (*cell, string) {
 }
 
 // warm is resolve for the first slots, small enough to be inlined. It returns nil
-// for any other.
+// for any other, and for an override that has no cell yet.
 func (r *Record) warm(slot Slot) *cell {
 	if bit := uint64(1) << slot; r.present&bit != 0 {
-		before := uintptr(bits.OnesCount64(r.present & (bit - 1)))
-		return &(*entry)(unsafe.Add(unsafe.Pointer(r.first), before*unsafe.Sizeof(entry{}))).cell
+		first := atomic.LoadPointer(&r.firstCell)
+		if first == nil {
+			return nil
+		}
+		return (*cell)(unsafe.Add(first, bits.OnesCount64(r.present&(bit-1))*int(unsafe.Sizeof(cell{}))))
 	}
 	if int(slot) < len(r.shape.cells) {
 		return r.shape.cells[slot]

@@ -145,6 +145,9 @@ func (r *Record) givenExtent(c *collection) extent {
 	if e := cached[extent](from); e != nil {
 		return *e
 	}
+	if from == &unread {
+		from = r.ownCell(c.extent)
+	}
 	parsed := c.parse(text)
 	publish(from, text, newConverted(parsed))
 	return parsed
@@ -157,9 +160,11 @@ func (r *Record) impliedExtent(c *collection) *extent {
 	if r.clears(c) {
 		e, changed = extent{}, true
 	}
-	t, entries := r.Table(), r.entries()
-	for i := 0; i < len(entries) && len(c.items) > 0; i++ {
-		if it := t.part(entries[i].slot).itemOf(c); it != nil && !e.has(it) && entries[i].cell.Load() != masked {
+	for i, slot := range r.ownSlots() {
+		if len(c.items) == 0 {
+			break
+		}
+		if it := r.Table().part(slot).itemOf(c); it != nil && !e.has(it) && r.cellAt(i).Load() != masked {
 			e, changed = e.with(it), true
 		}
 	}
@@ -322,10 +327,9 @@ func (r *Record) leftovers(slot Slot, p *part, o Override) []setting {
 	case r.Own(p.list.extent).State != Absent:
 		changes = append(changes, setting{slot: p.list.extent})
 	}
-	entries := r.entries()
-	for i := 0; i < len(entries) && len(p.list.items) > 0; i++ {
-		if it := r.Table().part(entries[i].slot).itemOf(p.list); it != nil && !kept.has(it) {
-			changes = append(changes, setting{slot: entries[i].slot})
+	for _, own := range r.ownSlots() {
+		if it := r.Table().part(own).itemOf(p.list); it != nil && !kept.has(it) {
+			changes = append(changes, setting{slot: own})
 		}
 	}
 	return changes

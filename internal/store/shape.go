@@ -84,6 +84,39 @@ func (l *Layer) search(slot Slot) (int, bool) {
 	return slices.BinarySearchFunc(l.values, slot, func(s setting, slot Slot) int { return cmp.Compare(s.slot, slot) })
 }
 
+// entry is a value that a shape has from its template or its layers.
+type entry struct {
+	slot Slot
+	cell cell
+}
+
+// fewEntries is how many entries are sooner scanned than bisected.
+const fewEntries = 32
+
+func search(entries []entry, slot Slot) (int, bool) {
+	if len(entries) > fewEntries {
+		return bisect(entries, slot)
+	}
+	for i := range entries {
+		if s := entries[i].slot; s >= slot {
+			return i, s == slot
+		}
+	}
+	return len(entries), false
+}
+
+func bisect(entries []entry, slot Slot) (int, bool) {
+	low, high := 0, len(entries)
+	for low < high {
+		if mid := (low + high) / 2; entries[mid].slot < slot {
+			low = mid + 1
+		} else {
+			high = mid
+		}
+	}
+	return low, low < len(entries) && entries[low].slot == slot
+}
+
 // Shape is what objects of one class, template and prefab element share.
 type Shape struct {
 	Table *Table
@@ -144,11 +177,8 @@ func (t *Table) shape(k shapeKey) *Shape {
 // Inherited returns the number of values that the shape holds.
 func (s *Shape) Inherited() int { return len(s.inherited) }
 
-// mostCells is the number of slots that Record.present covers.
-const mostCells = 64
-
 func (s *Shape) indexCells() {
-	s.cells = make([]*cell, min(s.Table.Len(), mostCells))
+	s.cells = make([]*cell, min(s.Table.Len(), lowSlots))
 	for slot := range s.cells {
 		if !s.Table.IsPart(Slot(slot)) { // whose value depends on the object's other overrides
 			s.cells[slot] = s.cell(Slot(slot))

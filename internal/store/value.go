@@ -1,6 +1,9 @@
 package store
 
-import "sync/atomic"
+import (
+	"hash/maphash"
+	"sync/atomic"
+)
 
 // cell holds a value, which never changes once it is there. It is one of three:
 //
@@ -29,12 +32,15 @@ type written struct {
 	conversion *value
 	// older is what the cell held before, if that has a conversion.
 	older *value
+	// unspelled is set if the text is made from the conversion when it is asked for. That is
+	// of the field's type, and exact.
+	unspelled *field
 }
 
 // unconverted stands for the conversion of a text that has none yet.
 var unconverted = newConverted(struct{ unconverted struct{} }{})
 
-// masked is the value of an entry in the state [Masked].
+// masked is the value of an override in the state [Masked].
 var masked = newText("")
 
 func newText(text string) *value { return &(&written{text: text, conversion: unconverted}).value }
@@ -45,7 +51,14 @@ func newConverted[T any](result T) *value { return &(&converted[T]{value{idOf[T]
 func (v *value) hasText() bool { return v != nil && v.of == 0 }
 
 // text returns the text of a value that has one, as all but those of overrides do.
-func (v *value) text() string { return v.written().text }
+func (v *value) text() string {
+	w := v.written()
+	if f := w.unspelled; f != nil {
+		text, _ := f.property.Encode(f.pointer(w.conversion.result())) // f.isFit has passed it
+		return text
+	}
+	return w.text
+}
 
 // find returns the conversion with a type id among those of a cell's value, or nil.
 func (v *value) find(id typeID) *value {
@@ -60,6 +73,26 @@ func (v *value) find(id typeID) *value {
 		return v
 	}
 	return nil
+}
+
+// recentScalars has conversions that may be shared. Levels repeat their small values, such as truths,
+// counts and round numbers, far more often than not.
+var recentScalars [1 << 12]cell
+
+// orRecent returns a recent conversion that is equal to this one, or else this one. The result
+// must hold no pointer.
+func (v *value) orRecent(size uintptr) *value {
+	const largestScalar = 8
+	if size > largestScalar {
+		return v
+	}
+	result := v.resultBytes(size)
+	place := &recentScalars[(maphash.String(longSeed, result)+uint64(v.of))%uint64(len(recentScalars))]
+	if recent := place.Load(); recent != nil && recent.of == v.of && recent.resultBytes(size) == result {
+		return recent
+	}
+	place.Store(v)
+	return v
 }
 
 // publish adds a conversion of a text to the cell that holds the text. If another reader changes
