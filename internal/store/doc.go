@@ -7,7 +7,8 @@
 // override from a level file is only an offset into that file's text until it
 // is first converted. A [Node] is a record's place in a level's tree.
 //
-// The order of layers is in resolve.go, and nowhere else.
+// The order of layers is in resolve.go, and nowhere else. Bound variables start in
+// binding.go, and the rules for unsafe addresses are in memory.go.
 //
 // Reads are safe for concurrent use. They publish a conversion or a key's slot
 // atomically, and a warning under a lock.

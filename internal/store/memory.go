@@ -1,9 +1,9 @@
 package store
 
-// This file has the arithmetic on addresses that bound variables and conversions need. It rests
-// on two rules. A [value] is the head of what its type id says, since only this file's functions
-// and [convert] make one. A [variable] is at its offset from its base, since only [Locate]
-// gives those.
+// This file has the arithmetic on addresses that overrides, conversions and bound variables need;
+// only [Record.warm] has more. It rests on two rules. A [value] is the head of a [converted] of the
+// type that its id says, or without an id of a [written]. A [variable] is at its offset from its
+// base, since only [Locate] gives those.
 
 import (
 	"reflect"
