@@ -16,6 +16,7 @@ import (
 )
 
 func main() {
+	runAsVetTool(os.Args[1:])
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

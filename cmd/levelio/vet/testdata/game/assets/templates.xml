@@ -1,0 +1,1 @@
+<templates><template name="rubber" friction="0.9"/></templates>

@@ -1,0 +1,36 @@
+// Package quiet has objects whose classes can't be known.
+package quiet // want package:"uses propbag"
+
+import (
+	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/classdef"
+)
+
+type (
+	Undeclared     struct{ bag.Bag }
+	Computed       struct{ bag.Bag }
+	Helped         struct{ bag.Bag }
+	Scripted       struct{ bag.Bag }
+	Optioned       struct{ bag.Bag }
+	Generic[T any] struct {
+		bag.Bag
+		Part T
+	}
+)
+
+func addMore(d *classdef.Builder) { d.Add("more", "") }
+
+func use[T any](u *Undeclared, c *Computed, h *Helped, s *Scripted, o *Optioned, g *Generic[T], name string, option classdef.Option) {
+	u.Float("anything")
+	c.Init("computed", func(d *classdef.Builder) { d.Add(name, "") })
+	c.Float("anything")
+	h.Init("helped", func(d *classdef.Builder) { addMore(d) })
+	h.Float("more")
+	s.Init("scripted", nil)
+	bag.AddTemporary(s, name, "")
+	s.Float("anything")
+	o.Init("optioned", func(d *classdef.Builder) { d.Add("speed", "fast", option) })
+	o.Float("speed")
+	bag.Declare(g, "generic", g)
+	g.Float("part.speed")
+}
