@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/store"
 )
 
@@ -224,6 +225,8 @@ func (f *plannedField) readTag(tag string) error {
 			f.text, f.hasDefault = text, true
 		case key == "uniform" && !valued:
 			f.options = append(f.options, classdef.Uniform())
+		case diag.Suggest(key, slices.Values([]string{"default"})) != "": // which is no setting of classdef's
+			return fmt.Errorf(`unknown setting %q; did you mean "default"?`, key)
 		case !valued:
 			f.options = append(f.options, classdef.Setting("flags", key))
 		default:

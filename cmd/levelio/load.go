@@ -24,11 +24,17 @@ type loadFlags struct {
 	strict    bool
 }
 
-// loading adds the load flags to a command.
-func (a *app) loading(cmd *cobra.Command) *cobra.Command {
+// definitionFlags adds those load flags that name the class and templates files.
+func (a *app) definitionFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&a.classes, "classes", "", "read classes from `FILE` (default: the nearest classes.xml)")
 	flags.StringArrayVar(&a.templates, "templates", nil, "read templates from `FILE`; repeatable (default: the nearest templates.xml)")
+}
+
+// loading adds the load flags to a command.
+func (a *app) loading(cmd *cobra.Command) *cobra.Command {
+	flags := cmd.Flags()
+	a.definitionFlags(cmd)
 	flags.StringArrayVar(&a.mounts, "mount", nil, "find prefabs under PREFIX/ in DIR, given as `PREFIX=DIR`; repeatable")
 	flags.StringArrayVar(&a.overlays, "overlay", nil, "apply the overlay in `DIR`, which mirrors the game's root; repeatable, and the later wins")
 	flags.StringVar(&a.gameRoot, "root", "", "take `DIR` as the game's root (default: the repository)")

@@ -19,6 +19,8 @@ type planOutput struct {
 	dryRun, json bool
 	// unit is what the command counts, and idle why it may have nothing to do.
 	command, unit, idle string
+	// afterwards is what is left for the user to do. Each is shown, however alike they are.
+	afterwards diag.List
 }
 
 // carryOut writes a plan's files, unless it has errors or this is a dry run, and reports.
@@ -38,6 +40,11 @@ func (a *app) carryOut(plan rewrite.Plan, o planOutput) error {
 			failure = fmt.Errorf("%w\n%d of %d files are written; run the same %s again to finish", err, written, len(plan.Files), o.command)
 		}
 		plan.Files = plan.Files[:written]
+	}
+	if failure == nil && o.json {
+		plan.Problems = append(plan.Problems, o.afterwards...)
+	} else if failure == nil {
+		defer a.checkPrint(o.afterwards, true)
 	}
 	return errors.Join(failure, a.buffered(func(w *bufio.Writer) error {
 		if o.json {

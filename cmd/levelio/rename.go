@@ -6,7 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/propbag/propbag/cmd/levelio/internal/gocode"
 	"github.com/propbag/propbag/cmd/levelio/internal/rename"
+	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/report"
 )
 
 func init() { commands = append(commands, renameCommand) }
@@ -101,5 +104,23 @@ func (a *app) rename(of rename.Subject, args []string, flags renameFlags) error 
 		return err
 	}
 	p.SetOverlaysAside()
-	return a.carryOut(rename.Prepare(p, args[2:], r), flags.outcome())
+	plan := rename.Prepare(p, args[2:], r)
+	output := flags.outcome()
+	if of == rename.Property && plan.Problems.Err() == nil {
+		output.afterwards = leftInGo(args[2], r.Old)
+	}
+	return a.carryOut(plan, output)
+}
+
+// leftInGo points to the Go lines that may mean a renamed property. They are notes, since
+// they may as well mean another class's.
+func leftInGo(path, old string) (notes diag.List) {
+	for _, m := range gocode.Mentions(path, old) {
+		message := "Go code is not rewritten, and has " + report.Quote(old) + " here"
+		if m.IsGenerated {
+			message = "this generated file has " + report.Quote(old) + "; generate it again"
+		}
+		notes = append(notes, diag.Diagnostic{Pos: m.Pos, Severity: diag.Note, Code: diag.FormerName, Property: old, Message: message})
+	}
+	return notes
 }

@@ -2,7 +2,6 @@ package vet
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -70,10 +69,11 @@ func (g *gameFiles) find(pass *analysis.Pass) []game.File {
 		return files
 	}
 	folder := filepath.Dir(pass.Fset.File(pass.Files[0].Pos()).Name())
-	for top := moduleFolder(folder); ; folder = filepath.Dir(folder) {
+	top, inModule := game.ModuleFolder(folder)
+	for ; ; folder = filepath.Dir(folder) {
 		files, _ := g.project.Scan(folder) // "levelio check" reports what can't be read
 		files = slices.DeleteFunc(files, func(f game.File) bool { return isTestData(strings.TrimPrefix(f.Path, folder)) })
-		if folder == top || slices.ContainsFunc(files, isDefinitions) {
+		if folder == top || !inModule || slices.ContainsFunc(files, isDefinitions) {
 			return files
 		}
 	}
@@ -82,16 +82,6 @@ func (g *gameFiles) find(pass *analysis.Pass) []game.File {
 func isDefinitions(f game.File) bool { return f.Role == game.Classes || f.Role == game.Templates }
 
 func isTestData(path string) bool { return strings.Contains(filepath.ToSlash(path), "/testdata/") }
-
-// moduleFolder returns the folder of the go.mod above a package, or without one the package's.
-func moduleFolder(pkg string) string {
-	for folder := pkg; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil {
-			return folder
-		}
-	}
-	return pkg
-}
 
 func (g *gameFiles) readDefinitions() (d definitions) {
 	var classesBroken, templatesBroken bool

@@ -121,7 +121,7 @@ func (c *checker) checkUse(cl *class, u use) {
 		message := fmt.Sprintf("%s has no property %s", diag.Printable(cl.name), report.Quote(u.name))
 		c.suggest(u.at, u.name, candidates(properties, u.name), message)
 	case !fits(found, u.kind):
-		message := diag.Printable(cl.name+"."+u.name) + " " + describeMisfit(found[len(found)-1], u.kind)
+		message := diag.Printable(cl.name+"."+u.name) + " " + describeMisfit(found, u.kind)
 		c.report(analysis.Diagnostic{Pos: u.at.Pos(), End: u.at.End(), Message: message})
 	}
 }

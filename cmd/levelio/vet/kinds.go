@@ -44,11 +44,13 @@ func (c *checker) kindOf(t types.Type) classdef.Kind {
 // fits reports whether any of a property's declarations can be read as a kind. An untyped one
 // that repeats another only changes the default.
 func fits(declarations []property, read classdef.Kind) bool {
-	hasKind := slices.ContainsFunc(declarations, func(p property) bool { return p.Kind != classdef.Untyped })
+	hasKind := slices.ContainsFunc(declarations, property.hasKind)
 	return slices.ContainsFunc(declarations, func(p property) bool {
-		return (!hasKind || p.Kind != classdef.Untyped || p.Default == "") && p.fits(read)
+		return (!hasKind || p.hasKind() || p.Default == "") && p.fits(read)
 	})
 }
+
+func (p property) hasKind() bool { return p.Kind != classdef.Untyped }
 
 func (p property) fits(read classdef.Kind) bool {
 	others, isStrict := readable[read]
@@ -64,7 +66,8 @@ func (p property) fits(read classdef.Kind) bool {
 	return err == nil
 }
 
-func describeMisfit(p property, read classdef.Kind) string {
+func describeMisfit(declarations []property, read classdef.Kind) string {
+	p := declarations[max(slices.IndexFunc(declarations, property.hasKind), 0)]
 	if p.Kind == classdef.Untyped {
 		return fmt.Sprintf("is read as %v, which its default %s is not", read, report.Quote(p.Default))
 	}

@@ -1,6 +1,7 @@
 package vet
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -10,8 +11,8 @@ import (
 	"github.com/propbag/propbag/classdef"
 )
 
-// knowledge is what a package and all that it imports declare. A driver may store it with
-// encoding/gob, so the fields are exported.
+// knowledge is what a package and all that it imports declare. A driver may store it, so
+// the fields are exported.
 type knowledge struct {
 	// Declarations go by their place in the source.
 	Declarations map[string]declaration
@@ -23,6 +24,12 @@ type knowledge struct {
 
 // AFact marks the type for the driver.
 func (*knowledge) AFact() {}
+
+// GobEncode writes JSON, which sorts the maps. A driver wants equal bytes for equal facts.
+func (k *knowledge) GobEncode() ([]byte, error) { return json.Marshal(k) }
+
+// GobDecode reads what GobEncode has written.
+func (k *knowledge) GobDecode(data []byte) error { return json.Unmarshal(data, k) }
 
 // String is for a driver's debugging output.
 func (*knowledge) String() string { return "uses propbag" }

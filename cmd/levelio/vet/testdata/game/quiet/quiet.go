@@ -1,4 +1,3 @@
-// Package quiet has objects whose classes can't be known.
 package quiet // want package:"uses propbag"
 
 import (
@@ -6,6 +5,7 @@ import (
 	"github.com/propbag/propbag/classdef"
 )
 
+// The classes of these can't be known.
 type (
 	Undeclared     struct{ bag.Bag }
 	Computed       struct{ bag.Bag }
