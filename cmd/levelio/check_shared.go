@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/propbag/propbag/cmd/levelio/internal/check"
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/game"
 )
 
 // checkProject returns a project that loads as the flags say. Its loads are never

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/cmd/levelio/internal/schema"
+	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/templates"
 )
 

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/propbag/propbag/classdef"
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/internal/atomicfile"
+	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/level/tiled"
 	"github.com/propbag/propbag/templates"
 )

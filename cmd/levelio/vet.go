@@ -15,9 +15,9 @@ import (
 	"golang.org/x/tools/go/analysis/unitchecker"
 	"golang.org/x/tools/go/packages"
 
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
-	"github.com/propbag/propbag/cmd/levelio/vet"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/game"
+	"github.com/propbag/propbag/level/vet"
 )
 
 func init() { commands = append(commands, vetCommand) }

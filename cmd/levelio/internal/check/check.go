@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/internal/workshop"
 )
 

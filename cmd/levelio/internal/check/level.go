@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/propbag/propbag/bag"
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/internal/load"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"

@@ -8,8 +8,8 @@ import (
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/classdef"
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/match"
 	"github.com/propbag/propbag/level"

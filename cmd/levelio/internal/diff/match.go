@@ -3,7 +3,7 @@ package diff
 import (
 	"sort"
 
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
+	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/internal/match"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/level"

@@ -8,7 +8,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
+	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/level"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/propbag/propbag/bag"
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
+	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/level"
 )

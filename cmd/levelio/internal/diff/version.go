@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/propbag/propbag/bag"
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/internal/fileset"
+	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/internal/load"
 	"github.com/propbag/propbag/internal/match"
 	"github.com/propbag/propbag/internal/slab"

@@ -3,11 +3,11 @@ package editing
 import (
 	"path/filepath"
 
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/cmd/levelio/internal/rename"
 	"github.com/propbag/propbag/cmd/levelio/internal/rewrite"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/define"
+	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/workshop"
 	"github.com/propbag/propbag/level"

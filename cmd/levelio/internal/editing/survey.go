@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 
 	"github.com/propbag/propbag/cmd/levelio/internal/check"
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/internal/workshop"
 	"github.com/propbag/propbag/level"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/propbag/propbag/cmd/levelio/internal/check"
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
+	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/level"
 )

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/internal/atomicfile"
+	"github.com/propbag/propbag/internal/game"
 )
 
 const driver = "level"

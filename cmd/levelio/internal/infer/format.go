@@ -5,7 +5,7 @@ import (
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/classdef"
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
+	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/level"
 )

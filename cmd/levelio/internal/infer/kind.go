@@ -9,8 +9,8 @@ import (
 	"unicode"
 
 	"github.com/propbag/propbag/classdef"
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/internal/report"
 )
 

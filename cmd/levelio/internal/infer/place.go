@@ -1,8 +1,8 @@
 package infer
 
 import (
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/game"
 )
 
 // place is a position with a number for its file, since the census keeps two for each value.

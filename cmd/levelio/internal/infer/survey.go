@@ -6,9 +6,9 @@ import (
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/classdef"
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/fileset"
+	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/internal/load"
 	"github.com/propbag/propbag/internal/slab"
 	"github.com/propbag/propbag/internal/source"

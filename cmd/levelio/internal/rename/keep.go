@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/cmd/levelio/internal/rewrite"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/internal/refs"
 	"github.com/propbag/propbag/internal/source"
 )

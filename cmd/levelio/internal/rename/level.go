@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/propbag/propbag/bag"
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/address"
+	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/level"
 )

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/propbag/propbag/classdef"
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/cmd/levelio/internal/rewrite"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/internal/load"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/source"

@@ -3,7 +3,7 @@ package rename
 import (
 	"regexp"
 
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
+	"github.com/propbag/propbag/internal/game"
 )
 
 // warnOfOverlays finds the old name in the overlays' files, which a rename doesn't rewrite.

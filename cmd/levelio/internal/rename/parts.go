@@ -5,9 +5,9 @@ import (
 	"sync"
 
 	"github.com/propbag/propbag/classdef"
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/address"
+	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/store"

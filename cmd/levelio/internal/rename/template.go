@@ -3,7 +3,7 @@ package rename
 import (
 	"strings"
 
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
+	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
 )

@@ -3,8 +3,8 @@ package rename
 import (
 	"math"
 
-	"github.com/propbag/propbag/cmd/levelio/internal/game"
 	"github.com/propbag/propbag/internal/fileset"
+	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/internal/load"
 	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/source"

@@ -7,12 +7,12 @@ import (
 
 	"golang.org/x/tools/go/analysis/analysistest"
 
-	"github.com/propbag/propbag/cmd/levelio/vet"
+	"github.com/propbag/propbag/level/vet"
 )
 
 const (
-	moduleRoot = "../../.."
-	sampleGame = "./cmd/levelio/vet/testdata/game"
+	moduleRoot = "../.."
+	sampleGame = "./level/vet/testdata/game"
 )
 
 // The sample game's comments say what is to be found on each line, and that nothing else is.

@@ -3,9 +3,9 @@ package game // want package:"uses propbag"
 import (
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/classdef"
-	"github.com/propbag/propbag/cmd/levelio/vet/testdata/game/actors"
-	"github.com/propbag/propbag/cmd/levelio/vet/testdata/game/plain"
 	"github.com/propbag/propbag/level"
+	"github.com/propbag/propbag/level/vet/testdata/game/actors"
+	"github.com/propbag/propbag/level/vet/testdata/game/plain"
 )
 
 type Crate struct{ actors.Body }
