@@ -246,3 +246,13 @@ func TestATableOfAHundredThousandSendsOnlyTheRowsInSight(t *testing.T) {
 	const sizes = "performance.getEntriesByType('resource').filter(e => e.name.endsWith('api/cells')).map(e => e.decodedBodySize)"
 	equal(t, "small answers", p.eval(sizes+".length > 0 && Math.max(..."+sizes+") < 40000"), "true")
 }
+
+func TestCellsKeepTheirTextWithinTheirRows(t *testing.T) {
+	_, p := openEnemies(t)
+	p.find(".records [role=gridcell]")
+	const misfits = `[...document.querySelectorAll('.grid [role=row] > div')].filter(cell => {
+		const text = cell.querySelector('.value');
+		return cell.offsetHeight > cell.parentElement.offsetHeight || cell.matches('.numeric') && text.scrollWidth > text.clientWidth;
+	}).map(cell => cell.dataset.column).join()`
+	p.await(misfits, "")
+}
