@@ -213,3 +213,29 @@ func TestAPeerNeedsASendAndServesOneLevel(t *testing.T) {
 	fails(t, second.Broadcast(peer), "another level")
 	fails(t, second.SetOwner(second.Root(), peer), "another level")
 }
+
+func TestSpawnsOfOneTickKeepTheirOrder(t *testing.T) {
+	inBothForms(t, func(t *testing.T, options level.Options) {
+		for _, relevant := range []func(level.Object) bool{nil, func(level.Object) bool { return true }} {
+			server, early := arenaGame().load(t, options), join(t, arenaGame(), options)
+			late := join(t, arenaGame(), options)
+			early.peer.Relevant, late.peer.Relevant = relevant, relevant
+			settle(t, server, early)
+			room := find(t, server, "room")
+			spawn(t, server, room, "mover", level.Values{"name": "first"})
+			spawn(t, server, room, "mover", level.Values{"name": "second"})
+			spawn(t, server, room, "instance", level.Values{"name": "third", "file": "extra.xml"})
+			last := spawn(t, server, room, "mover", level.Values{"name": "fourth"})
+			must(t, server.Set("third/extra.motto", "changed"))
+			moverAt(t, server, "first").Foe = last
+			settle(t, server, early, late)
+			for _, p := range []*player{early, late} {
+				var names []string
+				for child := range p.Children(find(t, p.Level, "room")) {
+					names = append(names, child.Properties().String("name"))
+				}
+				equal(t, strings.Join(names, ","), "c,,,first,second,third,fourth")
+			}
+		}
+	})
+}

@@ -100,6 +100,9 @@ func (u *outgoing) build() content {
 	if u.view != nil {
 		u.addDepartures()
 	}
+	if u.deltas != nil {
+		u.deltas.OrderSpawns()
+	}
 	if u.isWhole() || u.as == Server && u.log.reshapedAt > u.since {
 		u.files = u.log.allFiles(u.level)
 	}
