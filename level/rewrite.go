@@ -169,15 +169,19 @@ func (h *host) TakeOver(changes []define.Change, keepsObjects bool) error {
 }
 
 func (h *host) Next() (undo, redo define.Step) {
-	describe := func(edit history.Edit) define.Step {
-		step := define.Step{Label: edit.Label(), Paths: define.PathsOf(rewriteOf(edit).changes)}
+	describe := func(edit history.Edit, era int) define.Step {
+		rewrite := rewriteOf(edit)
+		step := define.Step{Label: edit.Label(), Paths: define.PathsOf(rewrite.changes), Era: era, Replans: rewrite.replan != nil}
 		if step.Label != "" && step.Paths == nil {
 			step.Paths = h.level.loader.TemplatePaths()
 		}
 		return step
 	}
 	done, undone := h.level.blueprint.history.Next()
-	return describe(done), describe(undone)
+	doneEra, undoneEra := h.level.blueprint.history.NextEras()
+	return describe(done, doneEra), describe(undone, undoneEra)
 }
+
+func (h *host) BeginEra(era int) { h.level.blueprint.history.BeginEra(era) }
 
 func (h *host) ReplayError() error { return h.level.blueprint.replayErr }

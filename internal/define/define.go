@@ -51,11 +51,15 @@ type TemplateValue struct {
 	Template, Key, Text string
 }
 
-// Step is one of undo or redo. It is zero for an edit of objects.
+// Step is one of undo or redo. An edit of objects has only an era.
 type Step struct {
 	Label string
 	// Paths has the files that it may change.
 	Paths []string
+	// Era is the one in which it was first made.
+	Era int
+	// Replans is true if it has a [Rewrite.Replan].
+	Replans bool
 }
 
 // Rename is one of a class, a template or a property, in all of a game's files.
@@ -88,6 +92,8 @@ type Host interface {
 	Retract()
 	// Next describes the steps that undo and redo would come to.
 	Next() (undo, redo Step)
+	// BeginEra gives a number to the steps from here on.
+	BeginEra(era int)
 	// ReplayError returns why the last undo or redo was not made, though there was one to make.
 	ReplayError() error
 }

@@ -71,9 +71,29 @@ func (e Edit) discard(t *tree.Tree) {
 
 // History is the edits that can be undone and redone. The zero value is empty.
 type History struct {
-	done, undone []Edit
+	done, undone []entry
+	era          int
 	// gesture is that of the last edit, if the next may join it.
 	gesture string
+}
+
+// entry is an edit, and the era in which it was first made.
+type entry struct {
+	Edit
+	era int
+}
+
+// BeginEra marks the edits from here on with a number, whose meaning is the caller's.
+func (h *History) BeginEra(era int) { h.era, h.gesture = era, "" }
+
+// NextEras returns those of the edits that [History.Next] gives.
+func (h *History) NextEras() (undo, redo int) { return lastOf(h.done).era, lastOf(h.undone).era }
+
+func lastOf(entries []entry) entry {
+	if len(entries) == 0 {
+		return entry{}
+	}
+	return entries[len(entries)-1]
 }
 
 // Record adds an edit that has been made, and drops those that were undone. With the
@@ -83,9 +103,9 @@ func (h *History) Record(t *tree.Tree, gesture string, e Edit) {
 		return
 	}
 	if last := len(h.done) - 1; gesture != "" && gesture == h.gesture {
-		h.done[last] = join(h.done[last], e)
+		h.done[last].Edit = join(h.done[last].Edit, e)
 	} else {
-		h.done = append(h.done, e)
+		h.done = append(h.done, entry{e, h.era})
 	}
 	h.done[len(h.done)-1].noteLists(nil)
 	h.DropUndone(t)
@@ -135,7 +155,7 @@ func (h *History) Redo(b *tree.Batch) bool {
 }
 
 // shift moves the last edit of one list to the other.
-func (h *History) shift(from, to *[]Edit) (Edit, bool) {
+func (h *History) shift(from, to *[]entry) (Edit, bool) {
 	if len(*from) == 0 {
 		return nil, false
 	}
@@ -143,27 +163,19 @@ func (h *History) shift(from, to *[]Edit) (Edit, bool) {
 	*from = (*from)[:len(*from)-1]
 	*to = append(*to, e)
 	h.gesture = ""
-	return e, true
+	return e.Edit, true
 }
 
 // Len returns how many edits can be undone and redone.
 func (h *History) Len() (undo, redo int) { return len(h.done), len(h.undone) }
 
 // Next returns the edits that Undo and Redo would come to. Either may be nil.
-func (h *History) Next() (undo, redo Edit) {
-	if len(h.done) > 0 {
-		undo = h.done[len(h.done)-1]
-	}
-	if len(h.undone) > 0 {
-		redo = h.undone[len(h.undone)-1]
-	}
-	return undo, redo
-}
+func (h *History) Next() (undo, redo Edit) { return lastOf(h.done).Edit, lastOf(h.undone).Edit }
 
 // Has reports whether any step, done or undone, fits a test.
 func (h *History) Has(fits func(Step) bool) bool {
-	return slices.ContainsFunc(slices.Concat(h.done, h.undone), func(e Edit) bool { return slices.ContainsFunc(e, fits) })
+	return slices.ContainsFunc(slices.Concat(h.done, h.undone), func(e entry) bool { return slices.ContainsFunc(e.Edit, fits) })
 }
 
 // Clear forgets all edits.
-func (h *History) Clear() { *h = History{} }
+func (h *History) Clear() { *h = History{era: h.era} }

@@ -38,10 +38,10 @@ func (h *History) Rebase(r Rebasing) {
 	}
 }
 
-func (r Rebasing) edits(edits []Edit, done bool) []Edit {
-	var kept []Edit
+func (r Rebasing) edits(edits []entry, done bool) []entry {
+	var kept []entry
 	for _, e := range edits {
-		if e = r.edit(e, done); len(e) > 0 {
+		if e.Edit = r.edit(e.Edit, done); len(e.Edit) > 0 {
 			kept = append(kept, e)
 		}
 	}

@@ -44,6 +44,9 @@ type Tool struct {
 	Rename func(r define.Rename, unsaved map[string]string) ([]define.Change, diag.List, error)
 	// RenameObject is like Rename, for the object at an address in one file.
 	RenameObject func(path, address, name string, unsaved map[string]string) ([]define.Change, error)
+	// KeepAims returns some changes of objects' classes, with those that keep the overrides and references
+	// of some levels on their objects.
+	KeepAims func(changes []define.Change, levels []string, unsaved map[string]string) ([]define.Change, error)
 
 	// Unsaved is set by the inspector, and reports whether any file has unsaved edits.
 	Unsaved func() bool

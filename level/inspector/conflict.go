@@ -51,12 +51,27 @@ func (s *session) settle(r settleRequest) (status, error) {
 	if !known {
 		return status{}, badRequest(`"side" must be "mine" or "theirs"`)
 	}
-	for _, c := range s.openConflicts() {
-		if conflictOf(c).ID == r.Conflict {
-			s.level.Blueprint().Settle(c, side)
-			s.reloads.try()
-			return s.after(nil)
+	if !s.choose(r.Conflict, side) {
+		return status{}, fmt.Errorf("that conflict is no longer as it was seen: %w", level.ErrChanged)
+	}
+	if s.game != nil && len(s.game.shared.paths) > 0 {
+		for _, other := range s.game.unsaved() { // whose copies of the shared files have the same conflict
+			if other != s && other.choose(r.Conflict, side) {
+				other.keeper.behind, other.labels = true, nil
+			}
 		}
 	}
-	return status{}, fmt.Errorf("that conflict is no longer as it was seen: %w", level.ErrChanged)
+	return s.after(nil)
+}
+
+// choose settles a conflict, and reports whether the level had it.
+func (s *session) choose(id string, side level.Side) bool {
+	for _, c := range s.openConflicts() {
+		if conflictOf(c).ID == id {
+			s.level.Blueprint().Settle(c, side)
+			s.reloads.try()
+			return true
+		}
+	}
+	return false
 }

@@ -16,12 +16,15 @@ import (
 
 // rewrite makes changes of whole files as one step of undo.
 func (s *session) rewrite(r define.Rewrite) (status, error) {
-	if err := s.share(define.PathsOf(r.Changes)); err != nil {
+	if err := s.shareRewritten(define.PathsOf(r.Changes)); err != nil {
 		return status{}, err
 	}
 	s.gesture = gesture{}
 	err := s.host().Rewrite(r)
 	s.noticeClasses()
+	if len(r.Changes) > 1 {
+		s.spread()
+	}
 	return s.after(err)
 }
 

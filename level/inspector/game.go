@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/define"
 	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/workshop"
@@ -31,6 +32,8 @@ type game struct {
 	prefabs map[string]bool
 	begun   bool
 	shared  sharedFiles
+	// renames has each that was made, undone or redone. Their count is the era of a new step.
+	renames []define.Rename
 }
 
 func newGame(tool *workshop.Tool, options Options, wake func()) *game {
@@ -104,6 +107,7 @@ func (g *game) load(path string) (*level.Level, error) {
 func (g *game) add(lvl *level.Level) *session {
 	s := newSession(lvl, g.options, g.wake)
 	s.game, s.file, s.reloads.ofGame = g, g.tool.Name(workshop.PathOf(lvl)), s.watcherErr
+	s.host().BeginEra(len(g.renames))
 	g.opened = append(slices.Clone(g.opened), s)
 	slices.SortFunc(g.opened, func(a, b *session) int { return strings.Compare(a.file, b.file) })
 	return s

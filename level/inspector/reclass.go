@@ -53,6 +53,9 @@ func (s *session) setClass(r setClassRequest) (reclassed, error) {
 	if err != nil {
 		return reclassed{}, err
 	}
+	if changes, err = s.keepAims(changes); err != nil {
+		return reclassed{}, fmt.Errorf("the class stays, since other files' overrides and references can't be kept on their objects: %w", err)
+	}
 	what := fmt.Sprintf("%d objects", len(objects))
 	if len(objects) == 1 {
 		what = labelOf(objects[0])

@@ -61,13 +61,20 @@ func (s *session) rename(r renameRequest) (renamed, error) {
 		}
 		answer.Warnings = append(answer.Warnings, d.Message)
 	}
+	era := len(s.game.renames)
 	replan := func(recorded []define.Change, undoing bool) ([]define.Change, error) {
+		made := define.Rename(r)
+		made.Class = s.game.classNow(r.Class, era)
 		if undoing {
-			return s.replanRename(define.Rename(r).Reversed(), recorded)
+			made = made.Reversed()
 		}
-		return s.replanRename(define.Rename(r), recorded)
+		s.replanned = &made
+		return s.replanRename(made, recorded)
 	}
 	answer.status, err = s.rewrite(define.Rewrite{Label: fmt.Sprintf("rename %s %s to %s", r.Of, r.Old, r.New), Changes: changes, Replan: replan})
+	if err == nil {
+		s.game.noteRename(define.Rename(r))
+	}
 	return answer, err
 }
 
@@ -83,18 +90,29 @@ func (s *session) planRename(r define.Rename) ([]define.Change, diag.List, error
 // step left it gets its former bytes, which a rename the other way might spell otherwise.
 func (s *session) replanRename(r define.Rename, recorded []define.Change) ([]define.Change, error) {
 	planned, _, planErr := s.planRename(r)
-	exact := slices.DeleteFunc(slices.Clone(recorded), func(c define.Change) bool {
-		present, err := s.host().Bytes(c.Path)
-		return err != nil || present != c.Before
-	})
+	exact := s.stillExact(recorded)
 	if planErr != nil && len(exact) < len(recorded) {
 		return nil, planErr
 	}
-	changes := exact
+	changes := preferring(exact, planned)
+	return changes, s.share(define.PathsOf(changes))
+}
+
+// stillExact returns the changes whose files are as those expect them.
+func (s *session) stillExact(recorded []define.Change) []define.Change {
+	return slices.DeleteFunc(slices.Clone(recorded), func(c define.Change) bool {
+		present, err := s.host().Bytes(c.Path)
+		return err != nil || present != c.Before
+	})
+}
+
+// preferring returns the exact changes, and the planned ones of all other files.
+func preferring(exact, planned []define.Change) []define.Change {
+	changes := slices.Clone(exact)
 	for _, c := range planned {
 		if !slices.ContainsFunc(exact, func(e define.Change) bool { return e.Path == c.Path }) {
 			changes = append(changes, c)
 		}
 	}
-	return changes, s.share(define.PathsOf(changes))
+	return changes
 }

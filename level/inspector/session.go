@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/define"
 	"github.com/propbag/propbag/internal/workshop"
 	"github.com/propbag/propbag/level"
 )
@@ -36,6 +37,8 @@ type session struct {
 	probes  probes
 	gesture gesture
 	labels  *stepLabels
+	// replanned is the rename that the undo or redo at hand makes, if any.
+	replanned *define.Rename
 
 	begun, wasUnsaved bool
 	// recovered says what became of an earlier run's edits. Waiting is the part of it about

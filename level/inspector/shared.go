@@ -61,8 +61,19 @@ func (s *session) share(paths []string) error {
 		}
 	}
 	shared.paths = append(shared.paths, paths...)
+	s.noteRearranged(paths)
 	s.lead()
+	s.game.catchUp()
 	return nil
+}
+
+// shareRewritten shares the files of a step, unless that has only the level's own. Such a step is like
+// any edit of objects, and is not for another level to save or discard.
+func (s *session) shareRewritten(paths []string) error {
+	if s.game != nil && slices.Equal(paths, []string{workshop.PathOf(s.level)}) {
+		return nil
+	}
+	return s.share(paths)
 }
 
 // shareAll shares each file that has unsaved edits, and returns their bytes by path.
@@ -129,22 +140,38 @@ func (s *session) takeOver(changes []define.Change, keepsObjects bool) error {
 }
 
 // lead follows an edit, which may have been in a shared file.
-func (s *session) lead() {
+func (s *session) lead() { s.leadAfter(workshop.PathOf(s.level)) }
+
+// spread follows a rewrite, and has the other levels take it in at once. Together with a later edit
+// they could not pair their objects by place, and those of another class would lose their steps of undo.
+func (s *session) spread() {
+	if s.game != nil {
+		s.leadAfter()
+		s.game.catchUp()
+	}
+}
+
+func (s *session) leadAfter(rearranged ...string) {
 	if s.game == nil || len(s.game.shared.paths) == 0 || s.caughtUp != s.game.shared.version {
 		return
 	}
 	shared := &s.game.shared
+	s.noteRearranged(rearranged)
 	shared.version++
 	shared.leader, shared.edited, s.caughtUp = s, time.Now(), shared.version
-	shared.rearranged[workshop.PathOf(s.level)] = shared.version
+}
+
+// noteRearranged is for the version that is about to begin.
+func (s *session) noteRearranged(paths []string) {
+	for _, path := range paths {
+		s.game.shared.rearranged[path] = s.game.shared.version + 1
+	}
 }
 
 // noteRevert tells the other levels that any shared file may have lost or regained objects.
 func (s *session) noteRevert() {
 	if s.game != nil {
-		for _, path := range s.game.shared.paths {
-			s.game.shared.rearranged[path] = s.game.shared.version + 1
-		}
+		s.noteRearranged(s.game.shared.paths)
 	}
 }
 

@@ -32,6 +32,7 @@ var buildTool = sync.OnceValues(func() (path string, err error) {
 type tool struct {
 	*game
 	kill func()
+	pid  int
 }
 
 type toolSetup struct {
@@ -76,7 +77,7 @@ func startTool(t testing.TB, s toolSetup) tool {
 	line, err := bufio.NewReader(out).ReadString('\n')
 	check(t, err)
 	g.url = strings.TrimSpace(line)
-	return tool{g, kill}
+	return tool{g, kill, cmd.Process.Pid}
 }
 
 // in returns the tool as it serves one file.

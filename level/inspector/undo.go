@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/propbag/propbag/internal/define"
 	"github.com/propbag/propbag/level"
 )
 
@@ -21,33 +22,59 @@ type replayed struct {
 
 func (s *session) undo(none) (replayed, error) {
 	step, _ := s.host().Next()
-	if err := s.share(step.Paths); err != nil {
+	if err := s.shareRewritten(step.Paths); err != nil {
 		return replayed{}, err
 	}
 	changes, _ := s.level.Blueprint().Next()
 	words, _ := s.nextSteps()
-	return s.replay(changes, s.level.Blueprint().Undo, "undo", words)
+	return s.replay(step, changes, direction{"undo", s.level.Blueprint().Undo, s.level.Blueprint().Redo, len(step.Paths) > 1}, words)
 }
 
 func (s *session) redo(none) (replayed, error) {
 	_, step := s.host().Next()
-	if err := s.share(step.Paths); err != nil {
+	if err := s.shareRewritten(step.Paths); err != nil {
 		return replayed{}, err
 	}
 	_, changes := s.level.Blueprint().Next()
 	_, words := s.nextSteps()
-	return s.replay(changes, s.level.Blueprint().Redo, "redo", words)
+	return s.replay(step, changes, direction{"redo", s.level.Blueprint().Redo, s.level.Blueprint().Undo, len(step.Paths) > 1}, words)
 }
 
-func (s *session) replay(changes []level.Change, step func() bool, verb, words string) (replayed, error) {
+// direction is undo or redo.
+type direction struct {
+	verb        string
+	forth, back func() bool
+	// spansFiles is true if the step at hand rewrites several.
+	spansFiles bool
+}
+
+var errNoStep = errors.New("there is nothing")
+
+// take makes the next step in a direction.
+func (s *session) take(d direction) error {
+	s.replanned = nil
+	if d.spansFiles && s.game != nil {
+		s.game.catchUp()
+		defer s.spread()
+	}
+	if !d.forth() {
+		return cmp.Or(s.host().ReplayError(), errNoStep)
+	}
+	if s.replanned != nil {
+		s.game.noteRename(*s.replanned)
+	}
+	return nil
+}
+
+func (s *session) replay(step define.Step, changes []level.Change, d direction, words string) (replayed, error) {
+	renames := s.renamesSince(step, changes)
 	changes = mainChanges(changes)
 	answer := replayed{Edit: words}
 	loader := s.host().Loader()
-	if !step() {
-		if err := s.host().ReplayError(); err != nil {
-			return replayed{}, fmt.Errorf("can't %s “%s”, since the files have changed: %w", verb, words, err)
-		}
-		return replayed{}, errors.New("there is nothing to " + verb)
+	if err := s.takeBefore(renames, d); errors.Is(err, errNoStep) {
+		return replayed{}, fmt.Errorf("%w to %s", err, d.verb)
+	} else if err != nil {
+		return replayed{}, fmt.Errorf("can't %s “%s”, since the files have changed: %w", d.verb, words, err)
 	}
 	if loader != s.host().Loader() {
 		s.noticeClasses()

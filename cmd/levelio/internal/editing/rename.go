@@ -29,15 +29,32 @@ func (r renamer) planObject(file, address, name string, unsaved map[string]strin
 	return changes, err
 }
 
+func (r renamer) keepAims(reclassed []define.Change, levels []string, unsaved map[string]string) ([]define.Change, error) {
+	var files []rewrite.File
+	for _, c := range reclassed {
+		files = append(files, rewrite.File{Path: c.Path, Old: c.Before, New: c.After})
+	}
+	changes, _, err := r.changesOf(rename.PrepareAims(r.project(unsaved), levels, files))
+	return changes, err
+}
+
 type preparer func(p *game.Project, paths []string, request rename.Request) rewrite.Plan
 
 func (r renamer) changes(request rename.Request, unsaved map[string]string, prepare preparer) ([]define.Change, diag.List, error) {
 	if err := request.Check(); err != nil {
 		return nil, nil, err
 	}
+	project := r.project(unsaved)
+	return r.changesOf(prepare(project, []string{r.scope(project.Options)}, request))
+}
+
+func (r renamer) project(unsaved map[string]string) *game.Project {
 	options := r.tool.Options
 	options.FS, options.Shared = gamefs.Unsaved(unsaved), nil
-	plan := prepare(&game.Project{Options: options}, []string{r.scope(options)}, request)
+	return &game.Project{Options: options}
+}
+
+func (r renamer) changesOf(plan rewrite.Plan) ([]define.Change, diag.List, error) {
 	if errs := game.Errors(plan.Problems); len(errs) > 0 {
 		return nil, nil, errs
 	}

@@ -26,6 +26,7 @@ func NewTool(path string, first *level.Level, options level.Options) (*workshop.
 	s := &surveyor{tool: tool, spell: func(file string) string { return game.NameLike(path, file) }}
 	tool.Survey, tool.LastSurvey, tool.IsLevel = s.survey, s.last, s.isLevel
 	tool.Rename, tool.RenameObject = renamer{tool}.plan, renamer{tool}.planObject
+	tool.KeepAims = renamer{tool}.keepAims
 	tool.Open = func(file string) (*level.Level, error) { return game.OpenLevel(s.spell(file), options) }
 	tool.Watch = func(lvl *level.Level) (workshop.Watcher, error) { return watch.New(lvl) }
 	return tool, nil

@@ -123,7 +123,7 @@ func (c *comparison) judgeNewMeaning(pos diag.Position, text string, fitted int,
 	case c.resumed:
 	case fitted > 1:
 		c.problems.Addf(pos, diag.Warning, diag.UnknownObject, "%s fitted %d objects, and now means %s", report.Quote(text), fitted, path)
-	case c.Of == Object, c.Of == Class && c.isAmongJoined(now):
+	case c.Of == Object, c.Of == classOfObjects, c.Of == Class && c.isAmongJoined(now):
 		c.problems.Addf(pos, diag.Error, diag.UnknownObject, "%s means no object, and would come to mean %s; mend or delete it first", report.Quote(text), path)
 	}
 }

@@ -13,6 +13,18 @@ import (
 	"github.com/propbag/propbag/internal/source"
 )
 
+// PrepareAims plans what some levels need, once objects have other classes in the reclassed files.
+// That changes what a place such as lamp[2] means. The plan has those files too.
+func PrepareAims(p *game.Project, paths []string, reclassed []rewrite.File) rewrite.Plan {
+	n := newPlanner(p, Request{Of: classOfObjects}, objectEditor{})
+	var files []game.File
+	files, n.plan.Problems = p.Scan(paths...)
+	levels := n.load(files)
+	n.plan.Problems, n.plan.Files = game.Errors(n.plan.Problems), slices.Clone(reclassed)
+	n.keepAims(levels, nil)
+	return n.plan
+}
+
 // keepAims adds to the plan what keeps each override, removal and reference on its object.
 // Earlier has the bytes, by identity, of a file that has been renamed already.
 func (n *planner) keepAims(levels []game.File, earlier map[string]string) {

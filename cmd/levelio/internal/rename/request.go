@@ -21,6 +21,8 @@ const (
 	Class    Subject = "class"
 	Template Subject = "template"
 	Object   Subject = "object"
+	// classOfObjects is for [PrepareAims], which has no names.
+	classOfObjects Subject = "class of objects"
 )
 
 // Request is one rename.
