@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"math"
 	"reflect"
-	"strconv"
 	"sync"
 
 	"github.com/propbag/propbag/internal/exact"
@@ -128,7 +127,6 @@ func (p *Property) encodePlain(v reflect.Value) (text string, ok bool) {
 	}
 }
 
-// encodeVector writes ordinary numbers just as formatFloat does, with one allocation for all.
 func (p *Property) encodeVector(v reflect.Value, size int) (text string, ok bool) {
 	buf := make([]byte, 0, 64)
 	for i := range size {
@@ -136,7 +134,7 @@ func (p *Property) encodeVector(v reflect.Value, size int) (text string, ok bool
 		if p.decimals >= 0 || !isOrdinary(part.Float()) {
 			return "", false
 		}
-		buf = strconv.AppendFloat(append(buf, ' '), part.Float(), 'f', -1, part.Type().Bits())
+		buf = append(append(buf, ' '), formatFloat(part.Float(), part.Type().Bits(), false)...)
 	}
 	return string(buf[1:]), true
 }
