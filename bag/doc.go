@@ -26,7 +26,7 @@
 //
 // # Performance
 //
-// A bag is 48 bytes, however many properties its class has, and has nothing on
+// A bag is 56 bytes, however many properties its class has, and has nothing on
 // the heap until something is overridden. A text is converted on its first read
 // as a type; later reads don't allocate. Slices and maps are the exception: each
 // read makes a new one, so that no caller can change another's.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/internal/address"
+	"github.com/propbag/propbag/internal/define"
 	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
@@ -162,15 +163,7 @@ func declared(class *classdef.Class, name string) *classdef.Property {
 	if class == nil {
 		return nil
 	}
-	if p := class.Property(name); p != nil {
-		return p
-	}
-	for p := range class.Properties() {
-		if slices.ContainsFunc(append(p.FormerNames(), p.Name()), func(other string) bool { return names.Alike(name, other) }) {
-			return p
-		}
-	}
-	return nil
+	return define.Declared(class, name)
 }
 
 func kindOf(class *classdef.Class, name string) classdef.Kind {
