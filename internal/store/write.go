@@ -59,7 +59,7 @@ func (r *Record) Prepare(name string, v any) (Slot, string, error) {
 		slot, err = t.addPart(p), nil
 	}
 	fresh := err != nil
-	if fresh && !t.Open && !t.admits(name) && (!IsIdentity(name) || t.Host == nil) { // outside a level, objects share their table
+	if fresh && !t.takesUndeclared(name) {
 		r.warnUnknown(name, err)
 		return 0, "", err
 	}
@@ -83,6 +83,20 @@ func (r *Record) Prepare(name string, v any) (Slot, string, error) {
 		return 0, "", r.Blame(name, err)
 	}
 	return slot, text, r.vet(slot, text)
+}
+
+// VetName returns Set's error for a name that the object can't be given, without Set's warning.
+func (r *Record) VetName(name string) error {
+	t := r.Table()
+	if t.takesUndeclared(name) || t.partNamed(name) != nil || r.temporary(name) != nil {
+		return nil
+	}
+	_, err := r.Slot(name)
+	return err
+}
+
+func (t *Table) takesUndeclared(name string) bool {
+	return t.Open || t.admits(name) || IsIdentity(name) && t.Host != nil // outside a level, objects share their table
 }
 
 // vet asks the object's level, if it is in one, whether it can take a text.

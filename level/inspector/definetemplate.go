@@ -23,7 +23,10 @@ type setTemplateRequest struct {
 	Gesture string   `json:"gesture"`
 }
 
-func (s *session) setTemplate(r setTemplateRequest) (status, error) {
+func (s *session) setTemplate(r setTemplateRequest) (status, error) { return s.setTemplateAs("", r) }
+
+// setTemplateAs takes the words for its step of undo, or "" for those that name the value.
+func (s *session) setTemplateAs(label string, r setTemplateRequest) (status, error) {
 	t, key, err := s.templateKey(r.templateKeyRequest)
 	if err != nil {
 		return status{}, err
@@ -40,7 +43,7 @@ func (s *session) setTemplate(r setTemplateRequest) (status, error) {
 	if err := s.share(s.host().Loader().TemplatePaths()); err != nil {
 		return status{}, err
 	}
-	label := fmt.Sprintf("set %s of template %s", key.Key, t.Name())
+	label = cmp.Or(label, fmt.Sprintf("set %s of template %s", key.Key, t.Name()))
 	return s.after(s.host().SetTemplateValue(define.TemplateValue{Label: label, Gesture: r.Gesture, Template: t.Name(), Key: key.Key, Text: text}))
 }
 

@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/level"
 )
 
@@ -80,6 +81,15 @@ func (s *session) edit(name string, change func(*retouch) error) (status, error)
 		_ = at.object.Set(at.property, text) // if play has left the declared range, the designer's value stands
 	}
 	return s.after(nil)
+}
+
+// Set refuses an unknown name without the level's warning, which would stay among the problems
+// although no file has that name.
+func (r *retouch) Set(o level.Object, property string, value any) error {
+	if err := (*store.Record)(o.Properties()).VetName(property); err != nil {
+		return err
+	}
+	return r.Edit.Set(o, property, value)
 }
 
 func (r *retouch) started(o level.Object, property string) bool {

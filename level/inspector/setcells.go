@@ -47,6 +47,13 @@ func (s *session) setObjectCells(r setCellsRequest) (status, error) {
 		if objects[i], err = s.resolve(cell.Object); err != nil {
 			return status{}, err
 		}
+		single := setRequest{propertyRequest: propertyRequest{targets{cell.Object}, cell.Property}, Value: cell.Value}
+		if s.knownElsewhere(single) == nil {
+			continue
+		} else if len(r.Cells) == 1 {
+			return s.set(single)
+		}
+		return status{}, fmt.Errorf("%s: other files may know it by that name, so change one name at a time, and they will follow", labelOf(objects[i]))
 	}
 	changesPrefab := false
 	st, err := s.edit(r.Gesture, func(e *retouch) error {
@@ -77,10 +84,13 @@ func (s *session) setTemplateCells(r setCellsRequest) (status, error) {
 			return status{}, fmt.Errorf("%s: %w", t.Name(), err)
 		}
 	}
-	name := cmp.Or(r.Gesture, rand.Text())
+	name, label := cmp.Or(r.Gesture, rand.Text()), ""
+	if len(r.Cells) > 1 {
+		label = fmt.Sprintf("set %d values of templates", len(r.Cells))
+	}
 	s.joinGesture(name)
 	for _, cell := range r.Cells {
-		if _, err := s.setTemplate(setTemplateRequest{cell.templateKeyRequest, cell.Value, name}); err != nil {
+		if _, err := s.setTemplateAs(label, setTemplateRequest{cell.templateKeyRequest, cell.Value, name}); err != nil {
 			_, _ = s.cancel(cancelRequest{name}) // it is the last edit
 			return status{}, err
 		}

@@ -63,6 +63,7 @@ func TestCellsOfTemplatesAreSetInOneStepOrNotAtAll(t *testing.T) {
 	equal(t, "the value before the refused one", g.get("orc10.hp"), "60")
 	equal(t, "the steps", g.call("setCells", fmt.Sprintf(cells, 2)).at("undo"), "1")
 	equal(t, "the values", g.get("orc10.hp")+" "+g.get("orc2.speed"), "1 2")
+	equal(t, "the step's words", g.call("status", "").at("undoes"), "set 2 values of templates")
 	g.call("undo", "")
 	equal(t, "the values after undo", g.get("orc10.hp")+" "+g.get("orc2.speed"), "60 1")
 }
@@ -96,4 +97,35 @@ func TestATableOfAnOpenClassHasABoundedNumberOfColumns(t *testing.T) {
 	g := start(t, setup{files: map[string]string{"classes.xml": "<classes/>", "yard.xml": "<level>" + text.String() + "</level>"}})
 	a := g.call("table", `{"class":"odd","limit":1}`)
 	equal(t, "the last column, and that there are more", a.at("columns", 199, "name")+" "+a.at("columns", 200)+" "+a.at("moreColumns"), "p197 null true")
+}
+
+func TestReadOnlyColumnsComeLast(t *testing.T) {
+	g := start(t, setup{files: map[string]string{
+		"classes.xml": `<classes><class name="rat"><property name="serial" type="int" flags="readonly"/><property name="hp" type="int"/></class></classes>`,
+		"yard.xml":    `<level><rat serial="7" hp="3"/></level>`,
+	}})
+	a := g.call("table", `{"class":"rat"}`)
+	last := strings.Count(a.column("columns", "name"), " ")
+	equal(t, "the last column and its cell", a.at("columns", last, "name")+" "+a.at("rows", 0, "cells", last, "value"), "serial 7")
+}
+
+func TestARefusedNameLeavesNoProblem(t *testing.T) {
+	g := camp(t)
+	before := g.call("problems", "").at("problems")
+	equal(t, "set", g.post("set", `{"object":"rat","property":"hpp","value":1}`).at("code"), "unknown-property")
+	equal(t, "setCells", g.post("setCells", `{"cells":[{"object":"rat","property":"loot.0.itme","value":1}]}`).at("code"), "unknown-property")
+	equal(t, "the problems", g.call("problems", "").at("problems"), before)
+}
+
+func TestAPastedNameKeepsTheReferencesToACatalogue(t *testing.T) {
+	e := startTool(t, toolSetup{files: campFiles})
+	e.call("files", "")
+	items := e.in("items.xml")
+	const bow, axe = `{"object":"bow","property":"name","value":"longbow"}`, `{"object":"axe","property":"name","value":"hatchet"}`
+	refusal := items.post("setCells", `{"cells":[`+bow+`,`+axe+`]}`).at("error")
+	equal(t, refusal, strings.Contains(refusal, "one name at a time"), true)
+	items.call("setCells", `{"cells":[`+bow+`]}`)
+	e.call("saveall", "")
+	e.holds("camp.xml", `weapon="longbow"`)
+	e.holds("items.xml", `name="axe"`)
 }

@@ -83,6 +83,7 @@ func (t *tabulator[R]) finish() (tableAnswer, []R, error) {
 	for i, from := range order {
 		rows[i] = t.rows[from].row
 	}
+	t.columns.putReadOnlyLast()
 	return tableAnswer{Count: len(rows), Total: t.total, Rows: []tableRow{}, Columns: t.columns.list, MoreColumns: t.columns.overflowed}, rows, nil
 }
 
@@ -124,6 +125,19 @@ func (c *columnSet) addClassColumn() {
 		c.seen[classColumn] = true
 		c.list = slices.Insert(c.list, 1, property{Name: classColumn, Control: classdef.String.String(), ReadOnly: true})
 	}
+}
+
+// putReadOnlyLast keeps what can be tuned in sight, ahead of such as LDtk's iid.
+func (c *columnSet) putReadOnlyLast() {
+	var first, last []property
+	for _, column := range c.list {
+		if column.ReadOnly && column.Name != classColumn {
+			last = append(last, column)
+		} else {
+			first = append(first, column)
+		}
+	}
+	c.list = slices.Concat(first, last)
 }
 
 // declare gives a class's table its columns before it has any row.

@@ -103,6 +103,9 @@ func (UnknownError) Unwrap() error   { return bag.ErrUnknown }
 func (d *Doubt) Verdict() (hint string, err error) {
 	for i, seen := range d.terms {
 		if t := &d.query.terms[i]; t.operator != "" && !seen.hasProperty && !seen.fits && !t.isOfClass() && !t.isAlwaysThere() {
+			if part := d.partOf(t); part != "" {
+				return "", UnknownError{fmt.Sprintf("%.60s has parts; name one, as in %.80s", t.property, part)}
+			}
 			return "", UnknownError{fmt.Sprintf("nothing here has a property %.60q%s", t.property, d.suggestProperty(t))}
 		}
 	}
@@ -115,6 +118,30 @@ func (d *Doubt) Verdict() (hint string, err error) {
 		return "each of these fits something, but nothing fits them all", nil
 	}
 	return "", nil
+}
+
+// partOf returns a name below a term's property, with a star for each index, or "" if there is none.
+// It prefers a member to a list's length or a map's keys.
+func (d *Doubt) partOf(t *term) (part string) {
+	for _, name := range slices.Sorted(maps.Keys(d.properties)) {
+		steps := strings.Split(name, ".")
+		if len(steps) <= len(t.steps) {
+			continue
+		}
+		if _, named := t.names(strings.Join(steps[:len(t.steps)], ".")); !named {
+			continue
+		}
+		for i, step := range steps {
+			if leadingDigits(step) == step {
+				steps[i] = anyStep
+			}
+		}
+		part = strings.Join(steps, ".")
+		if last := steps[len(steps)-1]; last != "length" && last != "keys" {
+			break
+		}
+	}
+	return part
 }
 
 // suggestProperty offers names with the term's own stars and component.
