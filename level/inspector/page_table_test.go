@@ -256,3 +256,12 @@ func TestCellsKeepTheirTextWithinTheirRows(t *testing.T) {
 	}).map(cell => cell.dataset.column).join()`
 	p.await(misfits, "")
 }
+
+func TestTheDefinitionsTakeTheTablesPlace(t *testing.T) {
+	_, p := openEnemies(t)
+	const shown = "document.getElementById('table').checkVisibility()"
+	p.click("#show-definitions")
+	p.await(shown, "false")
+	p.click("#show-table")
+	p.await(shown, "true")
+}

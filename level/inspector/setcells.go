@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"fmt"
+	"strings"
 
 	"github.com/propbag/propbag/level"
 )
@@ -41,6 +42,7 @@ func (s *session) setCells(r setCellsRequest) (status, error) {
 }
 
 func (s *session) setObjectCells(r setCellsRequest) (status, error) {
+	r.Cells = namesFirst(r.Cells)
 	objects := make([]level.Object, len(r.Cells))
 	for i, cell := range r.Cells { // first, since a new name may change what an address means
 		var err error
@@ -70,6 +72,19 @@ func (s *session) setObjectCells(r setCellsRequest) (status, error) {
 	}
 	s.reloads.try() // which brings in the other prefab's objects
 	return s.after(nil)
+}
+
+// namesFirst puts renames ahead of the references among some cells, which they would otherwise rewrite.
+func namesFirst(cells []cellValue) []cellValue {
+	var names, others []cellValue
+	for _, cell := range cells {
+		if strings.EqualFold(cell.Property, "name") {
+			names = append(names, cell)
+		} else {
+			others = append(others, cell)
+		}
+	}
+	return append(names, others...)
 }
 
 // setTemplateCells checks every value before it sets one, since each is an edit of its own. A

@@ -129,3 +129,10 @@ func TestAPastedNameKeepsTheReferencesToACatalogue(t *testing.T) {
 	e.holds("camp.xml", `weapon="longbow"`)
 	e.holds("items.xml", `name="axe"`)
 }
+
+func TestPastedReferencesGoByThePastedNames(t *testing.T) {
+	g := camp(t)
+	g.call("setCells", `{"cells":[{"object":"tower","property":"guard","value":"rat"},
+		{"object":"rat","property":"name","value":"mouse"},{"object":"orc2","property":"name","value":"rat"}]}`)
+	equal(t, "the pasted one, and the hp of its object", g.get("tower.guard")+" "+g.get("rat.hp"), "rat 200")
+}
