@@ -34,7 +34,7 @@ func (g *game) classNow(class string, era int) string {
 
 // renamesSince returns those that were made after a step, if it may hold one of their old names.
 func (s *session) renamesSince(step define.Step, changes []level.Change) []define.Rename {
-	if s.game == nil || step.Replans || step.Label == "" && len(changes) == 0 {
+	if s.game == nil || isRename(step) || step.Label == "" && len(changes) == 0 {
 		return nil
 	}
 	var renames []define.Rename
@@ -52,6 +52,11 @@ func (s *session) renamesSince(step define.Step, changes []level.Change) []defin
 		return nil
 	}
 	return renames
+}
+
+// isRename reports whether a step is a rename of a definition, which finds the present names by itself.
+func isRename(step define.Step) bool {
+	return step.Replans && strings.HasPrefix(step.Label, renameLabel)
 }
 
 func mayHoldOldName(c level.Change, r define.Rename) bool {

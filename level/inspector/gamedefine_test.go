@@ -44,6 +44,23 @@ func TestAnotherClassInAPrefabKeepsWhatOtherFilesAimByPlace(t *testing.T) {
 	equal(t, "the files after undo", e.read("row.xml")+e.read("hall.xml")+e.read("keep.xml"), lampRow+lampHall+lampKeep)
 }
 
+func TestUndoOfAnotherClassFitsWhatOtherFilesAimAtByThen(t *testing.T) {
+	e := startLamps(t, lampKeep)
+	row, hall := e.in("row.xml"), e.in("hall.xml")
+	hall.set("row/lamp[3]", "shape", "area")
+	row.call("setClass", reclassFirstLamp)
+	hall.call("undo", "")
+	hall.set("row/beacon[1]", "glare", "0.5")
+	row.call("undo", "")
+	e.call("saveall", "")
+
+	hall = startTool(t, toolSetup{dir: e.dir}).in("hall.xml")
+	equal(t, "the shape that was undone", hall.value("row/lamp[3]", "shape"), "point")
+	equal(t, "the glare that was set since", hall.value("row/lamp[1]", "glare"), "0.5")
+	equal(t, "the glare from before", hall.value("row/lamp[2]", "glare"), "0.9")
+	equal(t, "problems", hall.call("problems", "").each("problems", "message"), "")
+}
+
 func TestAClassStaysIfAnOverrideMightLandOnAnotherObject(t *testing.T) {
 	for part, keep := range map[string]string{
 		"keep.xml":           strings.TrimSuffix(lampKeep, ">"),

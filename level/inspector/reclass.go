@@ -53,6 +53,7 @@ func (s *session) setClass(r setClassRequest) (reclassed, error) {
 	if err != nil {
 		return reclassed{}, err
 	}
+	ownPaths := define.PathsOf(changes)
 	if changes, err = s.keepAims(changes); err != nil {
 		return reclassed{}, fmt.Errorf("the class stays, since other files' overrides and references can't be kept on their objects: %w", err)
 	}
@@ -66,6 +67,11 @@ func (s *session) setClass(r setClassRequest) (reclassed, error) {
 	}
 	links := s.links(places)
 	rewrite := define.Rewrite{Label: "change the class of " + what + " to " + class, Changes: changes, Gesture: rand.Text()}
+	if s.game != nil {
+		rewrite.Replan = func(recorded []define.Change, _ bool) ([]define.Change, error) {
+			return s.replanAims(recorded, ownPaths)
+		}
+	}
 	answer.status, err = s.rewriteAndEdit(rewrite, func(e *retouch) error {
 		now := slices.Collect(s.level.All())
 		if len(now) != len(places) {

@@ -9,6 +9,9 @@ import (
 	"github.com/propbag/propbag/internal/define"
 )
 
+// renameLabel starts the words for the step of a rename.
+const renameLabel = "rename "
+
 type renameRequest struct {
 	Of    string `json:"of"`
 	Class string `json:"class"`
@@ -71,7 +74,7 @@ func (s *session) rename(r renameRequest) (renamed, error) {
 		s.replanned = &made
 		return s.replanRename(made, recorded)
 	}
-	answer.status, err = s.rewrite(define.Rewrite{Label: fmt.Sprintf("rename %s %s to %s", r.Of, r.Old, r.New), Changes: changes, Replan: replan})
+	answer.status, err = s.rewrite(define.Rewrite{Label: renameLabel + fmt.Sprintf("%s %s to %s", r.Of, r.Old, r.New), Changes: changes, Replan: replan})
 	if err == nil {
 		s.game.noteRename(define.Rename(r))
 	}

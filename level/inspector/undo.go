@@ -27,7 +27,7 @@ func (s *session) undo(none) (replayed, error) {
 	}
 	changes, _ := s.level.Blueprint().Next()
 	words, _ := s.nextSteps()
-	return s.replay(step, changes, direction{"undo", s.level.Blueprint().Undo, s.level.Blueprint().Redo, len(step.Paths) > 1}, words)
+	return s.replay(step, changes, direction{"undo", s.level.Blueprint().Undo, s.level.Blueprint().Redo, step.Replans || len(step.Paths) > 1}, words)
 }
 
 func (s *session) redo(none) (replayed, error) {
@@ -37,14 +37,14 @@ func (s *session) redo(none) (replayed, error) {
 	}
 	_, changes := s.level.Blueprint().Next()
 	_, words := s.nextSteps()
-	return s.replay(step, changes, direction{"redo", s.level.Blueprint().Redo, s.level.Blueprint().Undo, len(step.Paths) > 1}, words)
+	return s.replay(step, changes, direction{"redo", s.level.Blueprint().Redo, s.level.Blueprint().Undo, step.Replans || len(step.Paths) > 1}, words)
 }
 
 // direction is undo or redo.
 type direction struct {
 	verb        string
 	forth, back func() bool
-	// spansFiles is true if the step at hand rewrites several.
+	// spansFiles is true if the step at hand may rewrite several.
 	spansFiles bool
 }
 

@@ -37,6 +37,22 @@ func (s *session) keepAims(reclassed []define.Change) ([]define.Change, error) {
 	return s.game.tool.KeepAims(reclassed, users, unsaved)
 }
 
+// replanAims makes undo and redo of a change of class fit what the other files aim at by then. If the
+// level's own files have changed too, the recorded changes are merged instead.
+func (s *session) replanAims(recorded []define.Change, ownPaths []string) ([]define.Change, error) {
+	own := slices.DeleteFunc(slices.Clone(recorded), func(c define.Change) bool { return !slices.Contains(ownPaths, c.Path) })
+	if len(s.stillExact(own)) < len(own) {
+		return recorded, nil
+	}
+	planned, err := s.keepAims(own)
+	exact := s.stillExact(recorded)
+	if err != nil && len(exact) < len(recorded) {
+		return nil, err
+	}
+	changes := preferring(exact, planned)
+	return changes, s.shareRewritten(define.PathsOf(changes))
+}
+
 // usersOf returns the paths of the files that bring in a prefab at any depth, on disk or by an unsaved
 // edit. One that doesn't load counts if it mentions the prefab, or one of the others.
 func (g *game) usersOf(prefab string) []string {
