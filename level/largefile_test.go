@@ -54,6 +54,10 @@ func TestALargeFileLoadsAlikeOnOneCoreAndOnTwo(t *testing.T) {
 	for i := range 600 {
 		manyAmpersands[5000+i] = ampersand
 	}
+	var manyAttributes strings.Builder
+	for i := range 3000 { // more than a batch has room for
+		fmt.Fprintf(&manyAttributes, ` a%d="x"`, i)
+	}
 	for name, c := range map[string]struct {
 		instead map[int]string
 		limit   int
@@ -68,6 +72,7 @@ func TestALargeFileLoadsAlikeOnOneCoreAndOnTwo(t *testing.T) {
 		"more warnings than are kept": {instead: manyAmpersands, want: "100 more problems"},
 		"an error":                    {instead: map[int]string{600: typo, 9000: "<box size=1/>"}, want: "a.xml:9002:11"},
 		"an error after a warning":    {instead: map[int]string{600: ampersand, 9000: "</box>"}, want: "a.xml:9002:1"},
+		"a tag with many attributes":  {instead: map[int]string{700: `<group` + manyAttributes.String() + ` name="wide" size="3" note="last"/>`}, want: "wide 3 last 1"},
 		"too many objects":            {limit: 2000, want: "limit of 2000 objects"},
 	} {
 		t.Run(name, func(t *testing.T) {

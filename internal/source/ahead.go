@@ -1,12 +1,16 @@
 package source
 
-import "github.com/propbag/propbag/internal/report"
+import (
+	"slices"
+
+	"github.com/propbag/propbag/internal/report"
+)
 
 // A batch is small enough to stay in the processor's cache, and large enough that
 // handing it over costs little.
 const (
 	batchTags  = 512
-	batchCount = 8
+	batchCount = 6
 )
 
 // ReadAhead returns what doc.Stream does, but scans on another goroutine while the caller
@@ -23,33 +27,52 @@ func ReadAhead(doc Document, maxDepth int, warnings *report.Collector) (s Stream
 	return a, a.stop
 }
 
-// batch holds copies of consecutive tags.
+// Filler is a [Stream] that can put a tag where the caller wants it, which spares [ReadAhead] a copy.
+type Filler interface {
+	// Fill is like Next, and returns false at the end. It uses the room in tag.Attrs if that is enough.
+	Fill(tag *Tag) bool
+}
+
+// copier is a [Filler] for any stream.
+type copier struct{ Stream }
+
+func (c copier) Fill(tag *Tag) bool {
+	next := c.Next()
+	if next == nil {
+		return false
+	}
+	room := tag.Attrs[:0]
+	*tag = *next
+	tag.Attrs = append(room, next.Attrs...)
+	tag.Inherited = slices.Clone(next.Inherited)
+	return true
+}
+
+// batch holds consecutive tags.
 type batch struct {
-	tags      []Tag
-	attrs     []Attr
-	inherited []*Layer
+	tags []Tag
+	// attrs is the room for their attributes.
+	attrs []Attr
 }
 
-func (b *batch) clear() { b.tags, b.attrs, b.inherited = b.tags[:0], b.attrs[:0], b.inherited[:0] }
-
-func (b *batch) add(tag *Tag) {
+// fill takes tags until the batch is full, the stream ends or there is a warning.
+func (b *batch) fill(stream Filler, warnings *report.Collector) (ended, warned bool) {
+	const usualAttrs, leastRoom = 5, 64
 	if b.tags == nil {
-		const usualAttrs = 6
-		b.tags, b.attrs = make([]Tag, 0, batchTags), make([]Attr, 0, usualAttrs*batchTags)
+		b.tags, b.attrs = make([]Tag, batchTags), make([]Attr, usualAttrs*batchTags)
 	}
-	b.tags = append(b.tags, *tag)
-	kept := &b.tags[len(b.tags)-1]
-	kept.Attrs = appendCopy(&b.attrs, tag.Attrs)
-	if tag.Inherited != nil {
-		kept.Inherited = appendCopy(&b.inherited, tag.Inherited)
+	b.tags = b.tags[:0]
+	for room := b.attrs; len(b.tags) < batchTags && len(room) >= leastRoom; {
+		longer := b.tags[:len(b.tags)+1]
+		tag := &longer[len(b.tags)]
+		tag.Attrs = room[:0]
+		ended = !stream.Fill(tag)
+		if warned = !warnings.IsEmpty(); ended || warned {
+			return ended, warned
+		}
+		b.tags, room = longer, room[min(len(tag.Attrs), len(room)):]
 	}
-}
-
-// appendCopy adds items to a list, and returns their place in it.
-func appendCopy[T any](list *[]T, items []T) []T {
-	start := len(*list)
-	*list = append(*list, items...)
-	return (*list)[start:len(*list):len(*list)]
+	return false, false
 }
 
 // ahead is the stream of [ReadAhead]. Batches go round between its two goroutines.
@@ -77,27 +100,18 @@ func (a *ahead) scan() {
 	defer close(a.filled)
 	var warnings report.Collector
 	stream := a.doc.Stream(a.maxDepth, &warnings)
+	filler, ok := stream.(Filler)
+	if !ok {
+		filler = copier{stream}
+	}
 	for b := range a.spent {
-		b.clear()
-		ended, warned := fill(b, stream, &warnings)
+		ended, warned := b.fill(filler, &warnings)
 		a.filled <- b
 		if ended || warned {
 			a.gaveUp, a.err = warned, stream.Err()
 			return
 		}
 	}
-}
-
-// fill adds tags to a batch until it is full, the stream ends or there is a warning.
-func fill(b *batch, stream Stream, warnings *report.Collector) (ended, warned bool) {
-	for range batchTags {
-		tag := stream.Next()
-		if warned = !warnings.IsEmpty(); warned || tag == nil {
-			return tag == nil, warned
-		}
-		b.add(tag)
-	}
-	return false, false
 }
 
 func (a *ahead) Next() *Tag {

@@ -22,7 +22,11 @@ type block[T any] struct {
 	spare [][]T
 }
 
-const largestBlock = 2048
+// largest returns how many items a block has at most. Small items get longer blocks.
+func (*block[T]) largest() int {
+	const items, bytes = 2048, 32 << 10
+	return max(items, bytes/int(reflect.TypeFor[T]().Size()))
+}
 
 func (b *block[T]) take(n int) []T {
 	if len(b.free) < n {
@@ -35,18 +39,18 @@ func (b *block[T]) take(n int) []T {
 }
 
 func (b *block[T]) fresh(n int) []T {
-	if len(b.spare) > 0 && n <= largestBlock {
+	if len(b.spare) > 0 && n <= b.largest() {
 		first := b.spare[0]
 		b.spare = b.spare[1:]
 		return first
 	}
-	b.size = min(max(2*b.size, 16), largestBlock)
+	b.size = min(max(2*b.size, 16), b.largest())
 	return make([]T, max(b.size, n))
 }
 
 func (b *block[T]) reserve(times int) {
-	for range b.taken * times / largestBlock {
-		b.spare = append(b.spare, make([]T, largestBlock))
+	for range b.taken * times / b.largest() {
+		b.spare = append(b.spare, make([]T, b.largest()))
 	}
 }
 

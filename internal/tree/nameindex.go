@@ -77,7 +77,7 @@ func (list *Names) Refresh() {
 // build indexes the nodes of a load, and uses up their list.
 func (x *nameIndex) build(list Names) {
 	named, buckets := list.nodes, list.hashes
-	count := 1 << bits.Len(uint(len(named)/2))
+	count := 1 << bits.Len(uint(len(named)/4))
 	x.nodes, x.starts = make([]*Node, len(named)), make([]uint32, count+1)
 	for i := range buckets {
 		buckets[i] &= uint32(count - 1)

@@ -35,12 +35,18 @@ type stream struct {
 }
 
 func (s *stream) Next() *source.Tag {
+	if !s.Fill(&s.tag) {
+		return nil
+	}
+	return &s.tag
+}
+
+func (s *stream) Fill(tag *source.Tag) bool {
 	scanner := s.scanner
 	for token := scanner.Next(); token != xmlsrc.Done; token = scanner.Next() {
 		if token != xmlsrc.Open {
 			continue
 		}
-		tag := &s.tag
 		tag.Class, tag.Depth = scanner.Name, scanner.Depth()-1
 		tag.At, tag.ClassAt = source.Handle(scanner.Start), source.Handle(scanner.Start+1)
 		tag.Attrs = fillAttrs(tag.Attrs, s.text, scanner.Attrs)
@@ -48,9 +54,9 @@ func (s *stream) Next() *source.Tag {
 			tag.Class = xmlsrc.DecodeName(tag.Class)
 			decodeNames(tag.Attrs)
 		}
-		return tag
+		return true
 	}
-	return nil
+	return false
 }
 
 func (s *stream) Err() error { return s.scanner.Err() }
