@@ -106,7 +106,7 @@ func names(lvl *level.Level, e *level.Edit, o level.Object) {
 
 type Tags struct {
 	A int      `prop:"server"`                 // want `wrong prop tag on A: a tag starts with the name`
-	B int      `json:"b" prop:",defalt=1"`    // want `unknown setting "defualt"`
+	B int      `json:"b" prop:",defalt=1"`    // want `unknown setting "defalt"`
 	C int      `prop:",default=many"`          // want `wrong prop tag on C: its default "many"`
 	D int      `prop:",stpe=1"`                // want `did you mean "step"`
 	E chan int `prop:"e"`                      // want `chan int has no text form`
