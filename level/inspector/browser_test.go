@@ -13,8 +13,9 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 )
 
-// inFirefox is true if PROPBAG_BROWSER asks for that in place of Chromium.
-var inFirefox = os.Getenv("PROPBAG_BROWSER") == "firefox"
+// inFirefox reports whether PROPBAG_BROWSER asks for that in place of Chromium. The cache of test
+// results sees a variable only if it is read while a test runs.
+func inFirefox() bool { return os.Getenv("PROPBAG_BROWSER") == "firefox" }
 
 var stopBrowser = func() {}
 
@@ -69,7 +70,7 @@ type tab struct {
 func blank(t testing.TB, url string) tab {
 	t.Helper()
 	p := tab{t: t}
-	if inFirefox {
+	if inFirefox() {
 		p.window = openFirefox(t)
 	} else {
 		p.window = openChromium(t, url)
@@ -264,7 +265,7 @@ func (p tab) carry(from, to proto.Point, each func()) {
 func (p tab) dropInto(label, parent string) {
 	p.t.Helper()
 	from, to := p.node(label), p.node(parent)
-	if !inFirefox {
+	if !inFirefox() {
 		p.drag(p.along(from, 0.5), p.along(to, 0.5), nil)
 		return
 	}
