@@ -15,6 +15,7 @@ import (
 func (p tab) pickAt(u, v float64, want string) {
 	p.t.Helper()
 	p.eval("(await import('./model.js')).select([])")
+	p.awaitDrawn() // only what is painted can be picked, and a slow machine puts painting off
 	p.clickAt(p.inView(u, v))
 	p.awaitSelection(want)
 }
