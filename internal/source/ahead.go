@@ -41,9 +41,10 @@ func (c copier) Fill(tag *Tag) bool {
 	if next == nil {
 		return false
 	}
-	room := tag.Attrs[:0]
+	attrs := tag.Attrs[:0]
+	attrs = append(attrs, next.Attrs...)
 	*tag = *next
-	tag.Attrs = append(room, next.Attrs...)
+	tag.Attrs = attrs
 	tag.Inherited = slices.Clone(next.Inherited)
 	return true
 }
