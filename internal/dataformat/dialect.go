@@ -121,7 +121,8 @@ func (d Dialect) Encode(root *level.Element, previous *level.Source) (string, di
 func (d Dialect) read(src, game *level.Source, limits level.Limits, why purpose) (*reader, error) {
 	r := d.newReader(src, game, limits, why)
 	var err error
-	if r.file, err = d.parse(src.Text, limits, why == forEditing); err != nil {
+	r.file, err = d.parse(src.Text, limits, why == forEditing)
+	if err != nil {
 		return nil, placed(src, err)
 	}
 	r.root = r.document()

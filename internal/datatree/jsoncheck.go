@@ -56,7 +56,8 @@ func (c *jsonChecker) advance() error {
 		return nil
 	}
 	for ; c.token.kind == commentToken; c.token = nextToken(c.Text, c.token.End) {
-		if c.room -= commentSize; c.room >= 0 {
+		c.room -= commentSize
+		if c.room >= 0 {
 			c.Comments = append(c.Comments, c.token.Span)
 		}
 	}
@@ -126,7 +127,8 @@ func (c *jsonChecker) value(key token) (extent, error) {
 
 // record adds the entry of the value that starts with the token, if there is room.
 func (c *jsonChecker) record(key token) {
-	if c.room -= entrySize; c.room < 0 {
+	c.room -= entrySize
+	if c.room < 0 {
 		return
 	}
 	e := c.entries.add()

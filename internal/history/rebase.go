@@ -41,7 +41,8 @@ func (h *History) Rebase(r Rebasing) {
 func (r Rebasing) edits(edits []entry, done bool) []entry {
 	var kept []entry
 	for _, e := range edits {
-		if e.Edit = r.edit(e.Edit, done); len(e.Edit) > 0 {
+		e.Edit = r.edit(e.Edit, done)
+		if len(e.Edit) > 0 {
 			kept = append(kept, e)
 		}
 	}

@@ -133,7 +133,8 @@ func (r *Record) stepTo(at Location) step {
 	s := step{offset: at.offset}
 	if e, ok := r.owner.(*extra); ok && e.binding != nil {
 		s.from = e.binding
-		if s.base = slices.Index(e.bases(), at.base); s.base < 0 {
+		s.base = slices.Index(e.bases(), at.base)
+		if s.base < 0 {
 			s.base = slices.Index(e.bases(), nil)
 		}
 		if s.base < 0 {

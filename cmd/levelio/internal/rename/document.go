@@ -67,7 +67,8 @@ func rewritable(format level.Format) bool {
 func readDocument(p *game.Project, path string) *document {
 	d := &document{seen: map[string]bool{}}
 	var err error
-	if d.raw, d.text, err = p.Read(path); err == nil {
+	d.raw, d.text, err = p.Read(path)
+	if err == nil {
 		d.format = cmp.Or(level.DetectFormat(path, []byte(d.raw)), level.FormatFor(path), level.XML())
 		if rewritable(d.format) {
 			d.root, err = d.decode(d.text.Text)
