@@ -25,3 +25,11 @@ func TestFilesOfEveryReleaseStillOpen(t *testing.T) {
 		t.Errorf("opened %d files: %v", opened, err)
 	}
 }
+
+func TestAnOverlayOfTheSecondReleaseStillApplies(t *testing.T) {
+	const game = "testdata/stored/2/game"
+	r := levelio(t, "dump", "--strict", "--root", game, "--overlay", game+"/hard", game+"/crypt.tmx")
+	if r.code != 0 || r.out != readFile(t, "testdata/stored/2/hard-crypt.jsonl") {
+		t.Errorf("%+v", r)
+	}
+}

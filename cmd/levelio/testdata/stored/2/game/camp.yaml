@@ -1,0 +1,40 @@
+class: level
+properties:
+  name: camp
+  xmlns:xsi: http://www.w3.org/2001/XMLSchema-instance
+  xsi:noNamespaceSchemaLocation: game.xsd
+  uid: g6moklexkx
+children:
+  - class: hero
+    properties:
+      name: hero
+      inventory.0.item: sword
+      inventory.1.item: coin
+      inventory.1.count: 7
+      uid: po29qktafd
+  - class: ogre
+    properties:
+      name: chief
+      loot.1.item: crown
+      uid: o7au4klghw
+      formerNames: boss
+  - class: instance
+    properties:
+      name: cell
+      file: prefabs/cell.xml
+      prize: potion
+      uid: l2bwr51fk5
+  - class: instance
+    properties:
+      name: nest
+      file: prefabs/nest.xml
+      uid: bjmf1sh0al
+    children:
+      - class: override
+        properties:
+          target: enemy[2]
+          like: / enemy template=rat x=2 sight=5 !zq3kn:39 ~ij2vb.yp7pd..1.2.3
+        children:
+          - class: properties
+            properties:
+              damage: 3
