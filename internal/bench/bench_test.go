@@ -64,7 +64,11 @@ func TestEveryMeasureRuns(t *testing.T) {
 	if err := run(config{objects: leastObjects, rounds: 1}, &out); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{comparisonTable, growthTable, longGameTable, "targets met"} {
+	wanted := []string{growthTable, longGameTable, "targets met"}
+	for _, s := range sections {
+		wanted = append(wanted, "## "+s.title+"\n\n| ")
+	}
+	for _, want := range wanted {
 		if strings.Count(out.String(), want) != 1 {
 			t.Errorf("want %q once in:\n%s", want, &out)
 		}

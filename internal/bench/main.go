@@ -68,23 +68,34 @@ type measure struct {
 	run  func(*bench)
 }
 
-// measures are in the order of the report's tables.
-var measures = []measure{
-	{"load", measureLoad}, {"hooks", measureHooks}, {"heap", measureHeap}, {"read", measureReads},
-	{"save", measureSave}, {"reset", measureReset}, {"million", measureMillion},
-	{"reload", measureReload}, {"instances", measureInstances}, {"get", measureGet}, {"slots", measureSaveGames},
-	{"bound", measureBoundFields}, {"encode", measureEncode}, {"spawn", measureSpawn},
-	{"merge", measureMerge},
-	{"tick", measureTick}, {"clients", measureClients},
-	{"tool", measureTool}, {"maps", measureMaps},
-	{"json", measureJSON}, {"yaml", measureYAML},
-	{"changes", measureChanges}, {"siblings", measureSiblings}, {"namesakes", measureNamesakes}, {"wide", measureWideClass},
-	{"long", measureLongGame},
+// section is a heading of the manual, with the measures whose rows stand below it.
+type section struct {
+	title    string
+	measures []measure
+}
+
+var sections = []section{
+	{"Loading and memory", []measure{
+		{"load", measureLoad}, {"hooks", measureHooks}, {"heap", measureHeap}, {"million", measureMillion},
+		{"reload", measureReload}, {"instances", measureInstances}, {"get", measureGet},
+	}},
+	{"Reading", []measure{{"read", measureReads}}},
+	{"Saving and resetting", []measure{{"save", measureSave}, {"reset", measureReset}, {"slots", measureSaveGames}}},
+	{"Bound fields", []measure{{"bound", measureBoundFields}, {"encode", measureEncode}, {"spawn", measureSpawn}}},
+	{"Replication", []measure{{"tick", measureTick}, {"clients", measureClients}}},
+	{"Other formats", []measure{{"json", measureJSON}, {"yaml", measureYAML}, {"maps", measureMaps}}},
+	{"The tool", []measure{{"merge", measureMerge}, {"tool", measureTool}}},
+	{"At ten times the size", []measure{
+		{"changes", measureChanges}, {"siblings", measureSiblings}, {"namesakes", measureNamesakes}, {"wide", measureWideClass},
+	}},
+	{"In a long game", []measure{{"long", measureLongGame}}},
 }
 
 func measureNames() (names []string) {
-	for _, m := range measures {
-		names = append(names, m.name)
+	for _, s := range sections {
+		for _, m := range s.measures {
+			names = append(names, m.name)
+		}
 	}
 	return names
 }
@@ -115,9 +126,12 @@ func run(c config, out io.Writer) (err error) {
 	}()
 	b := &bench{config: c, work: work, report: report{out: out}}
 	b.prepare()
-	for _, m := range measures {
-		if only.MatchString(m.name) {
-			m.run(b)
+	for _, s := range sections {
+		for _, m := range s.measures {
+			if only.MatchString(m.name) {
+				b.enter(s.title)
+				m.run(b)
+			}
 		}
 	}
 	b.finish()

@@ -14,7 +14,7 @@ import (
 // report prints rows as they are measured.
 type report struct {
 	out             io.Writer
-	table           string
+	section, table  string
 	targets, missed int
 }
 
@@ -40,6 +40,14 @@ func atMost(ratio, goal float64) target {
 }
 
 func (r *report) printf(format string, args ...any) { must(fmt.Fprintf(r.out, format, args...)) }
+
+// enter prints a section's heading, unless the last row stood below it already.
+func (r *report) enter(section string) {
+	if r.section != section {
+		r.section, r.table = section, ""
+		r.printf("\n## %s\n", section)
+	}
+}
 
 func (r *report) row(table string, t target, cells ...string) {
 	if r.table != table {
