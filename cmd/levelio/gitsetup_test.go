@@ -19,20 +19,11 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// repository changes into a new repository that has committed some files, and that reads no
-// configuration but its own.
-func repository(t *testing.T, files map[string]string) {
+// isolateGit makes git read no configuration but a repository's own, and a user's name.
+func isolateGit(t *testing.T) {
 	t.Helper()
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip("git is not installed")
-	}
-	home := t.TempDir()
-	self, err := os.Executable()
-	if err == nil {
-		err = os.Symlink(self, filepath.Join(home, "levelio"))
-	}
-	if err != nil {
-		t.Fatal(err)
 	}
 	for _, variable := range os.Environ() {
 		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "GIT_") {
@@ -40,13 +31,32 @@ func repository(t *testing.T, files map[string]string) {
 			_ = os.Unsetenv(name)
 		}
 	}
+	folder := t.TempDir()
+	config := filepath.Join(folder, "gitconfig")
+	writeFile(t, config, "[user]\nname = Tester\nemail = tester@example.invalid\n"+
+		"[core]\nattributesFile = /dev/null\nexcludesFile = /dev/null\n")
 	for name, value := range map[string]string{
-		"HOME": home, "XDG_CONFIG_HOME": home, "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1", "GIT_EDITOR": "true",
-		"GIT_CEILING_DIRECTORIES": filepath.Dir(home), "PATH": home + string(os.PathListSeparator) + os.Getenv("PATH"),
+		"GIT_CONFIG_GLOBAL": config, "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1", "GIT_EDITOR": "true",
+		"GIT_CEILING_DIRECTORIES": filepath.Dir(folder),
 	} {
 		t.Setenv(name, value)
 	}
-	writeFile(t, filepath.Join(home, ".gitconfig"), "[user]\nname = Tester\nemail = tester@example.invalid\n")
+}
+
+// repository changes into a new repository that has committed some files, and whose git finds
+// this program as levelio.
+func repository(t *testing.T, files map[string]string) {
+	t.Helper()
+	isolateGit(t)
+	bin := t.TempDir()
+	self, err := os.Executable()
+	if err == nil {
+		err = os.Symlink(self, filepath.Join(bin, "levelio"))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 	t.Chdir(t.TempDir())
 	git(t, "init", "-q", "-b", "main")
 	commit(t, files)

@@ -9,6 +9,40 @@ import (
 	"testing"
 )
 
+// tutorial is the page whose blocks need a shell and Go. It has a test of its own.
+const tutorial = "tutorial.md"
+
+// fencedBlock is a code block of a page.
+type fencedBlock struct {
+	lineBefore string // the last line of prose, if the block follows one
+	language   string
+	text       string
+}
+
+func fencedBlocks(page string) []fencedBlock {
+	var blocks []fencedBlock
+	for _, match := range regexp.MustCompile("(?:(.*)\n+)?```(\\w*)\n((?s).*?)```").FindAllStringSubmatch(page, -1) {
+		blocks = append(blocks, fencedBlock{lineBefore: match[1], language: match[2], text: match[3]})
+	}
+	return blocks
+}
+
+// exchange is a command of a transcript, and what it prints.
+type exchange struct{ command, output string }
+
+// exchanges splits a console block at its prompts. Other blocks have none.
+func (b fencedBlock) exchanges() []exchange {
+	if b.language != "console" {
+		return nil
+	}
+	var exchanges []exchange
+	for _, text := range strings.Split("\n"+b.text, "\n$ ")[1:] {
+		command, output, _ := strings.Cut(text, "\n")
+		exchanges = append(exchanges, exchange{command, output})
+	}
+	return exchanges
+}
+
 // shellWords splits a command line at spaces outside quotes.
 func shellWords(line string) []string {
 	var words []string
@@ -33,20 +67,22 @@ func TestTheManualsTranscriptsAreTrue(t *testing.T) {
 	}
 	ran := 0
 	for _, page := range append(pages, filepath.Join(root, "README.md")) {
+		if filepath.Base(page) == tutorial {
+			continue
+		}
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			project(t, nil)
 			if err := os.CopyFS("testdata", os.DirFS(filepath.Join(root, "testdata"))); err != nil {
 				t.Fatal(err)
 			}
-			for _, block := range regexp.MustCompile("(?s)```console(\n.*?)\n```").FindAllStringSubmatch(readFile(t, page), -1) {
-				for _, exchange := range strings.Split(block[1], "\n$ ")[1:] {
-					line, want, _ := strings.Cut(exchange, "\n")
+			for _, block := range fencedBlocks(readFile(t, page)) {
+				for _, e := range block.exchanges() {
 					var got bytes.Buffer
-					args := shellWords(strings.Replace(line, "go run ./cmd/levelio", "levelio", 1))
+					args := shellWords(strings.Replace(e.command, "go run ./cmd/levelio", "levelio", 1))
 					run(t.Context(), args[1:], strings.NewReader(""), &got, &got)
 					ran++
-					if args[0] != "levelio" || withSlashes(got.String()) != withSlashes(want) {
-						t.Errorf("$ %s\ngot:\n%s\nwant:\n%s", line, got.String(), want)
+					if args[0] != "levelio" || withSlashes(got.String()) != withSlashes(e.output) {
+						t.Errorf("$ %s\ngot:\n%s\nwant:\n%s", e.command, got.String(), e.output)
 					}
 				}
 			}

@@ -47,6 +47,9 @@ func TestGoSnippetsAreExcerptsOfCompiledFiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, page := range pages(t) {
+		if page == "docs/tutorial.md" { // its test in cmd/levelio compiles and runs its snippets
+			continue
+		}
 		for _, block := range regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(read(t, page), -1) {
 			if !strings.Contains(compiled.String(), squeeze(block[1])) {
 				t.Errorf("%s has a snippet that no Go file has:\n%s", page, block[1])
