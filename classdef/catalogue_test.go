@@ -25,8 +25,8 @@ func TestACatalogueSurvivesAnExport(t *testing.T) {
 	}
 	for name, want := range map[string]string{"item": "../items.xml", "key": "keys.xml"} {
 		p := classes[0].Property(name)
-		if p.In != want {
-			t.Errorf("%s is in %q, want %q", name, p.In, want)
+		if p.In() != want {
+			t.Errorf("%s is in %q, want %q", name, p.In(), want)
 		}
 		if p.Kind() != classdef.Ref {
 			t.Errorf("%s is a %v, want a ref", name, p.Kind())

@@ -46,7 +46,7 @@ func (k Kind) apply(p *Property) {
 	if p.kind != k {
 		p.kind, p.goType = k, nil
 		if k != Ref {
-			p.In = ""
+			p.in = ""
 		}
 		if k != List && k != Map {
 			p.of = nil

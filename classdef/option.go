@@ -37,8 +37,8 @@ func Choices(members ...string) Option {
 // [Property.In]. It makes an untyped or string property a Ref.
 func In(file string) Option {
 	return optionFunc(func(p *Property) {
-		p.In = strings.TrimSpace(file)
-		if p.In != "" && (p.kind == Untyped || p.kind == String) {
+		p.in = strings.TrimSpace(file)
+		if p.in != "" && (p.kind == Untyped || p.kind == String) {
 			p.kind = Ref
 		}
 	})

@@ -4,19 +4,16 @@ import (
 	"slices"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/bridge"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/xmlsrc"
 )
 
-// File is a class file's bytes. Name is for diagnostics.
-type File struct {
-	Name string
-	Data []byte
-}
+func init() { bridge.ReadClassFiles = readOverlaid }
 
 // parseAll returns the first file's root, with what the others change and add. It returns
 // nil if one can't be read.
-func (r *reader) parseAll(files []File) *xmlsrc.Element {
+func (r *reader) parseAll(files []bridge.ClassFile) *xmlsrc.Element {
 	var merged *xmlsrc.Element
 	for _, f := range files {
 		root := xmlsrc.ParseBytes(f.Name, f.Data, &r.problems)

@@ -9,7 +9,7 @@ import (
 	"reflect"
 	"sync"
 
-	"github.com/propbag/propbag/internal/exact"
+	"github.com/propbag/propbag/internal/bridge"
 )
 
 // traits is what is worked out once about a Go type.
@@ -140,7 +140,7 @@ func (p *Property) encodeVector(v reflect.Value, size int) (text string, ok bool
 }
 
 func init() {
-	exact.Check = func(property any, t reflect.Type) func(reflect.Value) bool {
+	bridge.ExactCheck = func(property any, t reflect.Type) func(reflect.Value) bool {
 		p, _ := property.(*Property)
 		p = cmp.Or(p, untyped)
 		if kind := p.plainKindFor(t); kind <= String || p.decimals >= 0 || p.goType != nil && p.goType != t {

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/propbag/propbag/internal/exact"
+	"github.com/propbag/propbag/internal/bridge"
 )
 
 type (
@@ -88,7 +88,7 @@ func TestTheShortWayWritesWhatTheLongOneDoes(t *testing.T) {
 			if short, ok := p.encodePlain(v); ok && (err != nil || short != long) {
 				t.Errorf("%v as a %v is %q, want %q, %v", value, p.kind, short, long, err)
 			}
-			if isFit := exact.Check(p, v.Type()); isFit == nil || !isFit(v) {
+			if isFit := bridge.ExactCheck(p, v.Type()); isFit == nil || !isFit(v) {
 				continue
 			}
 			back := reflect.New(v.Type()).Elem()

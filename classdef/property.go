@@ -16,12 +16,6 @@ import (
 
 // Property is the declaration of one property. It never changes.
 type Property struct {
-	// In is the catalogue of a [Ref]: the level file whose objects it names. It is
-	// the path as written, relative to the class file. For a class declared in Go
-	// the file is found as the class file is, beside the level or above it. In is
-	// empty for a reference within the level. Don't assign to it; see the option [In].
-	In string
-
 	settings
 	choices []string
 	former  []string
@@ -34,6 +28,7 @@ type Property struct {
 // settings is the comparable part of a declaration.
 type settings struct {
 	name, text, doc string
+	in              string // the catalogue
 	kind            Kind
 	flags           Flags
 	uniform         bool
@@ -49,6 +44,10 @@ func newProperty(name string) *Property {
 
 // untyped converts where no declaration applies.
 var untyped = newProperty("")
+
+// In returns the catalogue of a [Ref], as the option [In] gave it: the level file whose objects
+// the property names. It is "" for a reference within the level.
+func (p *Property) In() string { return p.in }
 
 // Name returns the property's name.
 func (p *Property) Name() string { return p.name }
@@ -82,7 +81,7 @@ func (p *Property) FormerNames() []string { return slices.Clone(p.former) }
 func (p *Property) Pos() diag.Position { return p.pos }
 
 func (p *Property) equal(q *Property) bool {
-	return p.settings == q.settings && p.In == q.In && p.of.equal(q.of) &&
+	return p.settings == q.settings && p.of.equal(q.of) &&
 		slices.Equal(p.choices, q.choices) && slices.Equal(p.former, q.former)
 }
 
@@ -107,7 +106,7 @@ func (p *Property) validate() error {
 		return fmt.Errorf("only a list or a map holds records, and this is a %v", p.kind)
 	case p.of == nil && p.kind == Map:
 		return errors.New(`a map needs "of", the record that it holds`)
-	case p.In != "" && p.kind != Ref:
+	case p.in != "" && p.kind != Ref:
 		return fmt.Errorf("only a ref names an object in another file, and this is a %v", p.kind)
 	case (p.kind == Enum) != (len(p.choices) > 0):
 		return errors.New("an enum needs choices, and only an enum has them")
@@ -118,7 +117,7 @@ func (p *Property) validate() error {
 	case p.flags&ServerAuthority != 0 && p.flags&ClientAuthority != 0:
 		return errors.New("the server and a client can't both have authority")
 	}
-	return errors.Join(xmlsrc.Storable(p.name), xmlsrc.Storable(p.text), xmlsrc.Storable(p.In))
+	return errors.Join(xmlsrc.Storable(p.name), xmlsrc.Storable(p.text), xmlsrc.Storable(p.in))
 }
 
 func (p *Property) choice(text string) (string, error) {

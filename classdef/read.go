@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/bridge"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/xmlsrc"
@@ -20,12 +21,12 @@ const mostInherited = 4_000_000
 // The file's classes may extend those of inGo and their ancestors, and hold their
 // records. Where both declare a class, Go's is returned, and a difference is a warning.
 func Read(name string, data []byte, inGo ...*Class) ([]*Class, diag.List, error) {
-	return ReadOverlaid([]File{{name, data}}, inGo...)
+	return readOverlaid([]bridge.ClassFile{{Name: name, Data: data}}, inGo...)
 }
 
-// ReadOverlaid is like [Read] for a class file and those of its overlays. Each changes the
+// readOverlaid is like [Read] for a class file and those of its overlays. Each changes the
 // attributes that it gives, keeps the rest, and may add declarations.
-func ReadOverlaid(files []File, inGo ...*Class) ([]*Class, diag.List, error) {
+func readOverlaid(files []bridge.ClassFile, inGo ...*Class) ([]*Class, diag.List, error) {
 	r := reader{built: map[*xmlsrc.Element]*Class{}, spellings: map[string]string{}}
 	for _, c := range inGo {
 		for ; c != nil; c = c.parent {

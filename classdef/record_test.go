@@ -62,8 +62,8 @@ func TestAClassDeclaresEveryPartOfItsRecords(t *testing.T) {
 	if item.Flags() != classdef.ServerAuthority {
 		t.Errorf("a member has the flags %q, want its list's", item.Flags())
 	}
-	if item.In != "items.xml" {
-		t.Errorf("a member's catalogue is %q, want items.xml", item.In)
+	if item.In() != "items.xml" {
+		t.Errorf("a member's catalogue is %q, want items.xml", item.In())
 	}
 }
 

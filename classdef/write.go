@@ -115,7 +115,7 @@ func (p *Property) spelled(recordName func(*Record) string) []spelling {
 	}
 	number := func(n float64) string { return formatFloat(n, 64, false) }
 	return []spelling{
-		{"name", p.name}, {"type", p.kind.String()}, {"of", of}, {"in", p.In}, {"default", p.text},
+		{"name", p.name}, {"type", p.kind.String()}, {"of", of}, {"in", p.in}, {"default", p.text},
 		{"min", number(p.low)}, {"max", number(p.high)}, {"step", number(p.step)},
 		{"choices", joinList(p.choices)}, {"uniform", strconv.FormatBool(p.uniform)}, {"decimals", strconv.Itoa(p.decimals)},
 		{"flags", p.flags.String()}, {"was", joinList(p.former)}, {"doc", p.doc},

@@ -24,15 +24,7 @@ type adapter struct {
 	omitted diag.List
 	entries []adapted
 	layers  map[inheritedKey]*source.Layer
-	// These are the [Document]'s, and may be nil.
-	vet         func(root *Element) error
-	complete    func(added, parent *Element) error
-	push        func(object *Element, value Property, template *Source) (string, error)
-	rereads     []string
-	details     map[string][]string
-	nameLists   map[string][]string
-	key         func(object *Element) string
-	refersByKey func(object *Element, property string) bool
+	hooks   documentHooks
 	// rewriter is nil unless the document has a Rewrite.
 	rewriter *rewriter
 	hasParts bool
@@ -67,7 +59,7 @@ type inheritedKey struct {
 
 // key returns the zero value for a layer that has nothing, and can't be given anything.
 func (i Inherited) key() inheritedKey {
-	key := inheritedKey{count: len(i.Properties), template: i.Template}
+	key := inheritedKey{count: len(i.Properties), template: i.template}
 	if key.count > 0 {
 		key.first = &i.Properties[0]
 	}
@@ -77,12 +69,10 @@ func (i Inherited) key() inheritedKey {
 // adapt refuses a document that exceeds the limits, or has a text that a level can't hold.
 func adapt(doc *Document, format Format, src func() *Source) (*adapter, error) {
 	a := &adapter{format: format, source: src, name: src().Name, omitted: doc.Omitted, layers: map[inheritedKey]*source.Layer{}}
-	a.vet, a.complete, a.push, a.rereads = doc.Vet, doc.Complete, doc.Push, doc.Rereads
-	a.details, a.nameLists = doc.Details, doc.NameLists
-	a.key, a.refersByKey = doc.Key, doc.RefersByKey
-	if doc.Rewrite != nil {
-		a.rewriter = &rewriter{rewrite: doc.Rewrite}
-		a.hasParts = len(doc.Parts) > 0
+	a.hooks = doc.hooks
+	if a.hooks.Rewrite != nil {
+		a.rewriter = &rewriter{rewrite: a.hooks.Rewrite}
+		a.hasParts = len(a.hooks.Parts) > 0
 	}
 	a.builtinClasses, a.builtinProperties = doc.BuiltinClasses, doc.BuiltinProperties
 	if doc.Root == nil {
@@ -175,9 +165,9 @@ func (a *adapter) addLayer(from Inherited) {
 
 func (i Inherited) layer() *source.Layer {
 	layer := &source.Layer{Kind: uint8(i.Layer), Label: i.Source, Values: valuesOf(i.Properties)}
-	if i.Template != nil && i.Template.file != nil {
-		i.Template.file.AllowRewrites()
-		layer.Template = i.Template.file.Path
+	if i.template != nil && i.template.file != nil {
+		i.template.file.AllowRewrites()
+		layer.Template = i.template.file.Path
 	}
 	return layer
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/propbag/propbag/internal/tree"
 )
 
-// completion is one call of [Document.Complete].
+// completion is one call of [documentHooks.Complete].
 type completion struct {
 	level    *Level
 	decoded  *adapter
@@ -17,11 +17,11 @@ type completion struct {
 // complete lets the level's format give values to a subtree that an edit is about to add.
 func (l *Level) complete(top, parent *node) error {
 	decoded := adapterOf(l.loader.Main())
-	if decoded == nil || decoded.complete == nil || tree.FromPlay(parent) {
+	if decoded == nil || decoded.hooks.Complete == nil || tree.FromPlay(parent) {
 		return nil
 	}
 	c := completion{level: l, decoded: decoded, elements: map[*node]*Element{}}
-	if err := decoded.complete(c.subtree(top), l.elementOf(decoded, parent)); err != nil {
+	if err := decoded.hooks.Complete(c.subtree(top), l.elementOf(decoded, parent)); err != nil {
 		for n := range top.Walk(0) {
 			delete(l.copies, n)
 		}
@@ -75,7 +75,7 @@ func (c *completion) takeProperties(n *node) {
 // takeInherited gives a node that is no duplicate the layers of its element.
 func (c *completion) takeInherited(n *node) {
 	e, copied := c.elements[n], c.level.copies[n]
-	if e.Original != nil {
+	if e.extras.Original != nil {
 		return
 	}
 	copied.Inherited = nil

@@ -50,12 +50,12 @@ func (s *sceneFormats) Decode(f *fileset.File) (load.Decoded, error) {
 		return load.Decoded{}, err
 	}
 	if f.Path == s.level.path {
-		for _, part := range doc.Parts {
+		for _, part := range doc.hooks.Parts {
 			part.file.MakePart()
 		}
 	}
 	decoded := load.Decoded{Classes: doc.Classes, BuiltinClasses: doc.BuiltinClasses, BuiltinProperties: doc.BuiltinProperties, Warnings: doc.Warnings}
-	decoded.ClassesAreComplete, decoded.IsDependent = doc.ClassesAreComplete, isDependent
+	decoded.ClassesAreComplete, decoded.IsDependent = doc.hooks.ClassesAreComplete, isDependent
 	decoded.Document, err = adapt(doc, format, func() *Source { return s.source(f) })
 	return decoded, err
 }
@@ -93,7 +93,7 @@ func (s *sceneFormats) decode(f *fileset.File, format Format) (doc *Document, is
 		if fresh, err = format.Decode(src); err != nil {
 			return nil, false
 		}
-		isDependent = src.lookedAround.Load() || fresh.Vet != nil || fresh.Complete != nil || fresh.Rewrite != nil || fresh.Push != nil
+		isDependent = src.lookedAround.Load() || fresh.hooks.Vet != nil || fresh.hooks.Complete != nil || fresh.hooks.Rewrite != nil || fresh.hooks.Push != nil
 		return fresh, !isDependent
 	})
 	return doc, isDependent, err

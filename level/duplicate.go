@@ -16,16 +16,15 @@ import (
 // Duplicate adds a copy of an object's blueprint, with all below it, right after
 // it. Named objects get new names: "door" gives "door2".
 func (e *Edit) Duplicate(o Object) (Object, error) {
-	made, err := e.DuplicateAll([]Object{o})
+	made, err := e.duplicateAll([]Object{o})
 	if err != nil {
 		return nil, err
 	}
 	return made[0], nil
 }
 
-// DuplicateAll is [Edit.Duplicate] for objects that belong together: where one refers to
-// another, its copy refers to the other's copy. None may be given twice, or be below another.
-func (e *Edit) DuplicateAll(objects []Object) ([]Object, error) {
+// duplicateAll copies objects together: where one refers to another, its copy refers to the other's copy.
+func (e *Edit) duplicateAll(objects []Object) ([]Object, error) {
 	l, copies := e.level, map[*node]*node{}
 	originals, err := e.separateBranches(objects)
 	if err != nil {

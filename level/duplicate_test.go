@@ -3,6 +3,7 @@ package level_test
 import (
 	"testing"
 
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/level"
 )
 
@@ -14,7 +15,7 @@ func TestObjectsDuplicatedTogetherReferToEachOthersCopies(t *testing.T) {
 	a, b, c := find(t, lvl, "a"), find(t, lvl, "b"), find(t, lvl, "c")
 	duplicate := func(objects ...level.Object) error {
 		return lvl.Blueprint().Edit("", func(e *level.Edit) error {
-			_, err := e.DuplicateAll(objects)
+			_, err := private.Level(lvl).DuplicateAll(e, objects)
 			return err
 		})
 	}

@@ -44,9 +44,6 @@ type Document struct {
 	// Classes are declarations that came with the file. They are open, and yield
 	// to the game's own of the same name.
 	Classes []*classdef.Class
-	// ClassesAreComplete says that the format gives objects nothing beyond Classes. An
-	// instance's override of another name is then a warning, and not only a note.
-	ClassesAreComplete bool
 	// BuiltinClasses and BuiltinProperties are names that the format supplies by
 	// itself, and that therefore are no typos though the game doesn't declare them.
 	BuiltinClasses, BuiltinProperties []string
@@ -55,51 +52,7 @@ type Document struct {
 	// doesn't. [Level.Export] returns them.
 	Omitted diag.List
 
-	// Vet, unless it is nil, is called at the end of each edit with the tree that a
-	// save would give the [Encoder]. An error refuses the edit, which is taken back
-	// whole. Vet must not change the tree: an element without a change in or below it
-	// is the very one that was decoded.
-	Vet func(root *Element) error
-	// Complete, unless it is nil, is called for each object that an edit spawns or
-	// duplicates, before that joins the level. It may change the Properties and Text of
-	// added and of the elements below it, to give them fresh ids for example, and the
-	// Inherited of those that have no Original. An error refuses the object.
-	//
-	// Parent is the element as it was decoded, or if it is new one without children.
-	// Complete is not called for what play spawns, which reaches the Encoder as it is.
-	Complete func(added, parent *Element) error
-
-	// Rewrite, unless it is nil, saves a file that can be edited but not made afresh,
-	// in place of an [Encoder]. It is given the tree on the terms of Vet, and returns
-	// the text of each file that would change, by its [Source.Name]. Several goroutines
-	// may call it at once.
-	Rewrite func(root *Element) (map[string]string, error)
-	// Parts are the files besides the decoded one that Rewrite may change. They come
-	// from [Source.Open] or [Source.Nearest].
-	//
-	// When a reload joins unsaved edits with changes to other parts, Rewrite is given a
-	// copy of Root, and may bring what one file repeats of another back in step.
-	Parts []*Source
-
-	// Push returns the text of an [Inherited.Template] with one of an object's values in
-	// it, for [Edit.PushToTemplate]. The object is as Complete's parent is, and the
-	// template's Text, like that from [Source.Open], is as earlier pushes have left it.
-	Push func(object *Element, value Property, template *Source) (string, error)
-	// Rereads are the properties that decide what an object inherits. After an edit of
-	// one, [Level.Reload] reads the level again though no file has changed.
-	Rereads []string
-	// Details has, by a property's name, the properties that describe its value as it was
-	// read. Setting or unsetting it removes those from the object.
-	Details map[string][]string
-	// NameLists has, by class, the properties of kind [classdef.List] whose items are names of
-	// objects. An address that is set as an item becomes its object's name.
-	NameLists map[string][]string
-	// Key and RefersByKey tell of references that are the format's own, and of no [classdef.Ref],
-	// such as Tiled's ids. Key returns the text by which others refer to an object, or "". The
-	// object is as Complete's parent is. Among objects that are duplicated together such references
-	// lead to the copies, and [Level.Check] reports one whose object an edit has removed.
-	Key         func(object *Element) string
-	RefersByKey func(object *Element, property string) bool
+	hooks documentHooks
 }
 
 // Element is an object, or a part of an instance, as it stands in a file.
@@ -114,22 +67,11 @@ type Element struct {
 	// the element's own when a level goes into another format.
 	Inherited []Inherited
 	Pos       diag.Position
-	// ID is set by a format that gives its objects ids of their own. It tells the object
-	// from all others of its file, and stays the same when the file is edited.
+	// ID is for a format whose objects have ids of their own. It must be unique in the file, and
+	// stay the same when the file is edited. Reloads and save games then know the object by it.
 	ID string
-	// Original is the decoded element that a new one is a duplicate of, or nil. From it
-	// an [Encoder] can take what the file says beyond properties. It must not be changed.
-	Original *Element
-	// Targets has the element that each reference gives, by its declared name. It is set for
-	// [Document.Rewrite] and its Vet, in the new and changed elements of the level's own file.
-	// An element counts as changed if a reference in it may have come to give another object.
-	Targets map[string]*Element
-	// Nonce is a random text, set with Targets in a new element. It stays the same for as
-	// long as the object lives, so that an id made from it does too.
-	Nonce string
-	// Native is what a format keeps for functions of its own, which find it in [Info].
-	// It must be comparable, as a pointer is.
-	Native any
+
+	extras elementExtras
 }
 
 // Property is a name and its text in a file.
@@ -144,8 +86,9 @@ type Inherited struct {
 	// Source names the layer in an explanation.
 	Source     string
 	Properties []Property
-	// Template is the file that has the values, if [Document.Push] can add to them.
-	Template *Source
+
+	// template is the file that has the values, if the Push of the [documentHooks] can add to them.
+	template *Source
 }
 
 var formats struct {

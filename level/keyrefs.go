@@ -13,7 +13,7 @@ import (
 )
 
 // keyRefs follows the references that a format spells by its own keys, which no [classdef.Ref]
-// keeps right: those of [Document.RefersByKey], and the items of [Document.NameLists].
+// keeps right: those of [documentHooks.RefersByKey], and the items of [documentHooks.NameLists].
 type keyRefs struct {
 	level   *Level
 	decoded *adapter
@@ -22,7 +22,7 @@ type keyRefs struct {
 // keyRefs returns false if the level's format has no such references.
 func (l *Level) keyRefs() (keyRefs, bool) {
 	decoded := adapterOf(l.loader.Main())
-	return keyRefs{l, decoded}, decoded != nil && (decoded.key != nil || len(decoded.nameLists) > 0)
+	return keyRefs{l, decoded}, decoded != nil && (decoded.hooks.Key != nil || len(decoded.hooks.NameLists) > 0)
 }
 
 // keyOf returns "" for an object that can't be referred to.
@@ -30,8 +30,8 @@ func (k keyRefs) keyOf(n *node) string {
 	switch {
 	case n.Is(store.Inner):
 		return ""
-	case k.decoded.key != nil:
-		return k.decoded.key(k.level.elementOf(k.decoded, n))
+	case k.decoded.hooks.Key != nil:
+		return k.decoded.hooks.Key(k.level.elementOf(k.decoded, n))
 	}
 	name, _ := k.level.tree.Record(n, tree.Blueprint).Stored(store.NameSlot)
 	return name
@@ -73,10 +73,10 @@ func (k keyRefs) mentioning(n *node, wanted func(key string) bool) []keyRef {
 }
 
 func (k keyRefs) refers(n *node, property string) bool {
-	if slices.Contains(k.decoded.nameLists[n.Class()], property) {
+	if slices.Contains(k.decoded.hooks.NameLists[n.Class()], property) {
 		return true
 	}
-	return k.decoded.refersByKey != nil && k.decoded.refersByKey(k.level.elementOf(k.decoded, n), property)
+	return k.decoded.hooks.RefersByKey != nil && k.decoded.hooks.RefersByKey(k.level.elementOf(k.decoded, n), property)
 }
 
 // aimKeysAtCopies makes the references among some originals lead from copy to copy. The

@@ -44,10 +44,10 @@ func (h *host) ListOf(objects []*store.Record) (string, error) {
 	return classdef.Format(items)
 }
 
-// RespellList turns the addresses in one of the [Document.NameLists] into names.
+// RespellList turns the addresses in one of the [documentHooks.NameLists] into names.
 func (h *host) RespellList(r *store.Record, property, text string) (string, error) {
 	decoded, t := adapterOf(h.scene.loader.Main()), h.scene.tree
-	if decoded == nil || !slices.Contains(decoded.nameLists[r.Table().Class.Name()], property) {
+	if decoded == nil || !slices.Contains(decoded.hooks.NameLists[r.Table().Class.Name()], property) {
 		return text, nil
 	}
 	items, err := classdef.Parse[[]string](text)

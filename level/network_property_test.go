@@ -88,7 +88,7 @@ func takeAny(t *rapid.T, packets *[][]byte) []byte {
 // mayBeLate accepts the errors that a packet's being late explains.
 func mayBeLate(t tester, err error) {
 	t.Helper()
-	if !errors.Is(err, level.ErrGap) && !errors.Is(err, level.ErrFiles) {
+	if !errors.Is(err, level.ErrGap) && !errors.Is(err, level.ErrFilesDiffer) {
 		must(t, err)
 	}
 }

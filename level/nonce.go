@@ -8,7 +8,7 @@ import (
 	"github.com/propbag/propbag/internal/tree"
 )
 
-// nonces has the [Element.Nonce] of each new object that has been written. They go by
+// nonces has the [elementExtras.Nonce] of each new object that has been written. They go by
 // record, and so outlast a reload. The zero value is empty.
 type nonces struct {
 	// mu guards the map, since several goroutines may write a level at once.

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/internal/fileset"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/level"
 )
 
@@ -183,7 +185,7 @@ func TestOverlayFilesMayComeChangeAndGo(t *testing.T) {
 	lvl, err := level.Load(fsys, "a.xml", overlaid("hard"))
 	must(t, err)
 	equal(t, slices.Contains(lvl.Files(), "hard/tower.xml"), true)
-	equal(t, slices.Contains(lvl.Searches(), level.Search{Folder: "hard", Pattern: "templates.*"}), true)
+	equal(t, slices.Contains(private.Level(lvl).Searches(), fileset.Search{Folder: "hard", Pattern: "templates.*"}), true)
 	box := findAs[*crate](t, lvl, "box")
 	edit(t, lvl, func(e *level.Edit) error { return e.Set(box, "pos", "7 7 7") })
 

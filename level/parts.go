@@ -14,7 +14,7 @@ import (
 	"github.com/propbag/propbag/internal/source"
 )
 
-// rewriter calls a [Document.Rewrite]. It remembers the last answer, since a save asks
+// rewriter calls a [documentHooks.Rewrite]. It remembers the last answer, since a save asks
 // once for each file.
 type rewriter struct {
 	rewrite func(root *Element) (map[string]string, error)
@@ -71,7 +71,7 @@ func (l *Level) refuseChangedParts(revision source.Revision) error {
 }
 
 // pushable returns an error unless a value can be pushed into a prefab or a templates
-// file. A [Document.Rewrite] needs its parts, if it has any, and only the level's own file has those.
+// file. A [documentHooks.Rewrite] needs its parts, if it has any, and only the level's own file has those.
 func pushable(f *fileset.File) error {
 	if decoded, ok := f.Document().(*adapter); ok && decoded.hasParts {
 		return fmt.Errorf("%s: a value can't be pushed into a file that is saved together with others; open that file to edit it", diag.Printable(f.Name))
@@ -133,7 +133,7 @@ func (l *Level) reconcile(fresh *scene, r reloading) (*scene, error) {
 	return fresh, fresh.load()
 }
 
-// refuseMisplacedCopy returns an error if what a [Document.Rewrite] makes would not be the
+// refuseMisplacedCopy returns an error if what a [documentHooks.Rewrite] makes would not be the
 // same level at another path.
 func (l *Level) refuseMisplacedCopy(path string) error {
 	main := l.loader.Main()

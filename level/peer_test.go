@@ -183,7 +183,7 @@ func TestABinaryUpdateIsRefusedUntilTheClientHasTheSameObjects(t *testing.T) {
 		_, err := server.ApplyFrom(p.peer, p.reply(t))
 		must(t, errors.Join(err, server.Broadcast(p.peer)))
 		_, err = p.Apply(p.down[len(p.down)-1], level.Server)
-		equal(t, errors.Is(err, level.ErrFiles), true)
+		equal(t, errors.Is(err, level.ErrFilesDiffer), true)
 		fails(t, err, want)
 	}
 	equal(t, dump(p.Level), before)

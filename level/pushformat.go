@@ -10,7 +10,7 @@ import (
 	"github.com/propbag/propbag/internal/store"
 )
 
-// formatTemplate returns the path of an object's nearest [Inherited.Template], or "". An
+// formatTemplate returns the path of an object's nearest [Inherited.template], or "". An
 // object of a prefab has its template from that file, and can't push to it.
 func formatTemplate(n *node) string {
 	for layer := n.Rec.Shape().Base; layer != nil && !n.Is(store.Inner); layer = layer.Below {
@@ -26,13 +26,13 @@ func (e *Edit) pushToFormatTemplate(n *node, slot store.Slot, text, path string)
 	l := e.level
 	decoded, file := adapterOf(l.loader.Main()), l.loader.Files().Get(path)
 	switch {
-	case decoded == nil || decoded.push == nil:
+	case decoded == nil || decoded.hooks.Push == nil:
 		return errors.New("the object's template can't be written")
 	case file.Document() != nil:
 		return fmt.Errorf("%s is a prefab too; change it in its own file", diag.Printable(file.Name))
 	}
 	value := Property{Name: n.Rec.Table().Name(slot), Text: text}
-	rewritten, err := decoded.push(l.elementOf(decoded, n), value, decoded.source().formats.source(file))
+	rewritten, err := decoded.hooks.Push(l.elementOf(decoded, n), value, decoded.source().formats.source(file))
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package level
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -25,27 +24,6 @@ func (l *Level) Files() []string {
 	paths := l.sought().Paths
 	slices.Sort(paths)
 	return slices.Compact(paths)
-}
-
-// Search is a folder in which a level has looked for a file by its name, as for
-// templates.xml or a grid's legend.
-type Search struct {
-	Folder string
-	// Pattern is for [path.Match], and fits a name in any letter case.
-	Pattern string
-}
-
-// Searches returns where the arrival of a file may be a reason to reload. A watcher
-// follows these and [Level.Files].
-func (l *Level) Searches() []Search {
-	var list []Search
-	for _, s := range l.sought().Searches {
-		list = append(list, Search(s))
-	}
-	slices.SortFunc(list, func(a, b Search) int {
-		return cmp.Or(cmp.Compare(a.Folder, b.Folder), cmp.Compare(a.Pattern, b.Pattern))
-	})
-	return slices.Compact(list)
 }
 
 // Reload takes in changes to the level's files, and reports whether there were

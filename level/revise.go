@@ -114,8 +114,8 @@ func (r *reviser) drafts(drafts []source.Draft) []*Element {
 func (a *adapter) newElement(d source.Draft) *Element {
 	e := &Element{Class: d.Class, Properties: propertiesOf(d.Attrs), Text: d.Text}
 	if d.Original != 0 {
-		e.Original = a.entries[a.index(d.Original)].Element
-		e.Inherited = e.Original.Inherited
+		e.extras.Original = a.entries[a.index(d.Original)].Element
+		e.Inherited = e.extras.Original.Inherited
 	}
 	for _, layer := range d.Inherited {
 		e.Inherited = append(e.Inherited, Inherited{Layer: bag.Layer(layer.Kind), Source: layer.Label, Properties: propertiesOf(layer.Values)})
@@ -136,7 +136,7 @@ func (r *revisedElements) Equal(other source.Revision) bool {
 
 func sameElements(a, b *Element) bool {
 	sameProperty := func(p, q Property) bool { return p.Name == q.Name && p.Text == q.Text }
-	return a == b || a.Class == b.Class && a.Text == b.Text && a.Original == b.Original && a.Nonce == b.Nonce &&
+	return a == b || a.Class == b.Class && a.Text == b.Text && a.extras.Original == b.extras.Original && a.extras.Nonce == b.extras.Nonce &&
 		slices.EqualFunc(a.Properties, b.Properties, sameProperty) && slices.EqualFunc(a.Children, b.Children, sameElements)
 }
 

@@ -101,20 +101,20 @@ func (l *Level) observer(s *scene) func(tree.Event) {
 	}
 }
 
-// rereads reports whether a slot is one of the [Document.Rereads] of the level's file.
+// rereads reports whether a slot is one of the [documentHooks.Rereads] of the level's file.
 func (s *scene) rereads(n *node, slot store.Slot) bool {
 	decoded := adapterOf(s.loader.Main())
-	return decoded != nil && slices.Contains(decoded.rereads, n.Rec.Table().Name(slot))
+	return decoded != nil && slices.Contains(decoded.hooks.Rereads, n.Rec.Table().Name(slot))
 }
 
-// details returns the slots of a slot's [Document.Details].
+// details returns the slots of a slot's [documentHooks.Details].
 func (s *scene) details(r *store.Record, slot store.Slot) []store.Slot {
 	decoded := adapterOf(s.loader.Main())
 	if decoded == nil {
 		return nil
 	}
 	var slots []store.Slot
-	for _, name := range decoded.details[r.Table().Name(slot)] {
+	for _, name := range decoded.hooks.Details[r.Table().Name(slot)] {
 		if detail, known := r.Table().Find(name); known {
 			slots = append(slots, detail)
 		}

@@ -61,14 +61,6 @@ func (s *Source) Class(name string) *classdef.Class {
 	return s.formats.loader.GameClass(name)
 }
 
-// Classes returns all of the game's classes, sorted by name.
-func (s *Source) Classes() []*classdef.Class {
-	if s.isAlone() {
-		return nil
-	}
-	return s.formats.loader.GameClasses()
-}
-
 // Templates returns the game's templates, which may be nil.
 func (s *Source) Templates() *templates.Set {
 	if s.isAlone() {
@@ -103,16 +95,6 @@ func (s *Source) Nearest(pattern string) (*Source, error) {
 		return s.read(name)
 	}
 	return nil, fs.ErrNotExist
-}
-
-// Beside returns, sorted, the names of the files in this one's folder that fit a
-// [path.Match] pattern in any letter case, and that accept takes. A reload notices when
-// such a file comes or goes, and so accept must give the same answers later.
-func (s *Source) Beside(pattern string, accept func(name string) bool) []string {
-	if s.isAlone() {
-		return nil
-	}
-	return s.formats.loader.Files().Beside(s.file.Path, pattern, accept)
 }
 
 func (s *Source) read(path string) (*Source, error) {

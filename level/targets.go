@@ -8,7 +8,7 @@ import (
 	"github.com/propbag/propbag/internal/tree"
 )
 
-// targeting fills in [Element.Targets] and [Element.Nonce] in a revision of the level's own file.
+// targeting fills in [elementExtras.Targets] and [elementExtras.Nonce] in a revision of the level's own file.
 type targeting struct {
 	level   *Level
 	state   tree.State
@@ -40,10 +40,10 @@ func (t *targeting) visit(n *node, e *Element) *Element {
 		e = t.changeable(n, e)
 	}
 	if !n.Is(store.InFile) {
-		e.Nonce = t.level.nonces.of(n.Rec)
+		e.extras.Nonce = t.level.nonces.of(n.Rec)
 	}
 	if targets != nil && !t.isDecoded(n, e) {
-		e.Targets = targets
+		e.extras.Targets = targets
 	}
 	if len(e.Children) == 0 {
 		return e

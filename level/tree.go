@@ -2,7 +2,6 @@ package level
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/store"
@@ -72,13 +71,6 @@ type Info struct {
 	InPrefab bool
 	// Spawned is true if play added it, so that it is not in the blueprint.
 	Spawned bool
-	// ID is the [Element.ID] that its format gave it, if any.
-	ID string
-	// FormatTemplate is the file of its template in the format's own sense, such as
-	// Tiled's, if [Edit.PushToTemplate] can write to that.
-	FormatTemplate string
-	// Native is the [Element.Native] of its element, or nil.
-	Native any
 }
 
 // Info describes an object. It is zero for one that is not in the level.
@@ -88,29 +80,7 @@ func (l *Level) Info(o Object) Info {
 		return Info{}
 	}
 	place := l.loader.ElementOf(n)
-	info := Info{Pos: place.Start(), Open: n.Rec.Table().Open, InPrefab: n.Is(store.Inner), Spawned: tree.FromPlay(n)}
-	if path := formatTemplate(n); path != "" {
-		info.FormatTemplate = l.loader.Files().Get(path).Name
-	}
-	if a := adapterOf(place.File); a != nil {
-		e := a.entries[a.index(place.Tags[0])]
-		info.ID, info.Native = e.ID, e.Native
-	}
-	return info
-}
-
-// Builtins returns the names that the format of an object's file supplies by itself, and
-// that a game therefore need not declare. See [Document].
-func (l *Level) Builtins(o Object) (classes, properties []string) {
-	n := l.member(o)
-	if n == nil {
-		return nil, nil
-	}
-	a := adapterOf(l.loader.ElementOf(n).File)
-	if a == nil {
-		return nil, nil
-	}
-	return slices.Clone(a.builtinClasses), slices.Clone(a.builtinProperties)
+	return Info{Pos: place.Start(), Open: n.Rec.Table().Open, InPrefab: n.Is(store.Inner), Spawned: tree.FromPlay(n)}
 }
 
 // Text returns the text inside an object's element. Around child elements it is

@@ -72,14 +72,6 @@ func (b *Blueprint) replay(step func(*tree.Batch) bool, bringsBack history.Verb,
 // History returns how many edits can be undone and redone.
 func (b *Blueprint) History() (undo, redo int) { return b.history.Len() }
 
-// Next describes the edits that [Blueprint.Undo] would take back and [Blueprint.Redo] would
-// make, both as they were made: undoing a change of kind [Removed] brings its object back.
-// A subtree has one change, for its top. An object may be out of the level for now.
-func (b *Blueprint) Next() (undo, redo []Change) {
-	done, undone := b.history.Next()
-	return changesOf(done), changesOf(undone)
-}
-
 func changesOf(edit history.Edit) []Change {
 	kinds := [...]ChangeKind{history.Sets: Changed, history.Adds: Added, history.Removes: Removed, history.Moves: Moved}
 	var changes []Change

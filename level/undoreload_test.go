@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/level"
 )
 
@@ -268,13 +269,13 @@ func TestNextSaysWhatUndoAndRedoWouldTouch(t *testing.T) {
 	shed := d.remove("shed")
 	d.theyChange("tower.xml", "0.7", "0.8")
 	d.reload()
-	undo, redo := d.Blueprint().Next()
+	undo, redo := private.Level(d.Level).NextChanges()
 	equal(t, len(redo), 0)
 	equal(t, len(undo), 1)
 	equal(t, undo[0].Kind, level.Removed)
 	equal(t, undo[0].Object, shed)
 	d.undo()
-	undo, redo = d.Blueprint().Next()
+	undo, redo = private.Level(d.Level).NextChanges()
 	equal(t, redo[0].Object, shed)
 	equal(t, undo[0].Object, a)
 	equal(t, strings.Join(undo[0].Properties, " "), "density friction")

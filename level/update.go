@@ -47,9 +47,9 @@ var (
 	// ErrGap is a server's update that doesn't follow on from the last one that
 	// was applied. The server should send one from version zero, as [Level.Broadcast] will.
 	ErrGap = replica.ErrGap
-	// ErrFiles is a binary update from a copy whose blueprint has other objects. For a
+	// ErrFilesDiffer is a binary update from a copy whose blueprint has other objects. For a
 	// server's whole update, the message names the files that differ.
-	ErrFiles = replica.ErrFiles
+	ErrFilesDiffer = replica.ErrFilesDiffer
 )
 
 // Apply takes in an update, binary or XML. From is the sender's role, as the game's

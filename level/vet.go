@@ -25,12 +25,12 @@ func (e *Edit) vet() error {
 	return e.level.vet(e.level.loader.Main())
 }
 
-// vet calls the [Document.Vet] of one of the level's files, if it has one.
+// vet calls the [documentHooks.Vet] of one of the level's files, if it has one.
 func (l *Level) vet(f *fileset.File) error {
 	decoded := adapterOf(f)
-	if decoded == nil || decoded.vet == nil {
+	if decoded == nil || decoded.hooks.Vet == nil {
 		return nil
 	}
 	revised, _ := l.blueprintOf(f).(*revisedElements) // which is what an adapter makes
-	return decoded.vet(revised.root)
+	return decoded.hooks.Vet(revised.root)
 }

@@ -8,6 +8,7 @@ import (
 	"testing/fstest"
 
 	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/level"
 )
 
@@ -23,8 +24,8 @@ func (shelf) Detect(*level.Source) bool { return false }
 func (shelf) Decode(*level.Source) (*level.Document, error) {
 	jar := &level.Element{Class: "jar", Properties: []level.Property{{Name: "id", Text: "1"}}}
 	lastID := 1
-	return &level.Document{
-		Root: &level.Element{Class: "level", Children: []*level.Element{jar}},
+	doc := &level.Document{Root: &level.Element{Class: "level", Children: []*level.Element{jar}}}
+	*private.Document(doc) = private.DocumentHooks{
 		Vet: func(root *level.Element) error {
 			if len(root.Children) > 3 {
 				return errTooMany
@@ -35,12 +36,13 @@ func (shelf) Decode(*level.Source) (*level.Document, error) {
 			lastID++
 			added.Properties = slices.DeleteFunc(added.Properties, func(p level.Property) bool { return p.Name == "id" })
 			added.Properties = append(added.Properties, level.Property{Name: "id", Text: strconv.Itoa(lastID)})
-			if added.Original == nil {
+			if private.Element(added).Original == nil {
 				added.Inherited = []level.Inherited{{Layer: bag.Default, Properties: []level.Property{{Name: "lid", Text: "tin"}}}}
 			}
 			return nil
 		},
-	}, nil
+	}
+	return doc, nil
 }
 
 func TestFormatCompletesAndRefusesEdits(t *testing.T) {

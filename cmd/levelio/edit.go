@@ -14,6 +14,8 @@ import (
 
 	"github.com/propbag/propbag/cmd/levelio/internal/editing"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/bridge"
+	"github.com/propbag/propbag/internal/workshop"
 	"github.com/propbag/propbag/level"
 	"github.com/propbag/propbag/level/inspector"
 )
@@ -68,7 +70,8 @@ func (a *app) editServe(ctx context.Context, path string, first *level.Level, ad
 		return err
 	}
 	tool.Report, options.Notify = a.editReport, a.editSay
-	in, err := inspector.ForTool(tool, options)
+	newInspector, _ := bridge.NewGameInspector.(func(*workshop.Tool, inspector.Options) (*inspector.Inspector, error))
+	in, err := newInspector(tool, options)
 	if err != nil {
 		return err
 	}
@@ -105,7 +108,7 @@ func (a *app) editServe(ctx context.Context, path string, first *level.Level, ad
 			if !tool.Unsaved() {
 				return nil
 			}
-			unkept := in.KeepEdits()
+			unkept := in.WriteJournal()
 			if unkept == nil {
 				a.editSay("the unsaved edits are kept, and come back when you next edit this game")
 				return nil

@@ -88,7 +88,7 @@ func (g *game) run(ctx context.Context, lines <-chan string) {
 			switch {
 			case !quit:
 				g.command(line)
-			case warned || !g.level.Blueprint().Unsaved() || g.inspector.KeepEdits() == nil:
+			case warned || !g.level.Blueprint().Unsaved() || g.inspector.WriteJournal() == nil:
 				return
 			default:
 				g.say(`there are unsaved edits: "save" writes them, and "quit" again drops them`)

@@ -55,7 +55,7 @@ func play(data, save, listen string) error {
 	g.run(ctx, lines)
 	switch {
 	case !g.level.Blueprint().Unsaved():
-	case g.inspector.KeepEdits() == nil:
+	case g.inspector.WriteJournal() == nil:
 		g.say("the unsaved edits are kept, and come back at the next start")
 	default:
 		g.say("unsaved edits were dropped")

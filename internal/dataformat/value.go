@@ -9,6 +9,7 @@ import (
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/datatree"
 	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/internal/xmlsrc"
 )
@@ -133,7 +134,7 @@ func (r *reader) holdsRecords(class, property string) bool {
 		return holds(own)
 	}
 	isForAny := names.Alike(class, "template") || names.Alike(class, "properties") || names.Alike(class, "patch")
-	return isForAny && slices.ContainsFunc(r.game.Classes(), holds)
+	return isForAny && slices.ContainsFunc(private.Classes(r.game), holds)
 }
 
 // suspectComment warns of "color: #ff0000", which has no value in YAML.

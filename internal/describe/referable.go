@@ -7,8 +7,8 @@ import (
 
 // Referable returns the names that a reference can be given: its catalogue's, or else the level's.
 func Referable(lvl *level.Level, p *classdef.Property) []string {
-	if p.In != "" {
-		catalogue, err := lvl.Catalogue(p.In)
+	if p.In() != "" {
+		catalogue, err := lvl.Catalogue(p.In())
 		if err != nil {
 			return nil
 		}

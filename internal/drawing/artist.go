@@ -10,7 +10,7 @@ import (
 	"github.com/propbag/propbag/level"
 )
 
-// Artist draws the objects of one file. A format gives it as the [level.Element.Native] of the root.
+// Artist draws the objects of one file. A format gives it as the Native of its root element; see package private.
 type Artist interface {
 	// Look returns how an object is drawn now, or nil to leave that to its properties.
 	Look(s Subject) *Look

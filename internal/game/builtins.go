@@ -1,6 +1,7 @@
 package game
 
 import (
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/level"
 )
@@ -18,7 +19,7 @@ func (known BuiltinsByFile) Of(lvl *level.Level, o level.Object) Builtins {
 		file = lvl.Info(o).Pos.File
 	}
 	if _, asked := known[file]; !asked {
-		classes, properties := lvl.Builtins(o)
+		classes, properties := private.Level(lvl).Builtins(o)
 		known[file] = Builtins{setOf(classes), setOf(properties)}
 	}
 	return known[file]

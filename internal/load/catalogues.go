@@ -33,16 +33,16 @@ type catalogueKey struct{ classFile, in string }
 
 func keyOf(p *classdef.Property) catalogueKey {
 	if isInGo := p.Pos().Column == 0; isInGo { // whose place is a line of the game's source
-		return catalogueKey{in: p.In}
+		return catalogueKey{in: p.In()}
 	}
-	return catalogueKey{p.Pos().File, p.In}
+	return catalogueKey{p.Pos().File, p.In()}
 }
 
 // catalogueRefs yields the properties that name a catalogue, and such members of records.
 func catalogueRefs(properties iter.Seq[*classdef.Property]) iter.Seq[*classdef.Property] {
 	return func(yield func(*classdef.Property) bool) {
 		for p := range properties {
-			if p.In != "" && !yield(p) {
+			if p.In() != "" && !yield(p) {
 				return
 			}
 			if p.Of() == nil {
@@ -149,17 +149,17 @@ func (ld *Loader) Catalogues() []*Catalogue { return ld.catalogueList }
 
 // CatalogueOf returns the other file whose objects a property names, or nil. The property may be nil.
 func (ld *Loader) CatalogueOf(p *classdef.Property) *Catalogue {
-	if p == nil || p.In == "" {
+	if p == nil || p.In() == "" {
 		return nil
 	}
 	c := ld.catalogues[keyOf(p)]
 	for i := 0; c == nil && i < len(ld.catalogueList); i++ { // a part that a class has given a default of its own
-		if ld.catalogueList[i].In == p.In {
+		if ld.catalogueList[i].In == p.In() {
 			c = ld.catalogueList[i]
 		}
 	}
 	if c == nil { // of a class that a format has brought since the load
-		return &Catalogue{In: p.In, Absent: fmt.Errorf("catalogue %s is not loaded", report.Quote(p.In))}
+		return &Catalogue{In: p.In(), Absent: fmt.Errorf("catalogue %s is not loaded", report.Quote(p.In()))}
 	}
 	if c.IsOwn() {
 		return nil

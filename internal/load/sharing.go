@@ -8,6 +8,7 @@ import (
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/bridge"
 	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/parsed"
 	"github.com/propbag/propbag/internal/report"
@@ -35,17 +36,20 @@ type parsedClasses struct {
 	problems diag.List
 }
 
+// readClassFiles is set by package classdef.
+var readClassFiles, _ = bridge.ReadClassFiles.(func([]bridge.ClassFile, ...*classdef.Class) ([]*classdef.Class, diag.List, error))
+
 func (ld *Loader) parseClasses(files []*fileset.File, inGo []*classdef.Class) parsedClasses {
 	key, inputs := contentOf(files)
 	for _, class := range inGo {
 		inputs = append(inputs, class)
 	}
 	return parsed.Get(ld.config.Parsed, classFiles(key), inputs, func() (parsedClasses, bool) {
-		var given []classdef.File
+		var given []bridge.ClassFile
 		for _, f := range files {
-			given = append(given, classdef.File{Name: f.Name, Data: []byte(f.Loaded())})
+			given = append(given, bridge.ClassFile{Name: f.Name, Data: []byte(f.Loaded())})
 		}
-		classes, list, _ := classdef.ReadOverlaid(given, inGo...)
+		classes, list, _ := readClassFiles(given, inGo...)
 		reportedAlready := func(d diag.Diagnostic) bool { return d.Code == diag.Encoding && d.Severity != diag.Error }
 		return parsedClasses{classes, slices.DeleteFunc(list, reportedAlready)}, true
 	})

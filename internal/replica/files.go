@@ -161,5 +161,5 @@ func (g *Log) otherObjects(l *Level, servers fileList) error {
 	if len(causes) == 0 {
 		causes = []string{"the files are the same, so one copy has edits or Go classes that the other lacks"}
 	}
-	return fmt.Errorf("%w: %s", ErrFiles, strings.Join(causes, "; "))
+	return fmt.Errorf("%w: %s", ErrFilesDiffer, strings.Join(causes, "; "))
 }

@@ -16,9 +16,9 @@ import (
 
 // Errors of [Log.Apply].
 var (
-	ErrAuthority = errors.New("the sender has no authority")
-	ErrGap       = errors.New("an earlier update is missing")
-	ErrFiles     = errors.New("the two copies of the level have other objects")
+	ErrAuthority   = errors.New("the sender has no authority")
+	ErrGap         = errors.New("an earlier update is missing")
+	ErrFilesDiffer = errors.New("the two copies of the level have other objects")
 )
 
 // incoming is an update that has been read. It is its own [delta.Rules].
@@ -79,7 +79,7 @@ func (in *incoming) fromServer() (diag.List, error) {
 		return nil, g.otherObjects(in.level, in.files)
 	case !in.sharesNumbers():
 		up.isLost = true
-		return nil, fmt.Errorf("%w, since %w", ErrGap, ErrFiles) // a whole one would name them
+		return nil, fmt.Errorf("%w, since %w", ErrGap, ErrFilesDiffer) // a whole one would name them
 	}
 	if err := in.check(); err != nil {
 		return nil, err
@@ -98,7 +98,7 @@ func (in *incoming) fromClient() (diag.List, error) {
 		if p != nil {
 			p.takeReceipt(&in.header) // or the client might never get the update that names the files
 		}
-		return nil, ErrFiles
+		return nil, ErrFilesDiffer
 	}
 	if err := in.check(); err != nil {
 		return nil, err

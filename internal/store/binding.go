@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/propbag/propbag/classdef"
-	"github.com/propbag/propbag/internal/exact"
+	"github.com/propbag/propbag/internal/bridge"
 )
 
 // access is how a variable is compared with a conversion, and takes its value.
@@ -118,7 +118,7 @@ type field struct {
 	slot Slot
 	variable
 	property *classdef.Property
-	// isFit is nil unless the variable's values need no text to be checked; see [exact.Check].
+	// isFit is nil unless the variable's values need no text to be checked; see [bridge.ExactCheck].
 	isFit func(reflect.Value) bool
 }
 
@@ -126,7 +126,7 @@ func (t *Table) newField(slot Slot, v *variable) field {
 	f := field{slot: slot, variable: *v}
 	if slot != noSlot && v.access == asBytes {
 		f.property = t.Property(slot)
-		f.isFit = exact.Check(f.property, v.goType)
+		f.isFit = bridge.ExactCheck(f.property, v.goType)
 	}
 	return f
 }

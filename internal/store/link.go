@@ -88,7 +88,7 @@ func (t *Table) Declaration(name string) *classdef.Property {
 // InCatalogue reports whether a slot is a reference to the objects of another file.
 func (t *Table) InCatalogue(slot Slot) bool {
 	p := t.Property(slot)
-	return p != nil && p.In != "" && t.Host != nil && t.Host.InCatalogue(p)
+	return p != nil && p.In() != "" && t.Host != nil && t.Host.InCatalogue(p)
 }
 
 // referrer returns the record whose references r's are, and its level if it has one.

@@ -2,6 +2,7 @@ package inspector
 
 import (
 	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/level"
 )
 
@@ -85,7 +86,7 @@ func (s *session) duplicate(r objectsRequest) (objectList, error) {
 	}
 	var copies []level.Object
 	_, err = s.edit("", func(e *retouch) (err error) {
-		copies, err = e.DuplicateAll(branches)
+		copies, err = private.Level(s.level).DuplicateAll(e.Edit, branches)
 		return err
 	})
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/bridge"
 	"github.com/propbag/propbag/internal/workshop"
 	"github.com/propbag/propbag/level"
 )
@@ -48,7 +49,7 @@ type Options struct {
 }
 
 // Inspector serves one level. Its methods are safe for concurrent use, except
-// that [Inspector.Poll], [Inspector.KeepEdits] and [Inspector.Close] need the level
+// that [Inspector.Poll], [Inspector.WriteJournal] and [Inspector.Close] need the level
 // to themselves.
 type Inspector struct {
 	token    string
@@ -57,7 +58,7 @@ type Inspector struct {
 	queue    *queue
 	// first is the level of the page at [Inspector.Path]. It is nil if that lists a game.
 	first *session
-	// game is nil unless the inspector is from [ForTool].
+	// game is nil unless the inspector is from [forTool].
 	game *game
 
 	mu      sync.Mutex
@@ -74,9 +75,10 @@ func New(lvl *level.Level, options Options) *Inspector {
 	return in
 }
 
-// ForTool returns the inspector of a whole game that "levelio edit" serves. Other programs
-// can't call it, and use [New].
-func ForTool(tool *workshop.Tool, options Options) (*Inspector, error) {
+func init() { bridge.NewGameInspector = forTool }
+
+// forTool returns the inspector of a whole game that "levelio edit" serves.
+func forTool(tool *workshop.Tool, options Options) (*Inspector, error) {
 	in := newInspector(&options)
 	in.game = newGame(tool, options, in.queue.wake)
 	if tool.First != nil {
@@ -164,9 +166,9 @@ func (in *Inspector) Poll() {
 	}
 }
 
-// KeepEdits writes the journal now, as [Inspector.Poll] does within a second of an
+// WriteJournal writes the journal now, as [Inspector.Poll] does within a second of an
 // edit. An error means that the unsaved edits would not outlast the program.
-func (in *Inspector) KeepEdits() error {
+func (in *Inspector) WriteJournal() error {
 	if in.queue.isClosed() {
 		return errClosed
 	}

@@ -67,7 +67,7 @@ func startWithAnEdit(t *testing.T) (g *game, journal string) {
 func TestEditsThatWereTakenBackStayAway(t *testing.T) {
 	for _, verb := range []string{"undo", "revert"} {
 		g, journal := startWithAnEdit(t)
-		g.between(func() { check(t, g.inspector.KeepEdits()) })
+		g.between(func() { check(t, g.inspector.WriteJournal()) })
 		g.call(verb, "")
 		next := start(t, setup{dir: g.dir, options: journalled(g.killed(journal))})
 		equal(t, "unsaved after "+verb, next.call("status", "").at("unsaved"), "false")
@@ -99,7 +99,7 @@ func TestEditsThatComeBackCanConflictWithTheFile(t *testing.T) {
 
 func TestARunningGameKeepsItsJournalToItself(t *testing.T) {
 	g, journal := startWithAnEdit(t)
-	g.between(func() { check(t, g.inspector.KeepEdits()) })
+	g.between(func() { check(t, g.inspector.WriteJournal()) })
 	other := start(t, setup{dir: g.dir, options: journalled(journal)})
 	equal(t, "unsaved in the other", other.call("status", "").at("unsaved"), "false")
 	other.end()

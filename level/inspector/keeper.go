@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/propbag/propbag/internal/fileset"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/level"
 	"github.com/propbag/propbag/level/inspector/internal/journal"
 )
@@ -106,9 +108,9 @@ func (k *keeper) noticeOthers() {
 }
 
 // encode returns the drafts, or nil if they have no edits or can't be made.
-func (k *keeper) encode() []level.Draft {
-	var drafts []level.Draft
-	drafts, k.encodeErr = k.level.Blueprint().Drafts()
+func (k *keeper) encode() []fileset.Draft {
+	var drafts []fileset.Draft
+	drafts, k.encodeErr = private.Level(k.level).Drafts()
 	if k.encodeErr != nil {
 		return nil
 	}

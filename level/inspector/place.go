@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/level"
 )
 
@@ -130,7 +131,7 @@ func (r *retouch) placeAt(o level.Object, l look, to destination) error {
 
 // canHavePosition reports whether a position may be added to an object that has none.
 func (s *session) canHavePosition(o level.Object) bool {
-	builtins, _ := s.level.Builtins(s.level.Root())
+	builtins, _ := private.Level(s.level).Builtins(s.level.Root())
 	l := placingOf(o, bag.List(o))
 	hasSome := l[positionRole].name+l[xRole].name+l[yRole].name+l[columnRole].name+l[rowRole].name != ""
 	return !hasSome && s.level.Parent(o) != nil && s.level.Info(o).Open && !slices.Contains(builtins, o.Properties().Class().Name())

@@ -81,7 +81,7 @@ func describeValue(v bag.Value) property {
 	return p
 }
 
-func inCatalogue(v bag.Value) bool { return v.Property != nil && v.Property.In != "" }
+func inCatalogue(v bag.Value) bool { return v.Property != nil && v.Property.In() != "" }
 
 // menus has the names in each catalogue, for the length of one request.
 type menus struct {
@@ -97,10 +97,10 @@ func (m *menus) offer(p *property, v bag.Value) {
 	if m.names == nil {
 		m.names = map[string][]string{}
 	}
-	if m.names[v.Property.In] == nil {
-		m.names[v.Property.In] = append([]string{""}, describe.Referable(m.level, v.Property)...)
+	if m.names[v.Property.In()] == nil {
+		m.names[v.Property.In()] = append([]string{""}, describe.Referable(m.level, v.Property)...)
 	}
-	p.Choices = m.names[v.Property.In]
+	p.Choices = m.names[v.Property.In()]
 }
 
 // describer describes the values of one object.

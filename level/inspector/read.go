@@ -5,6 +5,7 @@ import (
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/level"
 )
 
@@ -114,7 +115,7 @@ func (s *session) properties(r objectsRequest) (sheet, error) {
 	}
 	first := objects[0]
 	info := s.level.Info(first)
-	answer := sheet{s.identify(first), info.Pos.String(), s.leafText(first), info.Open, info.FormatTemplate, []property{}}
+	answer := sheet{s.identify(first), info.Pos.String(), s.leafText(first), info.Open, private.Level(s.level).FormatTemplate(first), []property{}}
 	describer := s.describer(first, &menus{level: s.level})
 	for _, v := range shown(first) {
 		answer.Properties = append(answer.Properties, describer.describe(v))

@@ -7,6 +7,7 @@ import (
 	"weak"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/level/inspector/internal/journal"
 )
 
@@ -60,7 +61,7 @@ func (s *session) bringBack(left journal.Left) (notice string, taken bool) {
 	if err != nil {
 		return fmt.Sprintf("%s can't be brought back, and are in %s: %v.", s.editsIn(left), diag.Printable(left.SetAside()), err), false
 	}
-	if err := s.level.Blueprint().Resume(drafts); err != nil {
+	if err := private.Level(s.level).Resume(drafts); err != nil {
 		_ = left.Close() // the lock ends with the program in any case
 		return fmt.Sprintf("%s can't be brought back now: %v. Each start tries again, until you delete %s.",
 			s.editsIn(left), err, diag.Printable(left.Path())), false

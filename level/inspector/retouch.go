@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"github.com/propbag/propbag/bag"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/internal/store"
 	"github.com/propbag/propbag/level"
 )
@@ -15,7 +16,7 @@ func (s *session) designed(o level.Object) iter.Seq[bag.Value] {
 	if s.level.Info(o).Spawned {
 		return bag.List(o)
 	}
-	return s.level.Blueprint().List(o)
+	return private.Level(s.level).BlueprintValues(o)
 }
 
 // designedValue returns what the blueprint has in place of a current value, if anything.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/level"
 )
 
@@ -171,7 +172,7 @@ type download struct {
 
 // download gives the level's file and each other edited one, as a save would write them.
 func (s *session) download(none) (downloads, error) {
-	drafts, err := s.level.Blueprint().Drafts()
+	drafts, err := private.Level(s.level).Drafts()
 	var answer downloads
 	for _, d := range drafts {
 		answer.Files = append(answer.Files, download{filepath.Base(d.Path), []byte(d.Edited)})

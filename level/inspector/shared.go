@@ -8,6 +8,8 @@ import (
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/define"
+	"github.com/propbag/propbag/internal/fileset"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/internal/workshop"
 	"github.com/propbag/propbag/level"
 )
@@ -101,9 +103,9 @@ func (s *session) shareAll() (map[string]string, error) {
 	return unsaved, err
 }
 
-func editedDrafts(lvl *level.Level) ([]level.Draft, error) {
-	drafts, err := lvl.Blueprint().Drafts()
-	return slices.DeleteFunc(drafts, func(d level.Draft) bool { return d.Edited == d.Base }), err
+func editedDrafts(lvl *level.Level) ([]fileset.Draft, error) {
+	drafts, err := private.Level(lvl).Drafts()
+	return slices.DeleteFunc(drafts, func(d fileset.Draft) bool { return d.Edited == d.Base }), err
 }
 
 // absorb merges into the level what another has unsaved in some files. It refuses a conflict.
@@ -113,7 +115,7 @@ func (s *session) absorb(other *session, paths []string) error {
 		return err
 	}
 	var changes []define.Change
-	for _, d := range slices.DeleteFunc(drafts, func(d level.Draft) bool { return !slices.Contains(paths, d.Path) }) {
+	for _, d := range slices.DeleteFunc(drafts, func(d fileset.Draft) bool { return !slices.Contains(paths, d.Path) }) {
 		own, err := s.host().Bytes(d.Path)
 		if err != nil {
 			return err

@@ -32,7 +32,7 @@ func (r *templateReader) declaration(name string) *classdef.Property {
 	for _, c := range r.classes {
 		if p := c.Property(name); found == nil {
 			found = p
-		} else if p != nil && (p.Kind() != found.Kind() || p.In != found.In || !slices.Equal(p.Choices(), found.Choices())) {
+		} else if p != nil && (p.Kind() != found.Kind() || p.In() != found.In() || !slices.Equal(p.Choices(), found.Choices())) {
 			found = nil
 			break
 		}

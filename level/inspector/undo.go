@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/internal/define"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/level"
 )
 
@@ -25,7 +26,7 @@ func (s *session) undo(none) (replayed, error) {
 	if err := s.shareRewritten(step.Paths); err != nil {
 		return replayed{}, err
 	}
-	changes, _ := s.level.Blueprint().Next()
+	changes, _ := private.Level(s.level).NextChanges()
 	words, _ := s.nextSteps()
 	return s.replay(step, changes, direction{"undo", s.level.Blueprint().Undo, s.level.Blueprint().Redo, step.Replans || len(step.Paths) > 1}, words)
 }
@@ -35,7 +36,7 @@ func (s *session) redo(none) (replayed, error) {
 	if err := s.shareRewritten(step.Paths); err != nil {
 		return replayed{}, err
 	}
-	_, changes := s.level.Blueprint().Next()
+	_, changes := private.Level(s.level).NextChanges()
 	_, words := s.nextSteps()
 	return s.replay(step, changes, direction{"redo", s.level.Blueprint().Redo, s.level.Blueprint().Undo, step.Replans || len(step.Paths) > 1}, words)
 }
@@ -99,7 +100,7 @@ type stepLabels struct {
 // nextSteps keeps the words while the history stays, since a step may be of many objects.
 func (s *session) nextSteps() (undoes, redoes string) {
 	if undo, redo := s.level.Blueprint().History(); s.labels == nil || s.labels.undo != undo || s.labels.redo != redo {
-		done, undone := s.level.Blueprint().Next()
+		done, undone := private.Level(s.level).NextChanges()
 		undoes, redoes := s.host().Next()
 		s.labels = &stepLabels{undo, redo, cmp.Or(undoes.Label, describeEdit(mainChanges(done))), cmp.Or(redoes.Label, describeEdit(mainChanges(undone)))}
 	}

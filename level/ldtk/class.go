@@ -10,6 +10,7 @@ import (
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/prefab"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
 )
@@ -132,12 +133,13 @@ func declarations(game *classdef.Class) *names.Index[*classdef.Property] {
 
 // declare gives a document the classes that the game lacks, and the format's own names.
 func (r *reader) declare(doc *level.Document) {
-	doc.Details, doc.NameLists = map[string][]string{}, map[string][]string{}
+	hooks := private.Document(doc)
+	hooks.Details, hooks.NameLists = map[string][]string{}, map[string][]string{}
 	for _, c := range r.classes {
 		for _, a := range c.attributes {
 			r.builtin[a.name] = true
 		}
-		r.declareReferences(c, doc)
+		r.declareReferences(c, hooks)
 		if c.game != nil {
 			continue
 		}
@@ -151,7 +153,7 @@ func (r *reader) declare(doc *level.Document) {
 }
 
 // declareReferences tells a document of a class's references, as the game spells them.
-func (r *reader) declareReferences(c *class, doc *level.Document) {
+func (r *reader) declareReferences(c *class, hooks *private.DocumentHooks) {
 	declared, className := declarations(c.game), c.name
 	if c.game != nil {
 		className = c.game.Name()
@@ -162,9 +164,9 @@ func (r *reader) declareReferences(c *class, doc *level.Document) {
 			name = p.Name()
 		}
 		if f.itemType == refType && f.isArray {
-			doc.NameLists[className] = append(doc.NameLists[className], name)
+			hooks.NameLists[className] = append(hooks.NameLists[className], name)
 		} else if f.itemType == refType && r.partial {
-			doc.Details[name] = []string{f.property + outsideIID, f.property + outsideLevel}
+			hooks.Details[name] = []string{f.property + outsideIID, f.property + outsideLevel}
 		}
 	}
 }

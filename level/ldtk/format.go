@@ -3,6 +3,7 @@ package ldtk
 import (
 	"github.com/propbag/propbag/internal/datatree"
 	"github.com/propbag/propbag/internal/gamefs"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/level"
 )
 
@@ -45,11 +46,13 @@ func (f format) Decode(src *level.Source) (*level.Document, error) {
 	if err := r.problems.List().Err(); err != nil {
 		return nil, err
 	}
-	doc := &level.Document{Root: root.element, ClassesAreComplete: true, Vet: r.vet, Complete: r.complete, Rewrite: r.rewrite}
-	doc.Root.Native = r.newArtist()
+	doc := &level.Document{Root: root.element}
+	hooks := private.Document(doc)
+	*hooks = private.DocumentHooks{ClassesAreComplete: true, Vet: r.vet, Complete: r.complete, Rewrite: r.rewrite}
+	private.Element(doc.Root).Native = r.newArtist()
 	r.declare(doc)
 	for _, part := range r.files[1:] {
-		doc.Parts = append(doc.Parts, part.Source)
+		hooks.Parts = append(hooks.Parts, part.Source)
 	}
 	doc.Warnings = r.problems.List()
 	return doc, nil

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
 )
@@ -104,7 +105,7 @@ func (p *project) classOfAdded(e *level.Element, l *layer) (*class, error) {
 func (r *revision) iidOfNew(e *level.Element) string {
 	iid := ownText(e, "iid")
 	for attempt := 0; iid == "" || r.byIID[iid] != nil || r.byNewIID[iid] != nil; attempt++ {
-		digest := sha256.Sum256(fmt.Appendf(nil, "%s %d", e.Nonce, attempt))
+		digest := sha256.Sum256(fmt.Appendf(nil, "%s %d", private.Element(e).Nonce, attempt))
 		iid = formatIID([16]byte(digest[:]))
 	}
 	return iid
@@ -137,7 +138,7 @@ func (p *project) complete(added, parent *level.Element) error {
 	if err != nil {
 		return err
 	}
-	if isCopy := added.Original != nil || len(added.Inherited) > 0; !isCopy {
+	if isCopy := private.Element(added).Original != nil || len(added.Inherited) > 0; !isCopy {
 		if ownText(added, "name") != "" {
 			return refuse(parent, "%v", errNamed)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/internal/datatree"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/internal/splice"
 	"github.com/propbag/propbag/level"
 )
@@ -98,7 +99,7 @@ func (r *revision) checkEntity(e *placed) (*writtenEntity, error) {
 	if e.old != nil {
 		s.blamed, s.before, s.arrived = e.element, e.class.valuesOf(e.old.element), e.old.layer != e.layer
 	} else {
-		s.before = e.class.valuesOf(e.element.Original)
+		s.before = e.class.valuesOf(private.Element(e.element).Original)
 		writable = append(writable, "iid")
 		if name := s.now["name"]; name == "" || name == e.iid || name == s.now["iid"] {
 			writable = append(writable, "name")

@@ -127,17 +127,17 @@ func (b *binding) present(o level.Object) bool {
 
 // referable reports whether an object is in the level, or else in the property's catalogue.
 func (b *binding) referable(p *classdef.Property, o level.Object) bool {
-	if p == nil || p.In == "" {
+	if p == nil || p.In() == "" {
 		return b.present(o)
 	}
-	catalogue, err := b.level.Catalogue(p.In)
+	catalogue, err := b.level.Catalogue(p.In())
 	return err == nil && catalogue.Path(o) != ""
 }
 
 // refusal says why an object is not [binding.referable].
 func refusal(p *classdef.Property, o level.Object) error {
-	if p != nil && p.In != "" {
-		return fmt.Errorf("that %s is not in the catalogue %q", o.Properties().Class().Name(), p.In)
+	if p != nil && p.In() != "" {
+		return fmt.Errorf("that %s is not in the catalogue %q", o.Properties().Class().Name(), p.In())
 	}
 	return fmt.Errorf("that %s is no longer in the level", o.Properties().Class().Name())
 }

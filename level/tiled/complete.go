@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
 )
@@ -37,18 +38,18 @@ func (w *writer) tagOf(e *level.Element) string {
 	if w.survey.top.tag == "tileset" {
 		parent = "tileset"
 	}
-	return w.survey.tagOf(parent, e, cmp.Or(e.Original, w.decoded[e.Pos]))
+	return w.survey.tagOf(parent, e, cmp.Or(private.Element(e).Original, w.decoded[e.Pos]))
 }
 
 func (c *completion) add(e *level.Element, parentTag string) error {
-	tag := c.survey.tagOf(parentTag, e, e.Original)
+	tag := c.survey.tagOf(parentTag, e, private.Element(e).Original)
 	if !holds(parentTag, tag) {
 		return nil // which the end of the edit refuses, unless it is moved by then
 	}
 	if err := c.giveID(e, tag); err != nil {
 		return err
 	}
-	if e.Original == nil {
+	if private.Element(e).Original == nil {
 		if err := c.inherit(e, tag); err != nil {
 			return err
 		}
@@ -63,7 +64,7 @@ func (c *completion) add(e *level.Element, parentTag string) error {
 
 func (c *completion) giveID(e *level.Element, tag string) error {
 	counter, former := counterOf(tag), ownValue(e, "id")
-	isSpawn := e.Original == nil && len(e.Inherited) == 0
+	isSpawn := private.Element(e).Original == nil && len(e.Inherited) == 0
 	switch {
 	case counter == "":
 		return nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/internal/drawing"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
 	"github.com/propbag/propbag/level/tiled/internal/celldata"
@@ -27,7 +28,7 @@ type grid struct {
 // setting returns an attribute of the map, as edits have left it.
 func (a *artist) setting(s drawing.Subject, name string) string {
 	root := s.Level.Root()
-	if lazy, ok := s.Level.Info(root).Native.(*lazyPalette); !ok || lazy.artist != a {
+	if lazy, ok := private.Level(s.Level).Native(root).(*lazyPalette); !ok || lazy.artist != a {
 		return a.loaded.attr(name)
 	}
 	v, _ := bag.Lookup(root, name) // an absent one is empty

@@ -6,6 +6,7 @@ import (
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/level"
 )
 
@@ -74,7 +75,8 @@ func (r *reader) element(t thing) *level.Element {
 			e.Inherited = append(e.Inherited, level.Inherited{Layer: bag.Default, Source: "of the member", Properties: w.filled})
 		}
 		if len(w.given) > 0 || s.template != nil {
-			e.Inherited = append(e.Inherited, level.Inherited{Layer: s.layer, Source: s.source, Properties: w.given, Template: s.template})
+			layer := level.Inherited{Layer: s.layer, Source: s.source, Properties: w.given}
+			e.Inherited = append(e.Inherited, private.WithTemplate(layer, s.template))
 		}
 	}
 	r.addFallbacks(e, to, sheets)

@@ -175,7 +175,7 @@ func member(p *classdef.Property) exportedMember {
 			return exportedMember{Type: "color", Value: color}
 		}
 	case classdef.Ref:
-		if text == "" && p.In == "" { // a catalogue's objects are in no map
+		if text == "" && p.In() == "" { // a catalogue's objects are in no map
 			return exportedMember{Type: "object", Value: 0}
 		}
 	case classdef.Enum:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
 )
@@ -21,7 +22,7 @@ func (r *reader) root(n *node) *level.Element {
 		r.cellPalette = r.newLazyPalette()
 		children := r.layers(n, "tileset", "editorsettings")
 		e := r.mapElement(n) // after the layers, whose templates may add tilesets
-		e.Children, e.Native = children, r.cellPalette
+		e.Children, private.Element(e).Native = children, r.cellPalette
 		r.cellPalette.artist = r.newArtist(n)
 		return e
 	case "tileset":
@@ -84,7 +85,7 @@ func (r *reader) layer(n *node, ofMap bool) *level.Element {
 		r.giveID(e, numberedID("layer", id))
 	}
 	if ofMap {
-		e.Native = r.cellPalette
+		private.Element(e).Native = r.cellPalette
 	}
 	return e
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/internal/prefab"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/level"
 )
 
@@ -36,7 +37,7 @@ type describedTile struct {
 	properties   map[string]string
 }
 
-// lazyPalette is the [level.Element.Native] of a map and of its layers. Most loads
+// lazyPalette is the Native of the elements of a map and of its layers. Most loads
 // ask for no cells, and so don't pay for the values of every tile.
 type lazyPalette struct {
 	get func() *palette
@@ -92,7 +93,7 @@ func (r *reader) describeTiles(set *tileset) map[uint32]describedTile {
 // it further up.
 func paletteOf(lvl *level.Level, layer level.Object) *palette {
 	for o := layer; o != nil; o = lvl.Parent(o) {
-		if lazy, ok := lvl.Info(o).Native.(*lazyPalette); ok {
+		if lazy, ok := private.Level(lvl).Native(o).(*lazyPalette); ok {
 			return lazy.get()
 		}
 		if prefab.IsInstance(o.Properties().Class().Name()) {

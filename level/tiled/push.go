@@ -10,6 +10,7 @@ import (
 
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/level"
 )
 
@@ -65,7 +66,7 @@ func (w *writer) pushed(object *level.Element, c change, template *level.Source)
 // asRead returns an object as the file has it, or as it was spawned.
 func (w *writer) asRead(object *level.Element) (t *thingEdit, err error) {
 	t = &thingEdit{survey: w.survey}
-	if basis := cmp.Or(object.Original, w.decoded[object.Pos]); basis != nil {
+	if basis := cmp.Or(private.Element(object).Original, w.decoded[object.Pos]); basis != nil {
 		t.node = w.survey.nodes[basis.Pos]
 	} else if t.node, err = w.survey.blank("object", object); err != nil {
 		return nil, err
@@ -77,7 +78,7 @@ func (w *writer) asRead(object *level.Element) (t *thingEdit, err error) {
 func (t *thingEdit) vetPush(c change) error {
 	own, isOwn := t.rootIn(t.node.custom, c.name)
 	declared := t.declaration(t.before.game, c.name)
-	isReference := t.kindOf(c.name) == "object" || declared != nil && declared.Kind() == classdef.Ref && declared.In == ""
+	isReference := t.kindOf(c.name) == "object" || declared != nil && declared.Kind() == classdef.Ref && declared.In() == ""
 	switch {
 	case slices.Contains([]string{"id", "x", "y", templateFile}, c.name):
 		return errors.New("a Tiled template has none")

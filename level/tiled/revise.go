@@ -8,6 +8,7 @@ import (
 
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/prefab"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
 )
@@ -38,7 +39,7 @@ func isNew(e *level.Element) bool { return e.Pos == diag.Position{} }
 
 // basis returns the decoded element that another is a changed form or a duplicate of, or nil.
 func (r *revision) basis(e *level.Element) *level.Element {
-	return cmp.Or(e.Original, r.decoded[e.Pos])
+	return cmp.Or(private.Element(e).Original, r.decoded[e.Pos])
 }
 
 // node returns the node of an element that is, or is to become, of a tag. Around is the

@@ -188,7 +188,7 @@ func (r *reader) adapt(v value, declared *classdef.Property) value {
 		v.Text = v.index
 	case untyped && kind == classdef.Color:
 		v.Text, _ = colorFromTiled(v.Text)
-	case untyped && kind == classdef.Ref && declared.In == "":
+	case untyped && kind == classdef.Ref && declared.In() == "":
 		v.kind = "object"
 	case untyped && kind == classdef.Untyped && len(v.Text) == len("#AARRGGBB") && v.Text[0] == '#' && parses[classdef.RGBA](v.Text):
 		r.warn(v.Pos, diag.BadValue, "%s: %s is kept as it is, since without the .tiled-project JSON doesn't tell a colour, whose alpha comes first, from a string",

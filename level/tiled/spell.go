@@ -54,7 +54,7 @@ func (t *thingEdit) assign(p property, a assignment) (property, error) {
 func (t *thingEdit) declaredType(declared *classdef.Property) (kind, typeName string) {
 	switch declared.Kind() {
 	case classdef.Ref:
-		if declared.In == "" {
+		if declared.In() == "" {
 			return "object", ""
 		}
 	case classdef.Enum:

@@ -7,13 +7,14 @@ import (
 	"slices"
 
 	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
 )
 
 // target returns the id of the object that an element's declared reference gives.
 func (r *revision) target(from *level.Element, property, address string) (string, error) {
-	e := from.Targets[property]
+	e := private.Element(from).Targets[property]
 	if e == nil {
 		return "", fmt.Errorf("%s is no single object of the map, and Tiled refers to objects by their ids", report.Quote(address))
 	}
@@ -30,7 +31,7 @@ func (r *revision) target(from *level.Element, property, address string) (string
 // addRetargeted adds a change for each reference that has kept its text, but gives another
 // object than the id in its node does, as when a new object takes a removed one's name.
 func (r *revision) addRetargeted(changes []change, e *level.Element, n *node) ([]change, error) {
-	if len(e.Targets) == 0 {
+	if len(private.Element(e).Targets) == 0 {
 		return changes, nil
 	}
 	read, err := r.read(n)
@@ -41,7 +42,7 @@ func (r *revision) addRetargeted(changes []change, e *level.Element, n *node) ([
 	for _, name := range slices.Sorted(maps.Keys(inFile)) {
 		declared, text := r.declaration(read.game, name), inLevel[name]
 		isChanged := slices.ContainsFunc(changes, func(c change) bool { return c.name == name })
-		if declared == nil || e.Targets[declared.Name()] == nil || isChanged || text == "" || text == inFile[name] {
+		if declared == nil || private.Element(e).Targets[declared.Name()] == nil || isChanged || text == "" || text == inFile[name] {
 			continue
 		}
 		if id, err := r.target(e, declared.Name(), text); err != nil || id != inFile[name] {
@@ -93,7 +94,7 @@ func (w *writer) refersByID(e *level.Element, property string) bool {
 
 // nodeOf returns the node of an element or of its original, or a blank one for what was spawned.
 func (w *writer) nodeOf(e *level.Element) (*node, error) {
-	if n := w.survey.nodes[cmp.Or(e.Original, e).Pos]; n != nil {
+	if n := w.survey.nodes[cmp.Or(private.Element(e).Original, e).Pos]; n != nil {
 		return n, nil
 	}
 	return w.survey.blank(w.tagOf(e), e)

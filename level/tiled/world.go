@@ -14,6 +14,7 @@ import (
 	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/prefab"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
 )
@@ -49,7 +50,7 @@ func decodeWorld(src *level.Source) (*level.Document, error) {
 	}
 	doc.BuiltinClasses = []string{worldKind.class, prefab.InstanceClass}
 	doc.BuiltinProperties = append(slices.Sorted(maps.Keys(w.builtin)), prefab.FileAttr, "x", "y", "width", "height")
-	doc.Vet = func(root *level.Element) error {
+	private.Document(doc).Vet = func(root *level.Element) error {
 		if root == doc.Root {
 			return nil
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
 )
@@ -64,7 +65,7 @@ func (w worldReader) filesFitting(patterns []worldPattern) []string {
 	}
 	var files []string
 	for _, glob := range mapNames {
-		files = append(files, w.main.Beside(glob, fits)...)
+		files = append(files, private.Beside(w.main.Source, glob, fits)...)
 	}
 	slices.Sort(files)
 	return files

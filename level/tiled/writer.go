@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/level"
 )
 
@@ -30,9 +31,10 @@ type writer struct {
 // makeWritable lets a document be edited and saved.
 func makeWritable(doc *level.Document, src *level.Source) {
 	w := &writer{src: src, root: doc.Root, next: map[string]uint32{}, pushedInto: map[string]bool{}}
-	doc.Vet, doc.Complete, doc.Rewrite, doc.Push = w.vet, w.complete, w.rewrite, w.push
-	doc.Key, doc.RefersByKey = w.key, w.refersByID
-	doc.Rereads = sourceAttributes
+	*private.Document(doc) = private.DocumentHooks{
+		Vet: w.vet, Complete: w.complete, Rewrite: w.rewrite, Push: w.push,
+		Key: w.key, RefersByKey: w.refersByID, Rereads: sourceAttributes,
+	}
 	doc.BuiltinProperties = append(doc.BuiltinProperties, spawnAttributes...)
 }
 

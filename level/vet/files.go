@@ -14,6 +14,7 @@ import (
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/level"
 	_ "github.com/propbag/propbag/level/allformats" // a game's files may have any
 )
@@ -122,7 +123,7 @@ func addFormatsOwn(byClass map[string][]property, lvl *level.Level) {
 			continue
 		}
 		seen[class] = true
-		classes, properties := lvl.Builtins(o)
+		classes, properties := private.Level(lvl).Builtins(o)
 		for _, name := range classes {
 			add(name, nil)
 		}

@@ -8,17 +8,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/internal/gamefs"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/level"
 )
 
 // targets is what a level has read, and where it has looked for files by name.
 type targets struct {
 	files    []string
-	searches []level.Search
+	searches []fileset.Search
 }
 
-func targetsOf(lvl *level.Level) targets { return targets{lvl.Files(), lvl.Searches()} }
+func targetsOf(lvl *level.Level) targets { return targets{lvl.Files(), private.Level(lvl).Searches()} }
 
 func (t targets) equal(other targets) bool {
 	return slices.Equal(t.files, other.files) && slices.Equal(t.searches, other.searches)

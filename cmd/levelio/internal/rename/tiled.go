@@ -12,6 +12,7 @@ import (
 	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/internal/gamefs"
 	"github.com/propbag/propbag/internal/names"
+	"github.com/propbag/propbag/internal/private"
 	"github.com/propbag/propbag/internal/report"
 	"github.com/propbag/propbag/level"
 )
@@ -122,7 +123,7 @@ func (n *planner) addTiledProject(f game.File, s *game.Setup) {
 func (n *planner) noteUses(r *propertyEditor, lvl *level.Level, s *game.Setup) {
 	isTemplate := slices.Contains([]string{".tx", ".tj"}, gamefs.Extension(lvl.Name()))
 	for o := range lvl.All() {
-		_, builtins := lvl.Builtins(o)
+		_, builtins := private.Level(lvl).Builtins(o)
 		if len(builtins) == 0 { // it is in none of Tiled's files
 			continue
 		}
@@ -205,7 +206,7 @@ func (o *tiledOutline) takeClasses(lvl *level.Level, inherited bool) {
 			classes[placeOf(info.Pos)] = object.Properties().Class().Name()
 		}
 	}
-	builtins, _ := lvl.Builtins(lvl.Root())
+	builtins, _ := private.Level(lvl).Builtins(lvl.Root())
 	for _, e := range o.things {
 		if class := classes[placeOf(e.Pos)]; e.Class == "" && (inherited || slices.Contains(builtins, class)) {
 			e.Class = class

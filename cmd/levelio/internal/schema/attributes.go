@@ -144,8 +144,8 @@ func describeProperty(p *classdef.Property) string {
 	if !math.IsInf(high, 0) {
 		facts = append(facts, fmt.Sprint("at most ", high))
 	}
-	if p.In != "" {
-		facts = append(facts, "in "+p.In)
+	if p.In() != "" {
+		facts = append(facts, "in "+p.In())
 	}
 	facts = append(facts, "default "+strconv.Quote(p.Default()))
 	return strings.TrimSpace(p.Doc() + " (" + strings.Join(facts, ", ") + ")")

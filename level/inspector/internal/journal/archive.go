@@ -8,13 +8,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/propbag/propbag/level"
+	"github.com/propbag/propbag/internal/fileset"
 )
 
 // A journal is a zip file, which a person can open too. It has a numbered folder for each
 // draft, with the files "path", "base/NAME" and "edited/NAME".
 
-func pack(drafts []level.Draft) (string, error) {
+func pack(drafts []fileset.Draft) (string, error) {
 	var data strings.Builder
 	archive := zip.NewWriter(&data)
 	for i, d := range drafts {
@@ -33,20 +33,20 @@ func pack(drafts []level.Draft) (string, error) {
 	return data.String(), err
 }
 
-func unpack(path string) ([]level.Draft, error) {
+func unpack(path string) ([]fileset.Draft, error) {
 	archive, err := zip.OpenReader(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = archive.Close() }() // it was only read
-	var drafts []level.Draft
+	var drafts []fileset.Draft
 	for {
 		read := func(name string) string {
 			data, failure := fs.ReadFile(archive, fmt.Sprintf("%d/%s", len(drafts)+1, name))
 			err = errors.Join(err, failure)
 			return string(data)
 		}
-		d := level.Draft{Path: read("path")}
+		d := fileset.Draft{Path: read("path")}
 		if errors.Is(err, fs.ErrNotExist) && len(drafts) > 0 {
 			return drafts, nil
 		}

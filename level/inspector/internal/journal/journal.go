@@ -19,7 +19,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/propbag/propbag/internal/atomicfile"
-	"github.com/propbag/propbag/level"
+	"github.com/propbag/propbag/internal/fileset"
 )
 
 const extension = ".zip"
@@ -99,10 +99,10 @@ func (j *Journal) isAbandoned() bool {
 func (j *Journal) Path() string { return j.path }
 
 // Read returns what was last written.
-func (j *Journal) Read() ([]level.Draft, error) { return unpack(j.path) }
+func (j *Journal) Read() ([]fileset.Draft, error) { return unpack(j.path) }
 
 // Write replaces what the journal has. Without drafts it removes the file.
-func (j *Journal) Write(drafts []level.Draft) error {
+func (j *Journal) Write(drafts []fileset.Draft) error {
 	if len(drafts) == 0 {
 		return j.remove()
 	}
