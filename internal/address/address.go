@@ -1,4 +1,5 @@
-// Package address reads and writes the addresses of objects and properties.
+// Package address parses and writes addresses. An address names an object and perhaps one of its
+// properties, as "left/lamp.color" and "/level/crate[2]" do.
 package address
 
 import (

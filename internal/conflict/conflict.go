@@ -1,5 +1,6 @@
-// Package conflict finds the markers that git leaves in a file that it could not
-// merge. It knows no format: a reader says which parts of its file are quoted.
+// Package conflict finds the markers that git leaves in a file that it could not merge. It knows no
+// file format, so the caller tells it which parts of the file are quoted text, where a marker
+// doesn't count.
 package conflict
 
 import (

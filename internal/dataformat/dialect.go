@@ -1,5 +1,8 @@
-// Package dataformat turns the maps and lists of a JSON or YAML file into a
-// level's elements and back. A load keeps them as an index, which is a source.Document.
+// Package dataformat has what the JSON and YAML formats share. It turns a file's maps and lists
+// into a level's elements, and writes changed elements back.
+//
+// A load doesn't keep the parsed file. It keeps a compact index of the classes, names and values,
+// which implements source.Document.
 package dataformat
 
 import (

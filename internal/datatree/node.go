@@ -1,5 +1,6 @@
-// Package datatree holds a JSON or YAML file as maps, lists and scalars that know
-// their bytes, and writes a changed tree so that all else keeps those bytes.
+// Package datatree holds a JSON or YAML file as a tree of maps, lists and scalars, each of which
+// knows where it stands in the file. When a changed tree is written, the unchanged parts keep their
+// original bytes. It also has the JSON parser.
 package datatree
 
 import (

@@ -1,5 +1,6 @@
-// Package define changes a game's classes and templates, and the classes of objects, in the
-// text of their files. Each change becomes an unsaved edit of a level, through its [Host].
+// Package define edits a game's definitions for the inspector: its classes, its templates, and
+// which class an object has. An [Editor] works out the new text of the files. A [Host], which
+// stands for a level, takes that text as an unsaved edit.
 package define
 
 import (

@@ -1,6 +1,6 @@
-// Package delta describes how a level's current state differs from its blueprint,
-// writes and reads that as XML or as bytes, and applies it to another copy of the level. A save
-// game is such a description, and so is an update.
+// Package delta describes how a level's current state differs from its blueprint, the level as it
+// was loaded and edited. It writes and reads such a difference as XML or in binary, and applies it
+// to another copy of the level. Save games and network updates are both made of deltas.
 package delta
 
 import (

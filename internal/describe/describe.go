@@ -1,4 +1,4 @@
-// Package describe words a level's contents for a person at a terminal or console.
+// Package describe formats a level's contents as text, for the tool and the console.
 package describe
 
 import (

@@ -1,5 +1,6 @@
-// Package drawing is how a format tells the inspector what its objects look like. It knows no
-// format, so that the inspector links none. Distances are pixels, with y down.
+// Package drawing has the types by which a map format tells the inspector how to draw its objects.
+// Both import this package, so the inspector need not import any format. Distances are pixels, with
+// y down.
 package drawing
 
 // Kind is what sort of thing an object is drawn as.

@@ -1,5 +1,5 @@
-// Package fileset keeps the files that one load has read or looked for. It knows
-// what each held, tells when that has changed, and writes them back.
+// Package fileset keeps track of the files that one load has read or looked for. It remembers each
+// file's content, detects changes on disk, and writes the files at a save.
 package fileset
 
 import (

@@ -1,6 +1,11 @@
-// Package gamefs finds and reads a game's files, on disk or in an fs.FS. It owns
-// the rules for paths: mounts, the root that a path may not leave, the search in
-// the folders above a file, and the endings that say nothing about a format.
+// Package gamefs finds and reads a game's files, on disk or in an fs.FS. It owns the rules for
+// paths:
+//
+//   - mounts, which map a path's first folder to a folder elsewhere;
+//   - overlays, whose files stand in for the game's;
+//   - the game's root, which a path may not leave;
+//   - the search for a file such as classes.xml in the folders above a level;
+//   - the endings .gz and .mp3, which are ignored in telling a file's format.
 package gamefs
 
 import (

@@ -1,4 +1,5 @@
-// Package history has the steps that edits are made of, and keeps them for undo and redo.
+// Package history keeps a level's edits for undo and redo. An [Edit] is a list of [Step] values,
+// each of which makes one change, such as setting a value or moving an object.
 package history
 
 import (

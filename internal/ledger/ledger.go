@@ -1,5 +1,5 @@
-// Package ledger keeps the warnings that a level's reads and writes have given, for
-// as long as their faults are there.
+// Package ledger keeps the warnings that come from reading and writing a level's properties. It
+// logs each warning once, and lists it for as long as some object still has the fault.
 package ledger
 
 import (

@@ -1,6 +1,6 @@
-// Package load turns a level's files into a tree of objects, and later makes the
-// objects that are spawned into it. It owns the class tables, the templates and the
-// prefab cache of one load.
+// Package load turns a level's files into a tree of objects, and later makes the objects that are
+// spawned into it. A [Loader] holds what one load has read: the classes, the templates and the
+// prefabs.
 package load
 
 import (

@@ -1,18 +1,21 @@
-// Package match tells which object of one version of a level is which in another.
+// Package match finds which object in one version of a level is which in another version.
 //
-// It may answer that it doesn't know. State that is dropped with a warning is a small
-// fault, and state that lands on another object is the worst. Its evidence is, strongest
-// first:
+// It may answer that it doesn't know. A caller then drops the object's state with a warning, which
+// does far less harm than giving that state to the wrong object. The evidence is, strongest first:
 //
 //  1. An id that is unique in its file. Different ids mean different objects.
-//  2. Class and a name that is unique in its file, or else among its siblings.
-//  3. Class and values, of which a rare one counts for more, and a group's contents.
-//  4. Place between known neighbours, which never decides against the rest.
+//  2. The class, and a name that is unique in its file or else among its siblings.
+//  3. The class and the values, and for a group its contents. A rare value counts for more.
+//  4. The place between neighbours that are matched already. It never overrules other evidence.
 //
-// [Pair] has both versions whole, as a reload and a diff do. A save game, an override
-// and a reference keep only a [Sketch] of an old object, for [File.Find]. Both weigh
-// values in the same way, in likeness.go. [Identities] is apart from all that: it is
-// exact, and serves updates and save games of version 1.
+// There are three ways to ask:
+//
+//   - [Pair] matches two whole versions, for a reload, a diff or a merge.
+//   - [File.Find] looks for one object by its [Sketch], a short description. That is all that a
+//     save game, an override or a reference keeps of the old version. Like Pair, it weighs values
+//     by the rules in likeness.go.
+//   - [Identities] weighs no evidence, and accepts only an exact match. It serves updates, and save
+//     games of version 1.
 package match
 
 import (

@@ -1,14 +1,16 @@
-// Package merge joins the changes that two people have made to one file.
+// Package merge joins the changes that two people have made to one file. The file has three
+// versions: ours, theirs, and the base that both started from.
 //
-// A [Format] takes each version apart into nodes that keep their bytes. The matcher pairs
-// the objects, keys pair the values, and each such entry is then taken from the side that
-// has changed it. What neither has changed keeps our bytes.
+// A [Format] splits each version into nodes that keep their original bytes. Objects are paired
+// across the versions by package match, and values by their keys. Each object or value is then
+// taken from the side that has changed it. What neither side has changed keeps our bytes.
 //
-// A conflict is a question with two answers, ours and theirs, and the result can be written
-// under any set of answers. Git's markers are the lines in which the two extreme results
-// differ, so the file is sound whichever side is kept.
+// Each conflict can be settled for ours or for theirs, and the result can be written for any
+// combination of those choices. To mark conflicts for git, it is written once with all of them
+// settled for ours and once for theirs, and the markers go around the lines that differ. So the
+// file is valid whichever side is kept.
 //
-// A file that can't be taken apart, or whose result doesn't read back, is merged by lines.
+// A file that can't be split into nodes, or whose merged text can't be read, is merged by lines.
 package merge
 
 import (

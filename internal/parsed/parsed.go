@@ -1,4 +1,5 @@
-// Package parsed keeps what has been made of files' bytes, for other levels and for reloads.
+// Package parsed caches the results of parsing files, so that a reload or another level need not
+// parse an unchanged file again.
 package parsed
 
 import (

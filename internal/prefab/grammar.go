@@ -1,5 +1,6 @@
-// Package prefab is the grammar of instances: which elements are objects, which are
-// directives that change a prefab's objects, and how a directive names its target.
+// Package prefab defines what the elements inside an instance of a prefab mean. Some are objects.
+// Others are directives, such as <override> and <remove>, which change the prefab's object that
+// their target names.
 //
 //	<instance file="tower.xml">
 //		<override target="lamp" unset="tint"><properties glow="2"/><moth/></override>
@@ -7,7 +8,7 @@
 //		<guard/>
 //	</instance>
 //
-// All that read or write these elements ask [RoleOf] what each one is.
+// All code that reads or writes these elements asks [RoleOf] what each one is.
 package prefab
 
 import (

@@ -1,10 +1,15 @@
-// Package refs follows references between objects, and keeps them on their targets.
+// Package refs follows references between objects, and keeps each leading to the same object while
+// the level changes.
 //
-// A reference is a text: a name or an address. What it means changes as objects
-// come, go, move or are renamed. An [Aim] says which object it should give, and
-// [Resolver.Respell] finds the text that does. Play holds aims in [Pins] until a save
-// needs the texts, and an edit holds them in a [Watch] until it ends. Against changes
-// that are made to the files, an address by place carries a trail: see trail.go.
+// A reference is stored as text: a name or an address. That text can come to mean another object
+// when objects are added, removed, moved or renamed. So an [Aim] records the object that a
+// reference should lead to, and [Resolver.Respell] finds a text that leads there.
+//
+//   - For references that the running game sets, [Pins] holds the aims until a save needs the
+//     texts.
+//   - During an edit, a [Watch] holds the aims, and the texts are corrected when the edit ends.
+//   - Files can also change while no level is loaded. So an address such as /level/crate[2] carries
+//     a short description of its object, called a trail; see trail.go.
 package refs
 
 import (

@@ -1,5 +1,5 @@
-// Package reload moves a level's objects, with their play state, into the tree of a
-// fresh load, so that the game's pointers to them stay good.
+// Package reload moves a level's live objects into the tree of a fresh load of its files. They keep
+// what the running game has changed in them, and the game's pointers to them stay valid.
 package reload
 
 import (

@@ -1,11 +1,15 @@
-// Package replica keeps copies of a level in step. It remembers when replicated things
-// last changed, makes updates from that, and applies those that come in under the
-// rules of authority.
+// Package replica keeps the copies of a level on a server and its clients in step. A change goes
+// from one copy to another in four stages:
 //
-// A [Log] learns of a change from the tree (log.go) or from a look at bound variables (watch.go),
-// and stamps it with a version (object.go). An update has what was stamped since some version
-// (outgoing.go), of the objects that its client sees (view.go). The other copy checks it
-// (incoming.go) and applies it (apply.go). Versions are acknowledged in peer.go and upstream.go.
+//  1. The [Log] learns of it from the tree (log.go), or by comparing the game's bound variables
+//     with their last values (watch.go). It records the version at which the change happened
+//     (object.go).
+//  2. An update collects the changes since a given version (outgoing.go), for the objects that are
+//     relevant to its client (view.go).
+//  3. The other copy checks the update, including whether the sender may change those properties
+//     (incoming.go), and applies it (apply.go).
+//  4. That copy acknowledges the version, so that later updates leave the change out. The server's
+//     side of this is in peer.go, and the client's in upstream.go.
 package replica
 
 import (

@@ -1,5 +1,6 @@
-// Package save works out how one state of a level differs from its file, as a list
-// of changes that any format can apply. It only reads the level.
+// Package save compares a level with the file that it was loaded from. It takes either the
+// blueprint or the current state, and lists the changes that would make the file say the same. Any
+// format can apply that list. The package never changes the level.
 package save
 
 import (

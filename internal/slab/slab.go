@@ -1,5 +1,5 @@
-// Package slab cuts many small values from a few large allocations, which costs the
-// allocator and the collector far less. Any value keeps its whole allocation alive.
+// Package slab allocates many small values out of a few large blocks, which costs the allocator and
+// the garbage collector far less. One value in use keeps its whole block alive.
 package slab
 
 // Of hands out values of one type. The zero value is ready, and serves one goroutine.

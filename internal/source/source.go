@@ -1,8 +1,9 @@
-// Package source is what lies between a file's format and the rest of the library.
+// Package source is the interface between the file formats and the rest of the library.
 //
-// Every format gives the loader the same thing: a [Stream] of tags, each with a
-// [Handle] into the format's own text. A save gives it back a list of [Change]
-// values by those handles. Neither side knows anything else of the other.
+// To load, a format gives a [Stream] of tags. A [Tag] is an element without its content, and has a
+// [Handle] by which the format can find the element again. To save, the format is given a list of
+// [Change] values that name elements by those handles. So the loader knows no file's syntax, and a
+// format knows nothing of the loaded objects.
 package source
 
 import (

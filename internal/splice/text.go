@@ -1,5 +1,5 @@
-// Package splice makes a file's new text out of pieces of the old text and of new,
-// and tells where an offset of the one lies in the other.
+// Package splice builds a file's new text from pieces of its old text and inserted text. It also
+// translates offsets between the old text and the new.
 package splice
 
 import (

@@ -1,8 +1,8 @@
-// Package travel moves objects from one level into another, so that the game's pointers
-// to them stay good.
+// Package travel moves live objects from one level into another. The game's pointers to them stay
+// valid.
 //
-// In the level that they leave they count as removed, and other records take their places
-// there. In the level that they reach they count as spawned.
+// The level that they leave treats them as removed, and keeps other records in their places. The
+// level that they enter treats them as spawned.
 package travel
 
 import (

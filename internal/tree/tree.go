@@ -1,11 +1,12 @@
-// Package tree holds a level's objects in both of their states: the blueprint,
-// which is what was loaded and edited, and the current state, which is that plus
-// play. It indexes them by name and by place, and tells one observer what changes.
+// Package tree holds a level's objects in both of their states. The blueprint is what was loaded
+// and edited. The current state is that plus play, the changes that the running game has made. The
+// tree indexes objects by name and by place, and reports each change to one observer.
 //
-// Both states share their nodes. A mark keeps a node out of a state, and a journal
-// has the blueprint's values of each object whose values were changed.
+// Both states share their nodes. A node that is in only one state, such as a spawned or a removed
+// object's, has a mark that hides it from the other. When an object's values first change, its
+// blueprint values are copied into the tree's journal.
 //
-// Any number of goroutines may read a tree at once. A change needs it alone.
+// Any number of goroutines may read a tree at once. A change needs exclusive access.
 package tree
 
 import (

@@ -1,5 +1,5 @@
-// Package wire has the pieces that a binary update is made of: numbers, texts, packed
-// values and rows of them. docs/updates.md describes the format.
+// Package wire encodes and decodes the pieces of a binary update: numbers, texts, property values
+// in their binary form, and rows of such values. docs/updates.md describes the format.
 package wire
 
 import (

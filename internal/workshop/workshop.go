@@ -1,5 +1,6 @@
-// Package workshop is what "levelio edit" hands to the inspector, so that it can serve a whole
-// game: where the game is, and the abilities that only the tool has. It also makes new files.
+// Package workshop lets the inspector serve a whole game without importing the tool. "levelio edit"
+// hands the inspector a [Tool], which says where the game's files are, and has functions to list
+// them and to rename across them. The package also makes new levels, prefabs and games.
 package workshop
 
 import (

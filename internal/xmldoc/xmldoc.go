@@ -1,6 +1,6 @@
-// Package xmldoc is XML as a [source.Document]. Its handles are offsets into the
-// file's text, which is scanned anew whenever an element is needed, and a change
-// replaces only its own bytes.
+// Package xmldoc implements [source.Document] for XML. It builds no tree: a handle is an offset
+// into the file's text, and an element is scanned again whenever it is needed. A change replaces
+// only its own bytes.
 package xmldoc
 
 import (

@@ -1,5 +1,6 @@
-// Package outline takes XML, JSON and YAML files apart for a merge. A format says what
-// the pieces mean through a dialect; those of our own files are here.
+// Package outline splits XML, JSON and YAML files into the nodes that package merge compares. Each
+// format supplies a dialect, an [XMLDialect] or a [DataDialect], which says what the pieces mean,
+// such as which are objects. The dialects of propbag's own files are in this package.
 package outline
 
 import (

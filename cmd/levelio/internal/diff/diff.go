@@ -1,5 +1,5 @@
-// Package diff compares two versions of a game's data by what its objects are
-// and have, however the files spell that.
+// Package diff compares two versions of a game's data by their objects and effective values. A
+// difference in layout, comments or file format is no difference to it.
 package diff
 
 import (

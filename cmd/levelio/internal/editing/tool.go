@@ -1,4 +1,6 @@
-// Package editing gives the inspector what it needs of the tool to serve a whole game.
+// Package editing builds the [workshop.Tool] that "levelio edit" gives to the inspector. Through it
+// the inspector lists a game's files and renames across them, without importing the tool's
+// packages.
 package editing
 
 import (

@@ -1,5 +1,5 @@
-// Package gen turns a class file into Go: a type for each class, typed
-// accessors, registration and a sink interface.
+// Package gen turns a class file into Go code: a type for each class, typed accessors, the code
+// that registers the types, and an interface for sinks, which are told as objects come and go.
 package gen
 
 import (

@@ -1,5 +1,6 @@
-// Package gocode finds the places in a game's Go code that have a name from its data. It goes
-// by syntax alone, and so needs neither the go command nor code that compiles.
+// Package gocode finds where a game's Go code mentions a property's name, so that a rename can
+// point to those lines. It only parses the code, and so needs neither the go command nor code that
+// compiles.
 package gocode
 
 import (

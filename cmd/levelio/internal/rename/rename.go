@@ -1,9 +1,10 @@
-// Package rename changes the name of a property, a class, a template or an object in
-// all of a game's files, and keeps each override and reference on its object.
+// Package rename changes the name of a property, a class, a template or an object in all of a
+// game's files. Each override and reference still leads to the same object afterwards.
 //
-// It keeps no journal. Each file is replaced whole and is judged by itself, so
-// that any mix of renamed and unrenamed files can be finished by the same request.
-// The exception is two classes that are joined, which changes what a place means.
+// It records no progress. Each file is replaced atomically, and its content shows whether it has
+// been renamed. So running the same request again finishes an interrupted rename. The exception is
+// renaming a class to one that exists, since that changes which object a path such as crate[1]
+// means.
 package rename
 
 import (

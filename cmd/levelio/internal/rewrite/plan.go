@@ -1,5 +1,5 @@
-// Package rewrite replaces the files that a command has planned to change, once it
-// has seen that all can be.
+// Package rewrite writes the files that a command such as rename or stamp has planned to change. It
+// checks that all of them can be written before it writes any.
 package rewrite
 
 import (

@@ -1,7 +1,8 @@
 // Package schema writes a game's classes and templates as an XML Schema, for text editors.
 //
-// An editor marks whatever the schema refuses. So where XML Schema can't say what the library
-// takes, the schema takes more, and "levelio check" has the last word.
+// An editor marks whatever the schema refuses, so the schema must not refuse a valid level. Where
+// XML Schema can't express one of the library's rules, the schema accepts too much, and leaves the
+// mistake for "levelio check" to find.
 package schema
 
 import (

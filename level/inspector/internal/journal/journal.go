@@ -1,7 +1,8 @@
 // Package journal keeps a level's unsaved edits in a file, so that they outlast the program.
 //
-// Each running program has a journal of its own, and holds a lock on it. The system
-// frees that however the program ends, which tells the next one that it may take over.
+// Each running program has a journal of its own, and holds a lock on it. The operating system
+// releases the lock however the program ends. So a journal without a lock is abandoned, and the
+// next program may take it over.
 package journal
 
 import (

@@ -1,8 +1,9 @@
-// Package query reads and tests what a designer types to find objects, such as
+// Package query parses a designer's search, and tests objects against it. A search looks like this:
 //
 //	crane hp>50 class=enemy !"old gate"
 //
-// An object fits if all terms do. The package also has the order of values by their kinds.
+// An object matches if it fits all terms. The package also defines how the values of each kind are
+// ordered.
 package query
 
 import (

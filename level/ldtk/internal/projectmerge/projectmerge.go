@@ -1,10 +1,12 @@
-// Package projectmerge tells the merge what LDtk's projects and level files mean.
+// Package projectmerge adapts package merge to LDtk's projects and level files. A merge has three
+// stages:
 //
-// The three versions are aligned first: what theirs has added under a uid of ours gets a new
-// one, and what LDtk has done throughout one side, as for a resize, is repeated in the others.
-// Then the merge compares what designers have set, and takes no notice of what LDtk derives.
-// Last, a review of the merged text settles clashes of sizes and names, and brings the derived
-// values into step.
+//  1. The base, ours and theirs are aligned, so that they can be compared. If both sides have added
+//     something under one uid, theirs gets a new uid. If LDtk has rewritten much of one side, as it
+//     does when a level is resized, the other versions are rewritten alike.
+//  2. The values that designers set are merged. Those that LDtk derives from them are ignored.
+//  3. A review of the merged text settles clashes of sizes and names, and updates the derived
+//     values.
 package projectmerge
 
 import (

@@ -1,6 +1,6 @@
-// Package mend compiles Lua 5.1 with gopher-lua's compiler, and steers it around
-// its faults. It rewrites the syntax tree into forms that come out right, and hands
-// some operations to Go functions, the [Helper]s.
+// Package mend compiles Lua 5.1 with gopher-lua's compiler, and works around that compiler's bugs.
+// It rewrites the syntax tree into forms that compile correctly, and replaces some operations with
+// calls to Go functions; see [Helper].
 package mend
 
 import (

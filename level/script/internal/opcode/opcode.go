@@ -1,4 +1,4 @@
-// Package opcode takes gopher-lua's instructions apart.
+// Package opcode reads and changes the fields of gopher-lua's bytecode instructions.
 package opcode
 
 const (

@@ -1,8 +1,8 @@
-// Package peek reads the parts of gopher-lua's values that it does not export:
-// what they keep alive, and where each call stands. It writes nothing.
+// Package peek reads unexported fields of gopher-lua's values, to learn what memory they keep alive
+// and which instruction each call has reached. It writes nothing.
 //
-// Fields are found by name and checked by type. Use nothing else here unless [Err]
-// returns nil.
+// Fields are found by name and checked by type, since another version of gopher-lua may lack them.
+// Use nothing else here unless [Err] returns nil.
 package peek
 
 import (

@@ -1,8 +1,8 @@
-// Package sandbox is a gopher-lua state that computes as Lua 5.1 does, reaches
-// nothing outside itself, and can be stopped for its time or its memory.
+// Package sandbox runs Lua in a gopher-lua state that computes as Lua 5.1 does and has no access to
+// the outside. It stops a script that takes too much time or memory.
 //
-// It has libraries of its own, since gopher-lua's follow Go's conventions for
-// numbers and text, and allocate without asking.
+// It replaces gopher-lua's standard libraries, which follow Go's conventions for numbers and text,
+// and allocate memory without regard to a limit.
 package sandbox
 
 import (

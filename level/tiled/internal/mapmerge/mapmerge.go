@@ -1,9 +1,12 @@
-// Package mapmerge tells the merge what Tiled's files mean.
+// Package mapmerge adapts package merge to Tiled's files.
 //
-// Tiled numbers tiles, objects and layers, and two sides may have given one number to
-// different things. So the three versions are aligned first: they get one size, one number
-// for each tile, and new ids for what theirs has added under an id of ours. Then the merge
-// compares plain values, and last the tilesets' ranges and the counters are put in order.
+// Tiled numbers its tiles, objects and layers, and the two sides of a merge may have given one
+// number to different things. So a merge has three stages:
+//
+//  1. The base, ours and theirs are aligned. They get the same map size and the same number for
+//     each tile. If both sides have added something under one id, theirs gets a new id.
+//  2. The values are merged.
+//  3. The tilesets' ranges of tile numbers, and the counters for the next ids, are corrected.
 package mapmerge
 
 import (
