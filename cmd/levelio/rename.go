@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/propbag/propbag/cmd/levelio/internal/gocode"
 	"github.com/propbag/propbag/cmd/levelio/internal/rename"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/gocode"
 	"github.com/propbag/propbag/internal/report"
 )
 
@@ -106,21 +106,25 @@ func (a *app) rename(of rename.Subject, args []string, flags renameFlags) error 
 	p.SetOverlaysAside()
 	plan := rename.Prepare(p, args[2:], r)
 	output := flags.outcome()
-	if of == rename.Property && plan.Problems.Err() == nil {
-		output.afterwards = leftInGo(args[2], r.Old)
+	if plan.Problems.Err() == nil {
+		output.afterwards = leftInGo(args[2], r)
 	}
 	return a.carryOut(plan, output)
 }
 
-// leftInGo points to the Go lines that may mean a renamed property. They are notes, since
-// they may as well mean another class's.
-func leftInGo(path, old string) (notes diag.List) {
-	for _, m := range gocode.Mentions(path, old) {
+// leftInGo points to the Go lines that may mean what was renamed. They are notes, since they
+// may as well mean something else of that name.
+func leftInGo(path string, r rename.Request) (notes diag.List) {
+	old, mentions, property := r.Old, gocode.NameMentions, ""
+	if r.Of == rename.Property {
+		mentions, property = gocode.PropertyMentions, old
+	}
+	for _, m := range mentions(path, old) {
 		message := "Go code is not rewritten, and has " + report.Quote(old) + " here"
 		if m.IsGenerated {
 			message = "this generated file has " + report.Quote(old) + "; generate it again"
 		}
-		notes = append(notes, diag.Diagnostic{Pos: m.Pos, Severity: diag.Note, Code: diag.FormerName, Property: old, Message: message})
+		notes = append(notes, diag.Diagnostic{Pos: m.Pos, Severity: diag.Note, Code: diag.FormerName, Property: property, Message: message})
 	}
 	return notes
 }

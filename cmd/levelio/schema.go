@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/propbag/propbag/cmd/levelio/internal/schema"
+	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/templates"
 )
@@ -64,8 +65,8 @@ func (a *app) schemaOf(path string) (string, error) {
 		all        []*templates.Template
 	)
 	for _, s := range setups {
-		if err := s.Problems.Err(); err != nil {
-			return "", err
+		if s.Problems.Err() != nil {
+			return "", withGoClassHint(s.Problems)
 		}
 		if s.ClassFile != "" && !slices.ContainsFunc(classFiles, func(f string) bool { return game.Identity(f) == game.Identity(s.ClassFile) }) {
 			classFiles, own = append(classFiles, s.ClassFile), s
@@ -80,9 +81,19 @@ func (a *app) schemaOf(path string) (string, error) {
 	case own == nil:
 		return "", fmt.Errorf("%s has no classes.xml; \"levelio infer\" writes one from the levels", path)
 	case len(classFiles) > 1:
-		return "", errors.New("a schema is of one class file; give a folder or a level that uses one of " + strings.Join(classFiles, ", "))
+		return "", errors.New("a schema is of one class file; give --classes, or a folder or a level that uses one of " + strings.Join(classFiles, ", "))
 	}
 	return schema.Write(own.Classes, all)
+}
+
+// withGoClassHint says what to do about a class file that extends a class of Go.
+func withGoClassHint(problems diag.List) diag.List {
+	problems = game.Errors(problems)
+	if i := slices.IndexFunc(problems, func(d diag.Diagnostic) bool { return d.Code == diag.UnknownClass }); i >= 0 {
+		const hint = "if Go declares that class, the class file needs it too; leveltest.CheckClasses writes it there"
+		problems = append(problems, diag.Diagnostic{Pos: diag.Position{File: problems[i].Pos.File}, Severity: diag.Note, Code: diag.UnknownClass, Message: hint})
+	}
+	return problems
 }
 
 // schemaSetups returns the classes and templates that count at a path, and below it.

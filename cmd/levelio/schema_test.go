@@ -159,3 +159,10 @@ func TestSchemaRefusals(t *testing.T) {
 		t.Errorf("two games: %+v", r)
 	}
 }
+
+func TestSchemaSaysWhatToDoAboutAClassThatOnlyGoDeclares(t *testing.T) {
+	project(t, map[string]string{"classes.xml": `<classes><class name="ogre" extends="enemy"/></classes>`})
+	if r := levelio(t, "schema"); r.code != exitFailure || !strings.Contains(r.err, `unknown class "enemy"`) || !strings.Contains(r.err, "leveltest.CheckClasses") {
+		t.Errorf("%+v", r)
+	}
+}

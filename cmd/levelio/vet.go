@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"cmp"
-	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -35,8 +34,10 @@ files don't have. It needs the go command, and exits with 1 if it finds any.`,
 	assets := cmd.Flags().String("assets", "", "take the game's files from `DIR` (default: the nearest in the package's module)")
 	tags := cmd.Flags().String("tags", "", "build with the `TAGS`, apart by commas")
 	cmd.RunE = func(cmd *cobra.Command, patterns []string) error {
-		if _, err := os.Stat(cmp.Or(*assets, ".")); err != nil {
+		if info, err := os.Stat(cmp.Or(*assets, ".")); err != nil {
 			return usageError("--assets: %v", err)
+		} else if !info.IsDir() {
+			return usageError("--assets: %s is no folder", *assets)
 		}
 		if err := vet.Analyzer.Flags.Set("assets", *assets); err != nil {
 			return err
@@ -45,11 +46,12 @@ files don't have. It needs the go command, and exits with 1 if it finds any.`,
 		if err != nil {
 			return err
 		}
-		findings, err := vetFindings(loaded)
+		findings, err := vetFindings(slices.DeleteFunc(slices.Clone(loaded), isUncompiled))
 		if err != nil {
 			return err
 		}
-		return a.vetReport(findings)
+		reported := a.vetReport(findings)
+		return cmp.Or(compileError(loaded), reported)
 	}
 	return cmd
 }
@@ -61,29 +63,6 @@ func runAsVetTool(args []string) {
 	if isQuery || isPackage {
 		unitchecker.Main(vet.Analyzer)
 	}
-}
-
-func vetLoad(ctx context.Context, patterns []string, tags string) ([]*packages.Package, error) {
-	if len(patterns) == 0 {
-		patterns = []string{"./..."}
-	}
-	config := &packages.Config{Context: ctx, Mode: packages.LoadAllSyntax}
-	if tags != "" {
-		config.BuildFlags = []string{"-tags=" + tags}
-	}
-	loaded, err := packages.Load(config, patterns...)
-	if err != nil {
-		return nil, err
-	}
-	if len(loaded) == 0 {
-		return nil, fmt.Errorf("%s matches no Go package", strings.Join(patterns, " "))
-	}
-	for pkg := range packages.Postorder(loaded) {
-		if len(pkg.Errors) > 0 {
-			return nil, fmt.Errorf("the code must compile first: %s", strings.TrimPrefix(pkg.Errors[0].Error(), "-: "))
-		}
-	}
-	return loaded, nil
 }
 
 func vetFindings(loaded []*packages.Package) (diag.List, error) {
@@ -105,7 +84,7 @@ func vetFindings(loaded []*packages.Package) (diag.List, error) {
 	slices.SortFunc(findings, func(a, b diag.Diagnostic) int {
 		return cmp.Or(cmp.Compare(a.Pos.File, b.Pos.File), a.Pos.Line-b.Pos.Line, a.Pos.Column-b.Pos.Column)
 	})
-	return findings, nil
+	return slices.Compact(findings), nil // two patterns may give one package
 }
 
 func (a *app) vetReport(findings diag.List) error {

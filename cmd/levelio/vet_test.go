@@ -3,6 +3,8 @@ package main
 import (
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -74,5 +76,52 @@ func TestRenamePointsToTheGoLinesThatItLeaves(t *testing.T) {
 	writeFile(t, "assets/classes.xml", `<classes><class name="crate"><property name="mass"/></class></classes>`)
 	if r := levelio(t, "rename", "property", "crate.mass", "weight", "assets"); strings.Count(r.err, "Go code is not rewritten") != 4 {
 		t.Errorf("each line should be shown: %+v", r)
+	}
+}
+
+func TestRenamePointsToGoFilesThatDoNotImportPropbag(t *testing.T) {
+	project(t, map[string]string{
+		"go.mod":               "module game\n",
+		"assets/classes.xml":   `<classes><class name="crate"><property name="mass"/></class></classes>`,
+		"assets/templates.xml": `<templates><template name="rubber"/></templates>`,
+		"game.go":              "package game\nimport \"github.com/propbag/propbag/level\"\nvar a = \"crate\"\nvar b = \"crate.png\"\n",
+		"crate.go":             "package game\ntype Crate struct {\n\tMass int\n}\nvar c = w.Get(\"crate1.mass\")\nvar d = o.Set(\"template\", \"rubber\")\n",
+		"names/names.go":       "package names\nconst Mass = \"mass\"\ntype Planet struct{ Mass int }\n",
+	})
+	for command, want := range map[string][]string{
+		"property crate.mass weight": {"crate.go:3:2", "crate.go:5:15", "names/names.go:2:14"},
+		"class crate box":            {"game.go:3:9"},
+		"template rubber gum":        {"crate.go:6:27"},
+	} {
+		r := levelio(t, strings.Fields("rename --dry-run "+command+" assets")...)
+		places := regexp.MustCompile(`\S+\.go:\d+:\d+`).FindAllString(filepath.ToSlash(r.err), -1)
+		if r.code != 0 || !slices.Equal(places, want) {
+			t.Errorf("%s points to %v, want %v: %+v", command, places, want, r)
+		}
+	}
+}
+
+func TestVetTakesAFolderFromAnywhereAndChecksWhatCompiles(t *testing.T) {
+	inOurModule(t)
+	first, err := filepath.Abs("examples/first")
+	if err != nil {
+		t.Fatal(err)
+	}
+	project(t, map[string]string{"own/go.mod": "module own\n", "own/bad/bad.go": "package bad\nvar x int = y\n", "own/art/a.txt": ""})
+	r := levelio(t, "vet", first, "own/...")
+	if r.code != exitFailure || !strings.Contains(r.out, readmeTypo) {
+		t.Errorf("the package that compiles: %+v", r)
+	}
+	if want := "first: own/bad/bad.go:2:13: undefined: y (not checked: own/bad)"; !strings.Contains(filepath.ToSlash(r.err), want) {
+		t.Errorf("%q lacks %q", r.err, want)
+	}
+	t.Chdir("own")
+	for pattern, want := range map[string]string{"art": "levelio: no Go files in", "./nowhere": "levelio: stat ", "bad": "must compile first"} {
+		if r := levelio(t, "vet", pattern); r.code != exitFailure || !strings.Contains(r.err, want) {
+			t.Errorf("%s: %+v", pattern, r)
+		}
+	}
+	if r := levelio(t, "vet", "--assets", "go.mod"); r.code != exitUsage {
+		t.Errorf("a file for a folder: %+v", r)
 	}
 }

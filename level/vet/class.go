@@ -9,6 +9,8 @@ import (
 // class is what an object may have, as far as that can be known.
 type class struct {
 	name string
+	// goType is set if the object may be of a type that embeds this one.
+	goType string
 	// properties may have several declarations of one name.
 	properties []property
 	// family has the names of the classes that the object may be of, or that those derive from.
@@ -50,6 +52,9 @@ func (k *knowledge) classOfType(lineage []string, isExact bool) *class {
 	}
 	if cl.name == "" {
 		return nil
+	}
+	if !isExact {
+		cl.goType = lineage[0]
 	}
 	for _, d := range k.declarations() {
 		if d.Types != nil && d.Types[0] == lineage[nearest] {

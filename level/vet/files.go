@@ -12,6 +12,7 @@ import (
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/classdef"
+	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/game"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/private"
@@ -26,18 +27,19 @@ type gameFiles struct {
 	// err says why the folder that the user named can't be read.
 	err error
 
-	list        func() []game.File
-	definitions func() definitions
+	list       func() []game.File
+	classFiles func() *classFiles
+	templates  func() templateFiles
 	// inLevels has, by class, the properties that the levels' formats give objects.
 	inLevels func() map[string][]property
 }
 
-// definitions are what the class and templates files have.
-type definitions struct {
-	classes   []*classdef.Class
-	templates []string
-	// These are true if there is such a file and none is broken, so that other names are typos.
-	listsClasses, listsTemplates bool
+// templateFiles is what all of a game's templates files have.
+type templateFiles struct {
+	names []string
+	exist bool
+	// problems says why files are broken.
+	problems diag.List
 }
 
 func newGameFiles(pass *analysis.Pass, known *knowledge) *gameFiles {
@@ -50,7 +52,8 @@ func newGameFiles(pass *analysis.Pass, known *knowledge) *gameFiles {
 	}
 	g := &gameFiles{known: known, project: &game.Project{Options: level.Options{Logger: zap.NewNop(), Registry: registry}}}
 	g.list = sync.OnceValue(func() []game.File { return g.find(pass) })
-	g.definitions, g.inLevels = sync.OnceValue(g.readDefinitions), sync.OnceValue(g.readLevels)
+	g.classFiles = sync.OnceValue(func() *classFiles { return readClassFiles(game.Having(game.Classes, g.list()), known.classNames()) })
+	g.templates, g.inLevels = sync.OnceValue(g.readTemplates), sync.OnceValue(g.readLevels)
 	return g
 }
 
@@ -66,10 +69,13 @@ func (g *gameFiles) find(pass *analysis.Pass) []game.File {
 		files, problems := g.project.Scan(assets)
 		if len(files) == 0 && len(problems) > 0 {
 			g.err = fmt.Errorf("the game's files: %w", problems)
+			if !filepath.IsAbs(assets) {
+				g.err = fmt.Errorf("%w; give an absolute path, since go vet works in each package's folder", g.err)
+			}
 		}
 		return files
 	}
-	folder := filepath.Dir(pass.Fset.File(pass.Files[0].Pos()).Name())
+	folder := folderOf(pass)
 	top, inModule := game.ModuleFolder(folder)
 	for ; ; folder = filepath.Dir(folder) {
 		files, _ := g.project.Scan(folder) // "levelio check" reports what can't be read
@@ -80,24 +86,25 @@ func (g *gameFiles) find(pass *analysis.Pass) []game.File {
 	}
 }
 
+// folderOf returns the package's folder. It heeds //line comments, since cgo's files stand elsewhere.
+func folderOf(pass *analysis.Pass) string {
+	return filepath.Dir(pass.Fset.Position(pass.Files[0].Package).Filename)
+}
+
 func isDefinitions(f game.File) bool { return f.Role == game.Classes || f.Role == game.Templates }
 
 func isTestData(path string) bool { return strings.Contains(filepath.ToSlash(path), "/testdata/") }
 
-func (g *gameFiles) readDefinitions() (d definitions) {
-	var classesBroken, templatesBroken bool
-	for _, f := range g.list() {
-		if !isDefinitions(f) {
-			continue
-		}
+func (g *gameFiles) readTemplates() (t templateFiles) {
+	for _, f := range game.Having(game.Templates, g.list()) {
 		s := g.project.SetupOf(f)
-		d.classes = append(d.classes, s.Classes...)
-		d.templates = slices.AppendSeq(d.templates, s.Templates.Names())
-		d.listsClasses, d.listsTemplates = d.listsClasses || f.Role == game.Classes, d.listsTemplates || f.Role == game.Templates
-		classesBroken, templatesBroken = classesBroken || s.ClassesBroken, templatesBroken || s.TemplatesBroken
+		t.names, t.exist = slices.AppendSeq(t.names, s.Templates.Names()), true
+		if s.TemplatesBroken {
+			ofClasses := func(d diag.Diagnostic) bool { return game.Identity(d.Pos.File) == game.Identity(s.ClassFile) }
+			t.problems = append(t.problems, slices.DeleteFunc(game.Errors(s.Problems), ofClasses)...)
+		}
 	}
-	d.listsClasses, d.listsTemplates = d.listsClasses && !classesBroken, d.listsTemplates && !templatesBroken
-	return d
+	return t
 }
 
 func (g *gameFiles) readLevels() map[string][]property {
@@ -133,12 +140,7 @@ func addFormatsOwn(byClass map[string][]property, lvl *level.Level) {
 	}
 }
 
-func (g *gameFiles) declaredClasses() (list []string) {
-	for _, class := range g.definitions().classes {
-		list = append(list, class.Name())
-	}
-	return list
-}
+func (g *gameFiles) declaredClasses() []string { return g.classFiles().names() }
 
 func (g *gameFiles) classesOfLevels() (list []string) {
 	for name := range g.inLevels() {
@@ -150,7 +152,7 @@ func (g *gameFiles) classesOfLevels() (list []string) {
 // subclasses returns the classes of the files that an object may be of, since a class without a
 // Go type has that of its nearest ancestor.
 func (g *gameFiles) subclasses(cl *class) []*classdef.Class {
-	return slices.DeleteFunc(slices.Clone(g.definitions().classes), func(class *classdef.Class) bool {
+	return slices.DeleteFunc(slices.Clone(g.classFiles().classes), func(class *classdef.Class) bool {
 		return !slices.ContainsFunc(cl.derived, class.Is)
 	})
 }
@@ -176,7 +178,7 @@ func (g *gameFiles) ofFormats(cl *class) (list []property) {
 
 // classNamed returns a class of the class files, with what it inherits from Go, or nil.
 func (g *gameFiles) classNamed(name string) (found *class) {
-	for _, declared := range g.definitions().classes {
+	for _, declared := range g.classFiles().classes {
 		if !names.Alike(declared.Name(), name) {
 			continue
 		}
@@ -185,6 +187,7 @@ func (g *gameFiles) classNamed(name string) (found *class) {
 		}
 		found.add(declaration{Class: declared.Name(), Properties: describe(declared.Properties())})
 		for parent := declared.Parent(); parent != nil; parent = parent.Parent() {
+			found.isPartial = found.isPartial || slices.Contains(g.classFiles().foreign, parent.Name())
 			if inGo := g.known.classNamed(parent.Name()); inGo != nil {
 				found.add(declaration{Properties: inGo.properties, IsPartial: inGo.isPartial})
 			}

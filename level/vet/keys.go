@@ -23,6 +23,8 @@ type access struct {
 	reads bool
 	// sets is true if a value follows the name.
 	sets bool
+	// binds is true if a pointer to a variable follows the name.
+	binds bool
 }
 
 var accesses = map[string]access{
@@ -32,7 +34,7 @@ var accesses = map[string]access{
 	"bag.Bag.Color": {object: receiver, reads: true}, "bag.Bag.Duration": {object: receiver, reads: true},
 	"bag.Bag.Set": {object: receiver, sets: true}, "bag.Bag.Unset": {object: receiver}, "bag.Bag.Changed": {object: receiver},
 
-	"bag.Get": {reads: true}, "bag.Read": {reads: true}, "bag.Bind": {}, "bag.Unbind": {}, "bag.Explain": {},
+	"bag.Get": {reads: true}, "bag.Read": {reads: true}, "bag.Bind": {binds: true}, "bag.Unbind": {}, "bag.Explain": {},
 	"level.Ref": {reads: true}, "level.ReadRef": {reads: true},
 	"level.Edit.Set": {sets: true}, "level.Edit.Unset": {}, "level.Edit.Inherit": {},
 	"level.Edit.PushToTemplate": {}, "level.Edit.PushToPrefab": {},
@@ -65,6 +67,11 @@ func (c *checker) checkAccess(k call, how access) {
 	u.name = name
 	if how.reads {
 		u.kind = c.kindOf(firstResult(c.TypesInfo.TypeOf(k.CallExpr)))
+	}
+	if how.binds {
+		if pointer, ok := c.TypesInfo.TypeOf(k.operand(how.object + 2)).Underlying().(*types.Pointer); ok {
+			u.kind = c.kindOf(pointer.Elem())
+		}
 	}
 	c.checkUse(c.classOf(k.operand(how.object)), u)
 	if how.sets && names.Alike(name, "template") {
@@ -104,6 +111,27 @@ func (c *checker) classOf(object ast.Expr) *class {
 	return c.known.classOfType(c.objectTypes(object), false)
 }
 
+// mayHaveFromElsewhere reports whether an object may have a property because of a package that
+// this one doesn't import.
+func (c *checker) mayHaveFromElsewhere(cl *class, name string) bool {
+	outline := c.outline()
+	if outline.MayAddTemporary(name) {
+		return true
+	}
+	if !outline.IsExtended(cl.goType) {
+		return false
+	}
+	if outline.MayDeclareProperty(name) {
+		return true
+	}
+	// The game's files may add to the classes that such a package declares.
+	unseen := slices.DeleteFunc(slices.Concat(c.files.declaredClasses(), c.files.classesOfLevels()), func(class string) bool {
+		return slices.Contains(c.known.classNames(), class) || !outline.MayDeclareClass(class)
+	})
+	theirs := &class{family: unseen, derived: unseen}
+	return len(lookup(slices.Concat(c.files.ofSubclasses(theirs), c.files.ofFormats(theirs)), name)) > 0
+}
+
 // checkUse looks in the game's files only for what Go alone makes a mistake, since that is slow.
 func (c *checker) checkUse(cl *class, u use) {
 	if cl == nil || cl.isPartial {
@@ -118,6 +146,9 @@ func (c *checker) checkUse(cl *class, u use) {
 	}
 	switch found := lookup(properties, u.name); {
 	case len(found) == 0:
+		if includes(undeclared, u.name) || c.mayHaveFromElsewhere(cl, u.name) || c.cannotCheck(u.at, u.name, c.files.classFiles().problems) {
+			return
+		}
 		message := fmt.Sprintf("%s has no property %s", diag.Printable(cl.name), report.Quote(u.name))
 		c.suggest(u.at, u.name, candidates(properties, u.name), message)
 	case !fits(found, u.kind):

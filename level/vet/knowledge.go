@@ -20,6 +20,8 @@ type knowledge struct {
 	Keys map[string]key
 	// TextForms has the types that were given to classdef.RegisterTextForm.
 	TextForms map[string]bool
+	// Packages has the paths of those that all this is from.
+	Packages map[string]bool
 }
 
 // AFact marks the type for the driver.
@@ -56,6 +58,7 @@ type key struct {
 // importedKnowledge joins what the imports know, and reports whether any leads to propbag.
 func importedKnowledge(pass *analysis.Pass) (known *knowledge, usesPropbag bool) {
 	known = &knowledge{Declarations: map[string]declaration{}, Keys: map[string]key{}, TextForms: map[string]bool{}}
+	known.Packages = map[string]bool{pass.Pkg.Path(): true}
 	if isLibrary(pass.Pkg.Path()) {
 		return known, false
 	}
@@ -66,6 +69,7 @@ func importedKnowledge(pass *analysis.Pass) (known *knowledge, usesPropbag bool)
 		maps.Copy(known.Declarations, theirs.Declarations)
 		maps.Copy(known.Keys, theirs.Keys)
 		maps.Copy(known.TextForms, theirs.TextForms)
+		maps.Copy(known.Packages, theirs.Packages)
 	}
 	return known, usesPropbag
 }

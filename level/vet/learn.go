@@ -6,6 +6,8 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/types"
+	"slices"
+	"strings"
 
 	"github.com/propbag/propbag/classdef"
 )
@@ -102,7 +104,9 @@ func (c *checker) added(add call) (p property, isConstant bool) {
 		understood = c.applyOption(&p, c.values.follow(option)) && understood
 	}
 	if !understood {
-		p.Kind, p.HasRecords = classdef.Untyped, true // it may be anything, and have any parts
+		p.Kind, p.HasRecords, p.Members = classdef.Untyped, true, nil // it may be anything, and have any parts
+	} else if p.HasRecords && p.Kind == classdef.Untyped {
+		p.Members = nil // it may be a list, or a map that is inherited
 	} else if p.Kind == classdef.Untyped {
 		p.Default, _ = c.text(add.Args[1])
 	}
@@ -128,7 +132,9 @@ func (c *checker) applyOption(p *property, option ast.Expr) bool {
 	case "classdef.In":
 		p.Kind = classdef.Ref
 	case "classdef.Of":
-		p.HasRecords = true
+		p.HasRecords, p.Members = true, c.members(k.Args[0])
+	case "classdef.Setting":
+		return c.applySetting(p, k)
 	case "classdef.Was":
 		for _, argument := range k.Args {
 			former, _ := c.text(argument)
@@ -139,6 +145,44 @@ func (c *checker) applyOption(p *property, option ast.Expr) bool {
 		return false
 	}
 	return true
+}
+
+// applySetting is applyOption for classdef.Setting, which generated code uses.
+func (c *checker) applySetting(p *property, k call) bool {
+	name, _ := c.text(k.Args[0])
+	text, isConstant := c.text(k.Args[1])
+	switch strings.ToLower(name) {
+	case "was":
+		former, _ := classdef.Parse[[]string](text)
+		p.Former = append(p.Former, former...)
+		return isConstant
+	case "min", "max":
+		return p.Kind != classdef.Untyped
+	case "doc", "flags", "step", "uniform", "decimals":
+		return true
+	}
+	return false
+}
+
+// members returns those of a record, or nil if they can't be known. They are known in generated
+// code, whose function for records adds nothing to what the builder declares.
+func (c *checker) members(record ast.Expr) []property {
+	made, ok := c.values.follow(record).(*ast.CallExpr)
+	if !ok || len(made.Args) != 2 || !c.isGenerated(made) {
+		return nil
+	}
+	literal, ok := made.Args[1].(*ast.FuncLit)
+	if !ok || literal.Type.Params.NumFields() != 1 {
+		return nil
+	}
+	if d := c.built(literal); !d.IsPartial {
+		return d.Properties
+	}
+	return nil
+}
+
+func (c *checker) isGenerated(n ast.Node) bool {
+	return slices.ContainsFunc(c.Files, func(f *ast.File) bool { return f.FileStart <= n.Pos() && n.Pos() < f.FileEnd && ast.IsGenerated(f) })
 }
 
 // learnKeys notes the package-level variables that hold keys, for other packages' sake.

@@ -9,6 +9,7 @@ import (
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/prefab"
 	"github.com/propbag/propbag/internal/report"
+	"github.com/propbag/propbag/level"
 )
 
 func (c *checker) checkNames(k call) {
@@ -18,7 +19,12 @@ func (c *checker) checkNames(k call) {
 	case "level.SpawnAs", "level.SpawnTransient":
 		c.checkSpawn(k.Args[2], k.Args[3])
 	case "level.On", "classdef.Class.Is":
-		c.checkClass(k.Args[0])
+		c.checkClass(k.Args[0], slices.Contains[[]string]) // these two compare exactly
+	case "level.Level.Set":
+		address, _ := c.text(k.Args[0])
+		if _, property, err := level.SplitAddress(address); err == nil && names.Alike(property, "template") {
+			c.checkTemplate(k.Args[1])
+		}
 	case "templates.Set.Find":
 		if from, _ := c.asCall(c.values.follow(k.receiver)); from.name == "level.Level.Templates" {
 			c.checkTemplate(k.Args[0])
@@ -27,7 +33,7 @@ func (c *checker) checkNames(k call) {
 }
 
 func (c *checker) checkSpawn(className, values ast.Expr) {
-	c.checkClass(className)
+	c.checkClass(className, includes)
 	literal, ok := ast.Unparen(values).(*ast.CompositeLit)
 	if !ok {
 		return
@@ -57,20 +63,28 @@ func (c *checker) gameName(at ast.Expr) (string, bool) {
 	return name, name != "" && !c.inTestFile(at)
 }
 
-func (c *checker) checkClass(at ast.Expr) {
+// builtinClasses need no declaration.
+var builtinClasses = []string{"level", "group", prefab.InstanceClass}
+
+// checkClass takes the function by which the library finds the name among the classes.
+func (c *checker) checkClass(at ast.Expr, isAmong func(classes []string, name string) bool) {
 	name, ok := c.gameName(at)
-	if !ok || prefab.IsInstance(name) {
+	if !ok || includes(builtinClasses, name) {
 		return
 	}
 	known := c.known.classNames()
 	for _, more := range []func() []string{c.files.declaredClasses, c.files.classesOfLevels} {
-		if includes(known, name) {
+		if isAmong(known, name) {
 			return
 		}
 		known = append(known, more()...)
 	}
-	if !includes(known, name) && c.files.definitions().listsClasses {
-		c.suggest(at, name, known, "the game has no class "+report.Quote(name))
+	switch files := c.files.classFiles(); {
+	case isAmong(known, name):
+	case includes(known, name):
+		c.suggest(at, name, known, "no class is spelled exactly "+report.Quote(name))
+	case files.exist && !c.outline().MayDeclareClass(name) && !c.cannotCheck(at, name, files.problems):
+		c.suggest(at, name, slices.Concat(known, builtinClasses, c.outline().Classes()), "the game has no class "+report.Quote(name))
 	}
 }
 
@@ -79,8 +93,8 @@ func (c *checker) checkTemplate(at ast.Expr) {
 	if !ok {
 		return
 	}
-	if d := c.files.definitions(); d.listsTemplates && !includes(d.templates, name) {
-		c.suggest(at, name, d.templates, "the game has no template "+report.Quote(name))
+	if files := c.files.templates(); files.exist && !includes(files.names, name) && !c.cannotCheck(at, name, files.problems) {
+		c.suggest(at, name, files.names, "the game has no template "+report.Quote(name))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/internal/partname"
+	"github.com/propbag/propbag/internal/store"
 )
 
 // property is as much of a declaration as can be known without running the game.
@@ -25,6 +26,9 @@ type property struct {
 
 // identity has the properties of every object.
 var identity = []property{{Name: "name", Kind: classdef.String}, {Name: "template", Kind: classdef.String}}
+
+// undeclared are the properties that any object may be given without a declaration.
+var undeclared = []string{store.UID, store.FormerNames}
 
 func describe(declared iter.Seq[*classdef.Property]) []property {
 	var list []property

@@ -19,10 +19,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/gocode"
+	"github.com/propbag/propbag/internal/report"
 )
 
 // Analyzer reports the mistakes that the package's overview lists. Its flag "assets" names
@@ -48,10 +51,14 @@ type checker struct {
 	*analysis.Pass
 	known *knowledge
 	files *gameFiles
+	// outline tells of the module's other packages. They are read when first needed.
+	outline func() *gocode.Outline
 	// values has the expression that each variable is given, if it is never given another.
 	values variables
 	// reported keeps a key that is used often from being blamed for each use.
 	reported map[token.Pos]bool
+	// brokenFiles has those that were reported.
+	brokenFiles map[string]bool
 }
 
 func run(pass *analysis.Pass) (any, error) {
@@ -59,13 +66,16 @@ func run(pass *analysis.Pass) (any, error) {
 	if !usesPropbag {
 		return nil, nil //nolint:nilnil // an analyzer without a result returns this
 	}
-	c := &checker{Pass: pass, known: known, values: assignedOnce(pass), reported: map[token.Pos]bool{}}
+	c := &checker{Pass: pass, known: known, values: assignedOnce(pass), reported: map[token.Pos]bool{}, brokenFiles: map[string]bool{}}
 	c.eachCall(c.learnTextForm)
 	c.eachCall(c.learn)
 	c.learnKeys()
 	pass.ExportPackageFact(known)
 
 	c.files = newGameFiles(pass, known)
+	c.outline = sync.OnceValue(func() *gocode.Outline {
+		return gocode.ReadOutline(folderOf(pass), isLibrary, func(pkg string) bool { return known.Packages[pkg] })
+	})
 	c.checkTags()
 	c.eachCall(c.checkCall)
 	return nil, c.files.err
@@ -80,6 +90,18 @@ func (c *checker) suggest(at ast.Expr, name string, candidates []string, message
 		d.SuggestedFixes = replacing(literal, strconv.Quote(diag.Suggest(name, all)))
 	}
 	c.report(d)
+}
+
+// cannotCheck reports whether a broken file may have a name, and says so once for each file.
+func (c *checker) cannotCheck(at ast.Expr, name string, problems diag.List) bool {
+	if len(problems) == 0 {
+		return false
+	}
+	if first := problems[0]; !c.brokenFiles[first.Pos.File] {
+		c.brokenFiles[first.Pos.File] = true
+		c.Reportf(at.Pos(), "can't check %s, since a file is broken: %v: %s", report.Quote(name), first.Pos, first.Message)
+	}
+	return true
 }
 
 func replacing(old ast.Node, text string) []analysis.SuggestedFix {

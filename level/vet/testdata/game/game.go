@@ -43,24 +43,27 @@ func (c *Crate) LoadProperties() {
 }
 
 func wrongKinds(c *Crate, m *actors.Monster) {
-	c.Int("density")                // want `crate.density is declared as float, and read as int; did you mean Float\?`
-	c.Vec2("pos")                   // want `did you mean Vec3`
-	c.Float("color")                // want `crate.color is read as float, which its default "1 0 1" is not`
-	bag.Read[bool](m, "maxHP")      // want `declared as int, and read as bool`
-	m.Float("dash.rest")            // want `did you mean Duration`
-	m.Bool("loot.0.chance")         // want `did you mean Float`
-	m.Int("flight")                 // want `did you mean Float`
-	level.Ref(m, "maxHP")           // want `read as ref`
-	colorKey.Get(&m.Bag)            // want `monster has no property "color"`
-	m.Float("loot.3.chanse")        // want `did you mean "loot.3.chance"`
-	m.Int("loot.lenght")            // want `did you mean "loot.length"`
-	m.Int("frame")                  // want `monster has no property "frame"`
-	bag.Bind(m, "flihgt", new(int)) // want `did you mean "flight"`
+	c.Int("density")                 // want `crate.density is declared as float, and read as int; did you mean Float\?`
+	c.Vec2("pos")                    // want `did you mean Vec3`
+	c.Float("color")                 // want `crate.color is read as float, which its default "1 0 1" is not`
+	bag.Read[bool](m, "maxHP")       // want `declared as int, and read as bool`
+	m.Float("dash.rest")             // want `did you mean Duration`
+	m.Bool("loot.0.chance")          // want `did you mean Float`
+	m.Int("flight")                  // want `did you mean Float`
+	level.Ref(m, "maxHP")            // want `read as ref`
+	colorKey.Get(&m.Bag)             // want `monster has no property "color"`
+	m.Float("loot.3.chanse")         // want `did you mean "loot.3.chance"`
+	m.Int("loot.lenght")             // want `did you mean "loot.length"`
+	m.Int("frame")                   // want `monster has no property "frame"`
+	bag.Bind(c, "density", new(int)) // want `declared as float, and read as int`
+	bag.Bind(m, "flihgt", new(int))  // want `did you mean "flight"`
 }
 
 func sound(c *Crate, b *actors.Body, m *actors.Monster, any level.Object, name string) {
 	c.Float("Density")
 	c.Float("mass")
+	c.Set("uid", "a")
+	bag.Bind(c, "density", new(float32))
 	c.String("density")
 	c.String("name")
 	c.Color("color")
@@ -97,6 +100,13 @@ func names(lvl *level.Level, e *level.Edit, o level.Object) {
 	o.Properties().Class().Is("monstr")                                      // want `did you mean "monster"`
 	level.On[level.Object]("torhc", nil, nil)                                // want `did you mean "torch"`
 
+	level.On[level.Object]("Torch", nil, nil) // want `no class is spelled exactly "Torch"; did you mean "torch"`
+	o.Properties().Class().Is("Crate")        // want `no class is spelled exactly "Crate"`
+	lvl.Set("crate1.template", "ruber")       // want `did you mean "rubber"`
+
+	lvl.Set("crate1.words", "ruber")
+	lvl.Spawn(nil, "Crate", level.Values{"uid": "a", "formerNames": "b"})
+	lvl.Spawn(nil, "group", level.Values{"any": "thing"})
 	level.On[*Crate]("", nil, nil)
 	level.On[level.Object]("objectgroup", nil, nil)
 	lvl.Spawn(nil, "instance", level.Values{"file": "camp.xml", "key": "blue"})
@@ -106,7 +116,7 @@ func names(lvl *level.Level, e *level.Edit, o level.Object) {
 
 type Tags struct {
 	A int      `prop:"server"`                 // want `wrong prop tag on A: a tag starts with the name`
-	B int      `json:"b" prop:",defalt=1"`    // want `unknown setting "defalt"`
+	B int      `json:"b" prop:",defalt=1"`     // want `unknown setting "defalt"`
 	C int      `prop:",default=many"`          // want `wrong prop tag on C: its default "many"`
 	D int      `prop:",stpe=1"`                // want `did you mean "step"`
 	E chan int `prop:"e"`                      // want `chan int has no text form`
