@@ -120,7 +120,8 @@ func DecodeUnder(o Object, prefix string, pointer any) error {
 // refused, none is set.
 func Encode(o Object, pointer any) error { return EncodeUnder(o, "", pointer) }
 
-// EncodeUnder is the reverse of [DecodeUnder], on the terms of [Encode].
+// EncodeUnder is like [Encode] for the properties under a prefix, and so the reverse of
+// [DecodeUnder].
 func EncodeUnder(o Object, prefix string, pointer any) error {
 	type change struct {
 		name  string

@@ -7,18 +7,19 @@ type Cause uint8
 
 // The causes.
 const (
-	// ByLoad is the first run for an object of a file, at a load or when a reload brings it,
-	// and the run of [Attach].
+	// ByLoad is the first run for an object from a file, at a load or when a reload adds it. It
+	// is also the cause of the run that [Attach] makes.
 	ByLoad = Cause(store.ByLoad)
 	// BySpawn is for an object that play or an edit has added, or that undo or redo has brought back.
 	BySpawn = Cause(store.BySpawn)
 	// ByChange follows a set, a batch, an edit, undo, redo, or an update from a client.
 	ByChange = Cause(store.ByChange)
-	// ByReset follows a reset. After a restore it is for an object that the save game doesn't
-	// know, such as one that a patch has added.
+	// ByReset follows a reset. When a save game is restored, it is the cause for an object that
+	// the save game doesn't know, such as one that was added to the level since.
 	ByReset = Cause(store.ByReset)
-	// ByRestore says that the values are the outcome of earlier play, and are to be taken as they
-	// are: from a save game or a server's update, or after the object has travelled or streamed in.
+	// ByRestore means that the values come from earlier play, so the hook should keep them and
+	// not set the object up afresh. It follows a save game, a server's update, a move from
+	// another level, and streaming in.
 	ByRestore = Cause(store.ByRestore)
 	// ByReload follows a reload that has changed the object's values, or may have changed an
 	// element's text that the hook has read.
@@ -37,5 +38,5 @@ func (c Cause) String() string {
 	return causeNames[c]
 }
 
-// Why returns, inside an object's [Hook], why that runs.
+// Why returns why an object's [Hook] is running. Outside the hook it returns zero.
 func Why(o Object) Cause { return Cause(recordOf(o).Why()) }

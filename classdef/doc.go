@@ -10,7 +10,8 @@
 //
 //	d.Add("density", "1.0", classdef.Float, classdef.Range(0, 20), classdef.Was("mass"))
 //
-// A [Record] is a value with members, and [Of] declares a list or a map of them.
+// A property may also hold a list or a map of small structs, such as an enemy's loot. A [Record]
+// declares their members, and [Of] gives it to the property.
 //
 // [Parse] and [Format] convert between text and Go values. They forgive what
 // people type (".5", "0.25f", "(1, 0, 1)", "Yes") and refuse what is ambiguous

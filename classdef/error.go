@@ -24,7 +24,8 @@ func (e *ValueError) Error() string { return e.quoted() + " " + e.Cause }
 
 func (e *ValueError) quoted() string { return report.Quote(e.Text) }
 
-// Unwrap returns an error that is equal for all texts that are wrong in the same way.
+// Unwrap returns the kind of fault without the text, or nil. Texts that are wrong in the same
+// way give equal errors, so that a program can report each kind once.
 func (e *ValueError) Unwrap() error {
 	if e.kind == "" {
 		return nil

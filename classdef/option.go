@@ -33,8 +33,11 @@ func Choices(members ...string) Option {
 	return optionFunc(func(p *Property) { p.kind, p.choices = Enum, slices.Clone(members) })
 }
 
-// In gives a [Ref] its catalogue, the level file whose objects it names; see
-// [Property.In]. It makes an untyped or string property a Ref.
+// In makes a [Ref] name an object of another level file, its catalogue, such as a game's list of
+// items. It makes an untyped or string property a Ref.
+//
+// In a class file the path is relative to that file. For a class declared in Go, the file is
+// looked for as classes.xml is: beside the level, and in the folders above it.
 func In(file string) Option {
 	return optionFunc(func(p *Property) {
 		p.in = strings.TrimSpace(file)

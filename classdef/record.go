@@ -12,8 +12,9 @@ import (
 	"github.com/propbag/propbag/internal/xmlsrc"
 )
 
-// Record is a value with named members, which is no object. A [List] or a [Map]
-// holds records by the option [Of]. A record never changes.
+// Record describes a value with named members, like a Go struct. Unlike a class it makes no
+// objects: its values are the items of a [List] or a [Map] that is declared with [Of]. A Record
+// never changes.
 type Record struct {
 	members *Class
 	// size counts the members, with those of the records in them.
@@ -65,7 +66,8 @@ func (r *Record) Name() string { return r.members.name }
 // Pos returns the place of the record in its class file, if it came from one.
 func (r *Record) Pos() diag.Position { return r.members.pos }
 
-// Members yields the members in declared order, without the parts of those that hold records.
+// Members yields the members in declared order. One that is itself a list or a map of records is
+// yielded once, without its items.
 func (r *Record) Members() iter.Seq[*Property] {
 	return func(yield func(*Property) bool) {
 		for _, m := range r.members.all {
@@ -76,8 +78,8 @@ func (r *Record) Members() iter.Seq[*Property] {
 	}
 }
 
-// Member returns the member of a name or former name in any letter case, or a part of
-// one, or nil.
+// Member returns the member of a name or former name, in any letter case, or nil. A dotted name,
+// such as "effects.0.power", reaches into a member that holds records.
 func (r *Record) Member(name string) *Property {
 	if m := r.members.Property(name); m != nil {
 		return m

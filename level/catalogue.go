@@ -12,9 +12,12 @@ import (
 	"github.com/propbag/propbag/internal/tree"
 )
 
-// Catalogue returns the level that a declaration's in="..." names, such as "items.xml". It was
-// loaded with this one, under the same options but without sinks, and [Level.Reload] reloads it.
-// Reset, save games and updates leave it alone.
+// Catalogue returns one of the level's catalogues. A catalogue is a level file of objects that
+// other levels refer to, such as a game's items. Give its name as a property's declaration does:
+// "items.xml" for in="items.xml".
+//
+// A catalogue is loaded with this level, under the same options but without sinks, and
+// [Level.Reload] reloads it. Reset, save games and updates leave it alone.
 func (l *Level) Catalogue(in string) (*Level, error) {
 	var known []string
 	for _, c := range l.loader.Catalogues() {

@@ -7,17 +7,20 @@ import (
 	"sync"
 )
 
-// ConflictError refuses a reload or a save, because a file and the unsaved edits have changed
-// the same thing in two ways. To [errors.Is] it is [ErrUnsaved] if it is from a reload, and
-// [ErrChanged] if it is from a save.
+// ConflictError is the error of a reload or a save that finds the same thing changed in two
+// ways: in a file, and in the level's unsaved edits. Choose a side for each conflict with
+// [Blueprint.Settle], and try again.
+//
+// [errors.Is] finds [ErrUnsaved] in one from a reload, and [ErrChanged] in one from a save.
 type ConflictError struct {
-	// Conflicts has those that [Blueprint.Settle] has not been told of. In each, Ours is the
-	// level's side and Theirs the file's.
+	// Conflicts are those that are not settled yet. In each, Ours is the level's side and Theirs
+	// the file's.
 	Conflicts []Conflict
 
 	refusal error
 }
 
+// Error lists the first few conflicts.
 func (e *ConflictError) Error() string {
 	const most = 5
 	var listed []string
@@ -30,14 +33,16 @@ func (e *ConflictError) Error() string {
 	return fmt.Sprintf("%v: %s", e.refusal, strings.Join(listed, "; "))
 }
 
+// Unwrap returns an error in which [errors.Is] finds [ErrUnsaved] or [ErrChanged].
 func (e *ConflictError) Unwrap() error { return e.refusal }
 
 // Settle says which side wins one conflict of a [ConflictError]: [Ours] keeps the level's, [Theirs]
 // takes the file's, and [Unsettled] takes a choice back. Nothing changes until a reload or a
 // save finds all conflicts settled.
 //
-// A choice is for what the user saw. It lapses if one of the three values changes, or for a conflict
-// that is not about one value, if anything in the file or its edits does.
+// A choice holds only for the conflict as it was reported. It is forgotten if one of the three
+// values changes. For a conflict that is not about one value, it is forgotten if anything in the
+// file or in its edits changes.
 func (b *Blueprint) Settle(c Conflict, side Side) {
 	m := &b.merger
 	m.mu.Lock()

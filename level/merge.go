@@ -14,26 +14,28 @@ import (
 	"github.com/propbag/propbag/internal/report"
 )
 
-// Side is whose way a [Conflict] is settled.
+// Side says which version wins a [Conflict].
 type Side uint8
 
-// The sides.
+// The sides. A conflict is Unsettled until someone chooses Ours or Theirs.
 const (
 	Unsettled = Side(merge.Base)
 	Ours      = Side(merge.Ours)
 	Theirs    = Side(merge.Theirs)
 )
 
-// Conflict is something in a file that two people can't both have their way in.
+// Conflict is a place in a file that two people have changed in ways that can't both be kept.
 type Conflict struct {
 	File string
 	// Object and Property say where it is, in words. Object is empty for the root, and
 	// Property for a whole object.
 	Object, Property string
-	Cause            string
+	// Cause says what the two have done there.
+	Cause string
 	// Base, Ours and Theirs are the three values, or nil where a version has none.
 	Base, Ours, Theirs *string
-	// Choice settles it.
+	// Choice is the side that wins. Set it in [Merged.Conflicts]; for a [ConflictError], call
+	// [Blueprint.Settle] instead.
 	Choice Side
 
 	isOfValue bool
@@ -68,7 +70,8 @@ func (c Conflict) String() string {
 
 // Merged is the outcome of [Merge]. It is not safe for concurrent use.
 type Merged struct {
-	// Conflicts are settled by setting their Choice. The list must keep its order.
+	// Conflicts are settled by setting their Choice before [Merged.Bytes] is called. Don't
+	// reorder the list.
 	Conflicts []Conflict
 	// Notes say where the file was merged by lines, and what was renumbered.
 	Notes diag.List
@@ -79,14 +82,14 @@ type Merged struct {
 }
 
 // Merge joins the changes that two people have made to a level, a templates file or a class
-// file, given its bytes before them and after each. An empty base says that both have added
-// the file. The result is ours, with their changes spliced in.
+// file. Base is the file before the changes, and ours and theirs are each person's version. An
+// empty base means that both have added the file. The result keeps the layout of ours.
 //
-// The name tells the format, with the content. Of the options it uses Format, Limits, and
-// the classes of Classes and Registry, by which it knows references and equal values. It
-// opens no file.
+// The format is told from the name and the content. Of the options Merge uses only Format,
+// Limits, Classes and Registry. The classes tell it which properties are references, and which
+// texts are equal values. It opens no file.
 //
-// A version that can't be read is no error: the file is then merged by lines, with a note.
+// A version that can't be parsed is not an error: the file is then merged by lines, with a note.
 func Merge(name string, base, ours, theirs []byte, options Options) (*Merged, error) {
 	var classes names.Index[*classdef.Class]
 	for _, c := range append(append([]*classdef.Class{}, options.Classes...), cmp.Or(options.Registry, &defaultRegistry).Classes()...) {
@@ -152,9 +155,9 @@ func readersOf(format Format, c merge.Context) (merge.Format, func(string) error
 	}
 }
 
-// Bytes returns the merged file, compressed and encoded as ours is. Each conflict without
-// a Choice has git's markers round its lines. A result without markers has been read back;
-// it is an error if the choices make one that can't be.
+// Bytes returns the merged file, compressed and encoded as ours is. Each conflict without a
+// Choice has git's markers around its lines. A result without markers is parsed as a check, and
+// it is an error if the choices make a file that can't be read.
 func (m *Merged) Bytes() ([]byte, error) {
 	choices := make([]merge.Side, len(m.Conflicts))
 	for i, c := range m.Conflicts {

@@ -46,21 +46,27 @@ type Options struct {
 	// in, mounts aside. If it is empty, it is the repository that holds the level,
 	// and outside a repository there is no bound.
 	//
-	// It is also the folder that Overlays mirror. For them an empty Root is, on disk, the
-	// repository or else the working folder, and otherwise the top of the fs.FS.
+	// It is also the folder that the paths inside Overlays start from. If it is empty, they
+	// start from the repository, or outside one from the working folder. For a level in an
+	// fs.FS, they then start from the top of that.
 	Root string
-	// Overlays are folders that mirror the Root, for a difficulty or a mod. They apply in
-	// order, and the later wins. An overlay's templates and classes change what they give, a
-	// level whose root is <patch> holds what an <instance> may, and any other file replaces
-	// the game's or adds one. No save puts an overlay's values into a file of the game.
+	// Overlays are folders that change the game's files without touching them, for a difficulty
+	// setting or a mod. A file in an overlay applies to the file at the same path below Root.
+	// Overlays apply in order, and the later wins.
+	//
+	// An overlay's templates or class file changes only the entries that it lists. A level file
+	// whose root is <patch> overrides, removes and adds objects, as an <instance> does. Any
+	// other file replaces the game's, or adds one. No save puts an overlay's values into a file
+	// of the game.
 	Overlays []string
 
-	// Shared is what the level has in common with the game's others. With nil it has
-	// catalogues of its own, and parses each file itself.
+	// Shared lets several levels use the same parsed files and catalogues. With nil the level
+	// parses each file itself, and has catalogues of its own.
 	Shared *Shared
 
 	// BinaryUpdates makes [Level.Update], [Level.Broadcast] and [Level.Reply] write a compact
-	// form in place of XML. It needs the same objects in every copy's blueprint.
+	// form in place of XML. The server and its clients must then load the same objects; see
+	// [ErrFilesDiffer].
 	BinaryUpdates bool
 
 	Limits Limits

@@ -7,14 +7,15 @@ import (
 	"github.com/propbag/propbag/internal/replica"
 )
 
-// Peer is a server's connection to one client, for one level. It knows what the client has
-// received, so that packets may be lost, late or repeated. Make one with its Send, and don't copy it.
+// Peer is a server's connection to one client, for one level. It tracks what the client has
+// received, so the transport may lose, delay or repeat packets. Make one as &Peer{Send: send},
+// and don't copy it.
 type Peer struct {
 	// Send hands an update to the game's transport, which may keep the bytes.
 	Send func(update []byte)
-	// Relevant reports whether the client is to have an object. With nil it has all. It is asked
-	// about every object at each [Level.Broadcast], but for the root and those below one that is
-	// not relevant. It must not change the level.
+	// Relevant reports whether the client should have an object. With nil it has them all. Each
+	// [Level.Broadcast] asks about every object, except the root and those below an object that
+	// is not relevant. It must not change the level.
 	//
 	// An object that ceases to be relevant is removed on the client, and one that becomes
 	// relevant arrives whole.
@@ -25,9 +26,9 @@ type Peer struct {
 
 func (p *Peer) isRelevant(n *node) bool { return p.Relevant(objectOf(n)) }
 
-// Broadcast sends each peer all that its client has not acknowledged, unless that is nothing. A
-// server calls it once a tick. The client takes the update in with [Level.Apply], and answers
-// with [Level.Reply].
+// Broadcast sends each peer the changes that its client has not acknowledged, if there are any.
+// A server calls it once a tick. The client passes the update to [Level.Apply], and answers with
+// [Level.Reply].
 func (l *Level) Broadcast(peers ...*Peer) error {
 	states := l.replication.peers[:0]
 	for _, p := range peers {
@@ -54,14 +55,15 @@ func (l *Level) Broadcast(peers ...*Peer) error {
 	return err
 }
 
-// Reply encodes what a client has to tell its [Peer] on the server: which update it has, and its own
-// changes that the server has not acknowledged. A client calls it once a tick, in place of
-// [Level.Update]. It returns no bytes if there is nothing to send.
+// Reply returns a client's message to the server, which passes it to [Level.ApplyFrom]. The
+// message acknowledges the updates that have arrived, and holds the client's own changes that
+// the server has not acknowledged. A client calls Reply once a tick, in place of [Level.Update].
+// It returns no bytes if there is nothing to send.
 func (l *Level) Reply() ([]byte, error) { return l.replication.Reply(l.forUpdates()) }
 
-// ApplyFrom is [Level.Apply] for a reply from a peer's client. One that is late or repeated does
-// nothing. A change to an object that another client owns is refused with a warning, and the client
-// is sent the true value.
+// ApplyFrom takes in, on the server, what a peer's client got from [Level.Reply]. It is like
+// [Level.Apply], but a reply that is late or repeated does nothing. A change to an object that
+// another client owns is refused with a warning, and the client is sent the server's value.
 func (l *Level) ApplyFrom(p *Peer, reply []byte) (diag.List, error) {
 	if p == nil {
 		return nil, errors.New("the peer is nil")
@@ -69,9 +71,10 @@ func (l *Level) ApplyFrom(p *Peer, reply []byte) (diag.List, error) {
 	return l.apply(reply, Client, &p.state)
 }
 
-// SetOwner names the one client that may change an object and those below it, except where they
-// have an owner of their own. Nil takes that back. What nobody owns, any client may change. Either
-// way a client changes only the properties that it has authority over.
+// SetOwner names the one client that may change an object and those below it, except those that
+// have an owner of their own. A nil owner removes the ownership. Any client may change an object
+// without an owner. In either case a client changes only properties with the flag
+// classdef.ClientAuthority.
 func (l *Level) SetOwner(o Object, owner *Peer) error {
 	n, err := l.nodeOf(o)
 	if err != nil {

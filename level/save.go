@@ -115,8 +115,8 @@ func (l *Level) revise(state tree.State, standIns map[*node]*store.Record) sourc
 	return revision
 }
 
-// reviseCurrent returns the level's own file as the current state has it. In a level
-// without bound fields it only reads.
+// reviseCurrent returns the level's own file as the current state has it. It only reads, unless
+// the level has bound fields, transient objects or streamed-out objects.
 func (l *Level) reviseCurrent() (source.Revision, error) {
 	if err := l.tree.SyncFields(); err != nil {
 		return nil, err

@@ -8,12 +8,13 @@ import (
 	"github.com/propbag/propbag/internal/parsed"
 )
 
-// Shared lets a game's levels parse each class, templates and prefab file once, and have the
-// same catalogues. Give each load the same one, as [Options.Shared]. The zero value is empty.
+// Shared lets a game's levels parse each class, templates and prefab file only once, and use the
+// same catalogues (see [Level.Catalogue]). Give each load the same one, as [Options.Shared]. The
+// zero value is ready for use.
 //
-// A load still reads each file, and uses what was parsed only if the bytes are the same. A
-// catalogue is one level, which changes for all when any of them is reloaded; nothing may read
-// it meanwhile. Otherwise levels may load and run on different goroutines.
+// A load still reads each file, and reuses what was parsed only if the bytes are the same. The
+// levels may load and run on different goroutines, with one exception: reloading any of them may
+// change the catalogues of all, so nothing may read those meanwhile.
 type Shared struct {
 	parsed parsed.Cache
 

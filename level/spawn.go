@@ -15,7 +15,8 @@ import (
 // template, and for an object of class "instance", "file" names its prefab.
 type Values map[string]string
 
-// Props is like [Values], with any values that bag.Bag.Set takes, objects too.
+// Props are the properties of a new object, like [Values], but as Go values. Each may be
+// anything that [bag.Bag.Set] takes, including an object for a reference.
 type Props map[string]any
 
 // Spawn adds an object as the last child of parent, or with nil of the root, and
@@ -24,8 +25,8 @@ func (l *Level) Spawn(parent Object, class string, values Values) (Object, error
 	return SpawnAs[Object](l, parent, class, values.props())
 }
 
-// SpawnAs is [Level.Spawn] with typed values. It also refuses a class whose objects are no T,
-// which may be [Object].
+// SpawnAs is like [Level.Spawn], but takes Go values and returns the object as a T. It fails if
+// the class's objects are of another type. With [Object] as T, any class fits.
 func SpawnAs[T Object](l *Level, parent Object, class string, props Props) (T, error) {
 	return spawnAs[T](l, parent, class, props, false)
 }

@@ -8,9 +8,10 @@ import (
 	"github.com/propbag/propbag/internal/tree"
 )
 
-// StreamOut is like [Level.Remove], but keeps the state of the object, usually an instance, and
-// of all below it for [Level.StreamIn]. They stay in memory and can still be read. Reloads reach
-// them, and saves and save games have them.
+// StreamOut is like [Level.Remove], but keeps the state of the object and of all below it, so
+// that [Level.StreamIn] can bring them back. The object is usually a prefab's instance.
+// Streamed-out objects stay in memory and can still be read. Reloads update them, and saves and
+// save games include them.
 func (l *Level) StreamOut(o Object) error {
 	n, err := l.removable(o)
 	if err != nil {
@@ -24,8 +25,9 @@ func (l *Level) StreamOut(o Object) error {
 	return nil
 }
 
-// StreamIn returns one of [Level.StreamedOut] to its place. Hooks run with [bag.ByRestore], or
-// with [bag.ByLoad] for objects that a patch has added meanwhile.
+// StreamIn puts an object from [Level.StreamOut] back in its place. Hooks run with
+// [bag.ByRestore], or with [bag.ByLoad] for objects that were added to the level's files
+// meanwhile.
 func (l *Level) StreamIn(o Object) error {
 	n := l.member(o)
 	if n == nil || !l.canStreamIn(n) {

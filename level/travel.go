@@ -9,13 +9,13 @@ import (
 	"github.com/propbag/propbag/internal/travel"
 )
 
-// Bring moves objects of one other level, with all below them, to the end of parent's children,
-// or with nil of the root's. They keep their Go pointers, their values and their references to
-// each other; a reference to an object that stays behind or is gone is cleared. After an error
-// nothing has moved.
+// Bring moves objects, with all below them, from another level into this one. They must all come
+// from the same level, and become the last children of parent, or with nil of the root. They
+// keep their Go pointers, their values and their references to each other. A reference to an
+// object that stays behind or is gone is cleared. After an error nothing has moved.
 //
-// They count as removed there, and as spawned here. The other level's sinks hear that they
-// have gone, and then their hooks run with [bag.ByRestore].
+// They count as removed in the other level, and as spawned in this one. The other level's sinks
+// hear that they have gone, and then their hooks run with [bag.ByRestore].
 func (l *Level) Bring(parent Object, travellers ...Object) error {
 	p, err := l.nodeOf(cmp.Or(parent, l.Root()))
 	if err != nil || len(travellers) == 0 {

@@ -10,7 +10,8 @@ import (
 // Undo takes back the last edit exactly, and reports whether there was one. If a reload
 // has changed the same value or place since, [Blueprint.Redo] gives back what that brought.
 //
-// An edit of definitions, as the inspector makes, stays if the level would no longer load without it.
+// An edit of classes or templates, which the inspector can make, is not taken back if the level
+// would no longer load without it.
 func (b *Blueprint) Undo() bool {
 	edit, _ := b.history.Next()
 	b.replayErr = nil

@@ -47,8 +47,9 @@ var (
 	// ErrGap is a server's update that doesn't follow on from the last one that
 	// was applied. The server should send one from version zero, as [Level.Broadcast] will.
 	ErrGap = replica.ErrGap
-	// ErrFilesDiffer is a binary update from a copy whose blueprint has other objects. For a
-	// server's whole update, the message names the files that differ.
+	// ErrFilesDiffer is a binary update from a copy of the level whose files give it other
+	// objects than this one has. If the update holds the server's whole state, the message names
+	// the files that differ.
 	ErrFilesDiffer = replica.ErrFilesDiffer
 )
 

@@ -165,7 +165,8 @@ func (r *Resolver) isStale(ref Ref) bool {
 
 // PlayedTrails returns the texts that references with trails need in a file that is saved
 // with the current state, where play has changed what they describe. Tables has the
-// level's classes. It only reads.
+// level's classes. It only reads, but visits every object if any class has a reference and
+// play has changed anything.
 func (r *Resolver) PlayedTrails(tables tree.Classes) []Respelling {
 	slots, hasAny := Slots{}, false
 	for name := range tables.Names() {

@@ -127,11 +127,12 @@ func (t *Tree) BlueprintRevision() int { return t.blueprintRevision }
 // Resets counts the times that the current state was returned to the blueprint.
 func (t *Tree) Resets() int { return t.resets }
 
-// NoteHooks says that some object has gained a hook, a bound field or a temporary property.
+// NoteHooks says that some object has gained a hook, a ResetState method, a bound field or a
+// temporary property.
 func (t *Tree) NoteHooks() { t.hookRevision++ }
 
-// HasHooks reports whether [Tree.NoteHooks] was ever called. Until then a reset and
-// a save need visit only the objects that changed.
+// HasHooks reports whether [Tree.NoteHooks] was ever called. From then on a reset and
+// [Tree.SyncFields] visit every object.
 func (t *Tree) HasHooks() bool { return t.hookRevision > 0 }
 
 // SyncFields turns what the game has assigned to bound fields into overrides. It

@@ -5,12 +5,14 @@
 // mount it in a server of your own, and call [Inspector.Poll] once a frame.
 // The level is touched only inside Poll, so the game needs no locks.
 //
-// Changes are edits of the level's blueprint: they can be undone, they survive a
-// reset, and Save writes them without what play has done.
+// Changes go into the level's blueprint, which is the level as designed, apart from what the
+// running game has changed. So they can be undone and survive a reset, and Save writes them
+// without the game's changes.
 //
-// Unsaved edits are journalled in the user's cache folder, and come back in the next
-// run; see [Options.Journal].
+// Unsaved edits are kept in a journal in the user's cache folder, and come back when the game
+// next runs; see [Options.Journal].
 //
-// The page is embedded, and fetches nothing from elsewhere. Every request must
-// carry the inspector's token, come to a known Host, and have no foreign Origin.
+// The page is embedded in the program, and fetches nothing from elsewhere. To keep other web
+// pages out, a request must have the random token that is in the inspector's URL, name a known
+// host (see [Options.Hosts]), and come from no other origin.
 package inspector

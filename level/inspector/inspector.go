@@ -33,12 +33,12 @@ type Options struct {
 	// game's scripts. It is called in [Inspector.Poll].
 	Problems func() diag.List
 
-	// Journal is the folder where unsaved edits are kept for the next run, or "off".
-	// If it is empty the environment variable PROPBAG_JOURNAL counts, and without that
-	// it is propbag/journal in the user's cache folder.
+	// Journal is the folder where unsaved edits are kept for the next run, or "off". If it is
+	// empty, the environment variable PROPBAG_JOURNAL is used, and without that propbag/journal
+	// in the user's cache folder.
 	Journal string
-	// Notify is told, in the first [Inspector.Poll], what became of the unsaved edits of
-	// an earlier run. With nil that goes to standard error.
+	// Notify is called in the first [Inspector.Poll] with a message for the user, about what
+	// became of an earlier run's unsaved edits. With nil the message goes to standard error.
 	Notify func(message string)
 
 	// SizeUnit is what a size of 1 measures in the view, in units of position: 2
@@ -166,8 +166,8 @@ func (in *Inspector) Poll() {
 	}
 }
 
-// WriteJournal writes the journal now, as [Inspector.Poll] does within a second of an
-// edit. An error means that the unsaved edits would not outlast the program.
+// WriteJournal writes the unsaved edits to the journal now; [Inspector.Poll] does so within a
+// second of an edit. Call it before quitting: an error means that the edits would be lost.
 func (in *Inspector) WriteJournal() error {
 	if in.queue.isClosed() {
 		return errClosed

@@ -46,8 +46,9 @@ type Tile struct {
 	Tags []string
 }
 
-// IntGrid returns a layer's values. The grid of a layer of another type is empty.
-// It decodes them on each call, so keep the result. It works on a converted project too.
+// IntGrid returns the values of an IntGrid layer, and an empty grid for a layer of another type.
+// It decodes them on each call, so keep the result. It also works on a project that was
+// converted to another format.
 func IntGrid(layer level.Object) (Grid, error) {
 	g := Grid{Names: map[int]string{}}
 	err := eachLine(layer, func(word, rest string) error {
@@ -85,8 +86,8 @@ func (g *Grid) addRow(row string) error {
 	return nil
 }
 
-// Tiles returns a layer's tiles in the order in which they are drawn; several may lie
-// on one cell. It is otherwise like [IntGrid].
+// Tiles returns a layer's tiles in the order in which they are drawn; several may lie on one
+// cell. Like [IntGrid] it decodes them on each call, and works on a converted project.
 func Tiles(layer level.Object) ([]Tile, error) {
 	var tiles []Tile
 	notes := map[int][]string{}

@@ -1,5 +1,5 @@
-// Package leveltest checks a game's data from the game's own tests, where its Go
-// classes and their hooks are at hand.
+// Package leveltest checks a game's data from the game's own tests. Unlike levelio, those can
+// see the classes that are declared in Go, and run their hooks.
 //
 //	func TestAssets(t *testing.T) {
 //		leveltest.CheckClasses(t, "assets/classes.xml", nil)

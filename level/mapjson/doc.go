@@ -1,5 +1,5 @@
-// Package mapjson reads and writes the JSON of map editors that store a list of
-// objects with wrapped parameters. Importing it registers the format "mapjson":
+// Package mapjson reads and writes the JSON of map editors that store a list of objects, each
+// with a "class_id" and "parameters_data". Importing it registers the format "mapjson":
 //
 //	import _ "github.com/propbag/propbag/level/mapjson"
 //

@@ -5,8 +5,8 @@
 // with limits on time and memory. That state computes as Lua 5.1 does, where
 // gopher-lua by itself often does not.
 //
-// Scripts change the current state, as the game's own code does, so a reset takes
-// their work back. They can't change a read-only property.
+// A script's changes are like the game's own, and are no edits of the level's design: a reset
+// takes them back. Scripts can't change a read-only property.
 //
 // # In Lua
 //

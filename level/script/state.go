@@ -28,10 +28,10 @@ type Options struct {
 	// Timeout bounds each Run and Call. Zero means one second, and a negative one
 	// leaves it to the context.
 	Timeout time.Duration
-	// MemoryLimit bounds the bytes that the state's Lua values hold, together with
-	// what one Run or Call adds to the level. They are estimated now and then, so the
-	// process needs room for a few times as much. The game's own memory does not
-	// count. Zero means 256 MiB, and a negative limit is none.
+	// MemoryLimit bounds the bytes that the state's Lua values hold, together with what one Run
+	// or Call adds to the level. The game's own memory does not count. Use is only estimated now
+	// and then, so the process needs room for a few times the limit. Zero means 256 MiB, and a
+	// negative value means no limit.
 	MemoryLimit int64
 }
 

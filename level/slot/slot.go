@@ -1,8 +1,8 @@
 // Package slot keeps the state of a game of several levels, and saves it as one file.
 //
-// A [Slot] loads levels as the game asks for them, takes objects along from one to the next,
-// and remembers which level the game is in. It holds a save game for each level that is not
-// loaded, and so needs none of those to be saved or loaded.
+// A [Slot] loads levels as the game asks for them, takes objects such as the player along from
+// one to the next, and remembers which level the game is in. For a level that is not in memory
+// it keeps only a save game, so saving or loading a slot doesn't load every level.
 //
 // Like a level, a slot serves one goroutine at a time.
 package slot
@@ -39,9 +39,9 @@ type Slot struct {
 	skipped diag.List
 }
 
-// New returns the slot of a new game. Open loads a level afresh, usually by [level.Load] or
-// [level.Open]. A name is the game's to choose, and is cleaned like a path with slashes. Saved
-// slots know their levels by these names alone.
+// New returns the slot of a new game. It calls open to load a level afresh, usually with
+// [level.Load] or [level.Open]. The game chooses the levels' names, which are cleaned as by
+// [path.Clean]. A saved slot knows its levels by these names alone.
 func New(open func(name string) (*level.Level, error)) *Slot {
 	return &Slot{open: open, loaded: map[string]*level.Level{}, stored: map[string]saveGame{}, opening: map[string]bool{}}
 }
@@ -50,8 +50,9 @@ func New(open func(name string) (*level.Level, error)) *Slot {
 // [Slot.Enter] or [Slot.Load] they are empty and nil.
 func (s *Slot) Current() (name string, lvl *level.Level) { return s.current, s.loaded[s.current] }
 
-// Enter makes a level the current one, and brings objects of another along, to its root; see
-// [level.Level.Bring]. The level that is left stays loaded. After an error the game is where it was.
+// Enter makes a level the current one, and loads it if need be. Travellers are objects of
+// another level that move to this one's root; see [level.Level.Bring]. The level that is left
+// stays loaded. After an error the game is where it was.
 func (s *Slot) Enter(name string, travellers ...level.Object) (*level.Level, error) {
 	lvl, err := s.Level(name)
 	if err != nil {
@@ -67,8 +68,8 @@ func (s *Slot) Enter(name string, travellers ...level.Object) (*level.Level, err
 	return lvl, nil
 }
 
-// Level returns a level as the game has left it, and loads it if need be. It stays the same
-// level, through [Slot.Load] too, until [Slot.Unload].
+// Level returns a level as the game has left it, and loads it if need be. It returns the same
+// pointer until [Slot.Unload], even after a [Slot.Load].
 func (s *Slot) Level(name string) (*level.Level, error) {
 	if name == "" {
 		return nil, errors.New("the level's name is empty")
@@ -137,8 +138,9 @@ func (s *Slot) Unload(name string) error {
 	return nil
 }
 
-// Skipped returns the warnings about state that no longer fitted a patched level, since the last
-// [Slot.Load]. A level adds its own when it is loaded, and logs them too.
+// Skipped returns a warning for each piece of saved state that was dropped because the level's
+// files have changed since it was saved. The list starts afresh at each [Slot.Load], and grows
+// as levels are loaded, which also log these warnings.
 func (s *Slot) Skipped() diag.List { return slices.Clone(s.skipped) }
 
 // Save writes the state of all levels, loaded or not, and which is the current one.

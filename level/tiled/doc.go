@@ -7,13 +7,13 @@
 // from the nearest .tiled-project, propertytypes.json and objecttypes.xml; the
 // game's own class of the same name wins.
 //
-// Tiled's attributes keep their names, and a custom property that collides with
-// one is custom.NAME. Members of a nested class are dotted. Colours are
-// #RRGGBBAA. A reference to an object is its id, for [ByID], unless the game
-// declares the property as a [classdef.Ref], which [level.Ref] follows.
+// Tiled's own attributes keep their names. A custom property that has the name of one, such as
+// id, becomes custom.id. The members of a nested class get dotted names, and colours are
+// #RRGGBBAA. A property that refers to an object holds that object's id, which [ByID] looks up.
+// If the game declares it as a classdef.Ref, [level.Ref] follows it instead.
 //
-// A custom property "template" picks one of the game's templates. [Cells] decodes
-// a tile layer. A world is a level with an instance of each of its maps.
+// A custom property "template" picks one of the game's templates. [Cells] decodes a tile layer.
+// A .world file loads as one level, in which each map is a prefab instance.
 //
 // A map, a tileset or a template is edited and saved like any level. Only the edited
 // bytes change, and an edit that Tiled can't hold is refused when it is made. A world is

@@ -45,8 +45,9 @@ func WriteTypes(w io.Writer, classes ...*classdef.Class) error {
 	return WriteTypesWithTemplates(w, nil, classes...)
 }
 
-// WriteTypesWithTemplates is like [WriteTypes], and gives each class a member "template"
-// whose enum has the names of the game's templates, if there are any.
+// WriteTypesWithTemplates is like [WriteTypes], and also lets designers pick one of the game's
+// templates from a menu in Tiled. If the set has any, each class gets a member "template", an
+// enum of their names.
 func WriteTypesWithTemplates(w io.Writer, set *templates.Set, classes ...*classdef.Class) error {
 	x := exporter{types: []exportedType{}, taken: map[string]bool{}, enums: map[*classdef.Class]map[string]string{}}
 	seen := map[string]*classdef.Class{}

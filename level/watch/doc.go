@@ -1,9 +1,8 @@
 // Package watch reloads a level when its files change on disk.
 //
-// A [Watcher] listens in the background, but touches the level only in
-// [Watcher.Poll], which the game calls from its own loop. The work is done by
-// [level.Level.Reload], so objects keep their identity and their play state, and a
-// broken file leaves the last good data.
+// A [Watcher] listens in the background, but touches the level only in [Watcher.Poll], which the
+// game calls from its own loop. Poll calls [level.Level.Reload], so pointers to objects stay
+// valid and the game's changes to them are kept. If a file is broken, the level stays as it was.
 //
 // It follows every file of the level, through symbolic links too, and notices the
 // arrival of one that was missing or that is found by its name, such as templates.yaml

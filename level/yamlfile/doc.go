@@ -14,6 +14,6 @@
 // a text such as "0 1 0", and a nested map gives dotted names. Anchors, aliases and
 // merge keys are followed.
 //
-// A save changes only the bytes of what was changed. It never changes another
-// object through an anchor: an alias to what was changed is written out.
+// A save changes only the bytes of what was changed. If that has an anchor, each alias of it is
+// replaced by the old value, so that no other object changes.
 package yamlfile
