@@ -5,14 +5,14 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/propbag/propbag/level"
+	"github.com/propbag/propbag/internal/fileset"
 	"github.com/propbag/propbag/level/inspector/internal/journal"
 )
 
 // The stored journal is as a release left it, name included. Never change it.
 func TestAJournalOfTheSecondReleaseIsFoundAndRead(t *testing.T) {
 	const levelPath = "/game/yard.xml"
-	want := []level.Draft{
+	want := []fileset.Draft{
 		{Path: "/game/templates.xml", Base: `<templates/>`, Edited: `<templates><template name="ice"/></templates>`},
 		{Path: levelPath, Base: "<level>\r\n<crate/></level>", Edited: "<level>\r\n<crate template=\"ice\"/></level>"},
 	}
