@@ -40,6 +40,8 @@ type kind struct {
 	table *store.Table
 	// factory is that of the class or of its nearest ancestor that has one. It may be zero.
 	factory Factory
+	// declared is true of a class that Go, a class file or a format has declared.
+	declared bool
 	// unknown is true of a class that should have been declared.
 	unknown bool
 	// hasOtherName is true once an object has had both "name" and, say, "Name". Which of
@@ -133,9 +135,10 @@ func (c *classes) kindFor(name string) (*kind, error) {
 		d.Class = class
 	}
 	k := &kind{
-		table:   store.NewTable(d.Class, !isDeclared || d.open, c.host, c.text),
-		factory: c.nearestFactory(d.Class),
-		unknown: !isDeclared && c.ofGame && !c.builtinClasses[name],
+		table:    store.NewTable(d.Class, !isDeclared || d.open, c.host, c.text),
+		factory:  c.nearestFactory(d.Class),
+		declared: isDeclared,
+		unknown:  !isDeclared && c.ofGame && !c.builtinClasses[name],
 	}
 	k.table.Literal = k.table.Open && (!c.ofGame || d.open) && !prefab.IsInstance(name)
 	c.kinds[name] = k

@@ -25,6 +25,9 @@ func (m MissingPrefab) Error() string { return string(m) }
 // that can only be a typo.
 func (ld *Loader) NewObject(class string) (*tree.Node, error) {
 	c := &ld.classes
+	if k := c.kinds[class]; k != nil && k.declared { // so the name can stand for no other
+		return ld.NewNode(k.table.Plain()), nil
+	}
 	if _, declared := c.lookup(class); !declared && c.isTypo(class) && !c.builtinClasses[strings.ToLower(class)] {
 		return nil, errors.New(c.describeUnknown(class))
 	}

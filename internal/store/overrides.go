@@ -194,11 +194,24 @@ func (r *Record) makeRoom(more int) {
 	if r.flags&(roomy|shared) == roomy && count+more <= roomFor(count) {
 		return
 	}
-	room := roomFor(count + more)
-	words, cells := make([]uint32, 2*room), make([]cell, room) // any override may come to need its slot
+	words, cells := newRoom(roomFor(count + more))
 	copy(words, r.words())
 	copy(cells, r.cells())
 	r.firstWord, r.firstCell, r.flags = &words[0], address(&cells[0]), r.flags&^shared|roomy
+}
+
+// newRoom returns words and cells for a number of overrides, in one allocation if they are few.
+// Each has two words, since any override may come to need its slot.
+func newRoom(room int) ([]uint32, []cell) {
+	const few = 2
+	if room > few {
+		return make([]uint32, 2*room), make([]cell, room)
+	}
+	both := new(struct {
+		cells [few]cell
+		words [2 * few]uint32
+	})
+	return both.words[:], both.cells[:]
 }
 
 // Reshape gives a record that has no overrides its shape.
