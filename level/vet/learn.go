@@ -103,11 +103,12 @@ func (c *checker) added(add call) (p property, isConstant bool) {
 	for _, option := range options {
 		understood = c.applyOption(&p, c.values.follow(option)) && understood
 	}
-	if !understood {
+	switch {
+	case !understood:
 		p.Kind, p.HasRecords, p.Members = classdef.Untyped, true, nil // it may be anything, and have any parts
-	} else if p.HasRecords && p.Kind == classdef.Untyped {
+	case p.HasRecords && p.Kind == classdef.Untyped:
 		p.Members = nil // it may be a list, or a map that is inherited
-	} else if p.Kind == classdef.Untyped {
+	case p.Kind == classdef.Untyped:
 		p.Default, _ = c.text(add.Args[1])
 	}
 	return p, isConstant
