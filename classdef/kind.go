@@ -112,9 +112,16 @@ func parseFlags(text string) (Flags, error) {
 	for _, item := range items {
 		i := slices.Index(flagNames, strings.ReplaceAll(names.Fold(item), "-", ""))
 		if i < 0 {
-			return 0, fmt.Errorf("unknown flag %s; the flags are %s", report.Quote(item), strings.Join(flagNames, ", "))
+			return 0, fmt.Errorf("unknown flag %s%s", report.Quote(item), flagHint(item))
 		}
 		f |= 1 << i
 	}
 	return f, err
+}
+
+func flagHint(unknown string) string {
+	if hint := diag.DidYouMean(unknown, slices.Values(flagNames)); hint != "" {
+		return hint
+	}
+	return "; the flags are " + strings.Join(flagNames, ", ")
 }

@@ -5,6 +5,7 @@ package vet
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -42,7 +43,10 @@ var accesses = map[string]access{
 
 // use is one mention of a property.
 type use struct {
-	at   ast.Expr
+	// at is where a finding goes, which for a key may be far from the call.
+	at ast.Expr
+	// in is the place of the call.
+	in   token.Pos
 	name string
 	// kind is what the value is read as, or Untyped.
 	kind classdef.Kind
@@ -59,7 +63,7 @@ func (c *checker) checkCall(k call) {
 }
 
 func (c *checker) checkAccess(k call, how access) {
-	u := use{at: k.operand(how.object + 1)}
+	u := use{at: k.operand(how.object + 1), in: k.Pos()}
 	name, isConstant := c.text(u.at)
 	if !isConstant {
 		return
@@ -104,7 +108,7 @@ func (c *checker) checkKey(k call) {
 	if !isOurs || slices.ContainsFunc(c.known.declarations(), declares) {
 		at = k.receiver
 	}
-	c.checkUse(cl, use{at, made.Name, made.Kind})
+	c.checkUse(cl, use{at: at, in: k.Pos(), name: made.Name, kind: made.Kind})
 }
 
 func (c *checker) classOf(object ast.Expr) *class {
@@ -146,7 +150,8 @@ func (c *checker) checkUse(cl *class, u use) {
 	}
 	switch found := lookup(properties, u.name); {
 	case len(found) == 0:
-		if includes(undeclared, u.name) || c.mayHaveFromElsewhere(cl, u.name) || c.cannotCheck(u.at, u.name, c.files.classFiles().problems) {
+		mayHave := includes(undeclared, u.name) || c.isAskedFor(u) || c.mayHaveFromElsewhere(cl, u.name)
+		if mayHave || c.cannotCheck(u.at, u.name, c.files.classFiles().problems) {
 			return
 		}
 		message := fmt.Sprintf("%s has no property %s", diag.Printable(cl.name), report.Quote(u.name))

@@ -49,7 +49,7 @@ func (c *checker) checkSpawn(className, values ast.Expr) {
 		pair, _ := element.(*ast.KeyValueExpr) // as all of a map's are
 		name, isConstant := c.text(pair.Key)
 		if isConstant {
-			c.checkUse(cl, use{at: pair.Key, name: name})
+			c.checkUse(cl, use{at: pair.Key, in: pair.Pos(), name: name})
 		}
 		if names.Alike(name, "template") {
 			c.checkTemplate(pair.Value)

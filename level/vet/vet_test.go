@@ -37,6 +37,7 @@ func TestFindingsAndTheirFixes(t *testing.T) {
 	for _, want := range []string{
 		`"densty" -> "density"`, `"loot.3.chanse" -> "loot.3.chance"`, `"crat" -> "crate"`, `"ruber" -> "rubber"`,
 		"`prop:\"server\"` -> `prop:\",server\"`", "`prop:\",stpe=1\"` -> `prop:\",step=1\"`",
+		"`prop:\",sever\"` -> `prop:\",server\"`",
 		"`json:\"b\" prop:\",defalt=1\"` -> `json:\"b\" prop:\",default=1\"`",
 	} {
 		if !slices.Contains(fixes, want) {

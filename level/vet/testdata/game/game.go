@@ -121,7 +121,7 @@ type Tags struct {
 	D int      `prop:",stpe=1"`                // want `did you mean "step"`
 	E chan int `prop:"e"`                      // want `chan int has no text form`
 	F int      `prop: "f"`                     // want `Go can't read this tag`
-	G int      `prop:",sever"`                 // want `unknown flag "sever"`
+	G int      `prop:",sever"`                 // want `unknown flag "sever"; did you mean "server"`
 	H string   `prop:",doc='never closed"`     // want `never closed`
 	I int      `prop:",min=5,max=1,default=3"` // want `wrong prop tag on I`
 	J string   `prop:"name"`

@@ -34,3 +34,20 @@ func use[T any](u *Undeclared, c *Computed, h *Helped, s *Scripted, o *Optioned,
 	bag.Declare(g, "generic", g)
 	g.Float("part.speed")
 }
+
+type Monster struct{ bag.Bag }
+
+var foodKey = bag.NewKey[int]("food")
+
+func feed(m *Monster) {
+	m.Init("monster", func(d *classdef.Builder) { d.Add("mood", "0") })
+	if _, err := bag.Lookup(m, "food"); err != nil {
+		return
+	}
+	m.Set("food", m.Int("Food")+foodKey.Get(&m.Bag))
+	m.Int("moood") // want `did you mean "mood"`
+}
+
+func starve(m *Monster) {
+	m.Int("food") // want `did you mean "mood"`
+}

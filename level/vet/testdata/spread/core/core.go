@@ -1,5 +1,6 @@
-// Package core imports none of the packages that build on it.
 package core // want package:"uses propbag"
+
+// This package imports none of those that build on it.
 
 import (
 	"github.com/propbag/propbag/bag"
