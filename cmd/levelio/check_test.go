@@ -245,3 +245,26 @@ func checkCorpus(t *testing.T) {
 		}
 	}
 }
+
+func TestCheckFindsAnInstanceThatNamesNoPrefab(t *testing.T) {
+	const classes = `<classes><class name="crate"/></classes>`
+	for _, c := range []struct{ classes, instance, want string }{
+		{classes, `<instance fiel="a.xml"/>`, `1:18: warning: this instance has "fiel", and so no prefab; did you mean "file"?`},
+		{"", `<instance fiel="a.xml"/>`, `1:18: warning: this instance has "fiel", and so no prefab; did you mean "file"?`},
+		{classes, `<instance src="a.xml"/>`, `1:8: note: this instance has no "file", and so no prefab`},
+		{"", `<instance src="a.xml"/>`, "no problems"},
+		{`<classes><class name="instance"/></classes>`, `<instance/>`, "no problems"},
+	} {
+		files := map[string]string{"yard.xml": "<level>" + c.instance + "</level>"}
+		if c.classes != "" {
+			files["classes.xml"] = c.classes
+		}
+		project(t, files)
+		if r := levelio(t, "check", "yard.xml"); !strings.Contains(r.out+r.err, c.want) {
+			t.Errorf("%s with %q: %+v", c.instance, c.classes, r)
+		}
+		if r := levelio(t, "get", "yard.xml", "/level/instance.name"); strings.Contains(r.err, "warning") {
+			t.Errorf("a load warns of %s: %+v", c.instance, r)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package load
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/propbag/propbag/classdef"
@@ -39,6 +40,9 @@ func (b *builder) instance(parent *tree.Node) (frame, error) {
 		d := diag.Diagnostic{Severity: diag.Warning, Code: diag.MissingFile, Class: n.Class(), Property: prefab.FileAttr}
 		b.warn(a.TextAt, theText(n, n.Rec.Table().Intern(a.Name), a.Text), d, func() string { return p.absent })
 	}
+	if !hasFile {
+		b.noteNoFile(n)
+	}
 	if !hasFile || !p.usable() {
 		return frame{node: n, role: prefab.Instance}, nil
 	}
@@ -56,6 +60,28 @@ func (b *builder) instance(parent *tree.Node) (frame, error) {
 	})
 	b.checkArguments(n)
 	return frame{n, prefab.Instance, b.models.TargetsOf(n)}, nil
+}
+
+// noteNoFile reports an instance that names no prefab. In a game without declared classes
+// "instance" may mean something else, so only a likely typo is reported there.
+func (b *builder) noteNoFile(n *tree.Node) {
+	if !n.Rec.Table().Open { // the game declares the class, so a typo has been reported
+		return
+	}
+	for _, a := range b.tag.Attrs {
+		hint := diag.DidYouMean(a.Name, slices.Values([]string{prefab.FileAttr}))
+		if hint != "" {
+			d := diag.Diagnostic{Severity: diag.Note, Code: diag.UnknownProperty, Class: n.Class(), Property: a.Name}
+			b.warn(a.At, theObject(n), d, func() string {
+				return fmt.Sprintf("this instance has %s, and so no prefab%s", report.Quote(a.Name), hint)
+			})
+			return
+		}
+	}
+	if b.classes.ofGame {
+		d := diag.Diagnostic{Severity: diag.Note, Code: diag.MissingFile, Class: n.Class(), Property: prefab.FileAttr}
+		b.warn(b.tag.At, theObject(n), d, func() string { return `this instance has no "file", and so no prefab` })
+	}
 }
 
 // checkPrefabRoot tells the author who expects a prefab's root to appear, as it does in other engines.
