@@ -51,6 +51,7 @@ func lookup(lvl *level.Level, at string) (level.Object, bag.Value, error) {
 	if err != nil {
 		return nil, bag.Value{}, err
 	}
+	o = holderOf(lvl, o, property)
 	v, err := bag.Lookup(o, property)
 	if err == nil {
 		o.Properties().String(v.Name)

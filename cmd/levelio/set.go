@@ -9,6 +9,7 @@ import (
 
 	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/diag"
+	"github.com/propbag/propbag/internal/names"
 	"github.com/propbag/propbag/level"
 )
 
@@ -50,6 +51,9 @@ func (a *app) editing(cmd *cobra.Command, do change) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			for i, o := range objects {
+				objects[i] = holderOf(lvl, o, property)
+			}
 			if cmd.Name() == "unset" {
 				objects = having(objects, property)
 			}
@@ -79,6 +83,23 @@ func targets(lvl *level.Level, at string, all bool) ([]level.Object, error) {
 		err = fmt.Errorf("%w; pick one, or give --all", err)
 	}
 	return []level.Object{o}, err
+}
+
+// holderOf returns the object that has a property of o. That is o, unless o is a template in a
+// templates file and has the key on its <properties>.
+func holderOf(lvl *level.Level, o level.Object, property string) level.Object {
+	is := func(o level.Object, class string) bool { return names.Alike(o.Properties().Class().Name(), class) }
+	isOwn := names.Alike(property, "name") || names.Alike(property, "extends")
+	if isOwn || !is(lvl.Root(), "templates") || !is(o, "template") {
+		return o
+	}
+	holder := o
+	for child := range lvl.Children(o) {
+		if _, err := bag.Lookup(child, property); err == nil && is(child, "properties") {
+			holder = child
+		}
+	}
+	return holder
 }
 
 // having returns the objects that have a property. If none has, it returns

@@ -40,6 +40,24 @@ func TestRefusedSetLeavesTheFileAsItWas(t *testing.T) {
 	}
 }
 
+func TestATemplatesKeyIsChangedWhereItStands(t *testing.T) {
+	const before = `<templates><template name="a" x="1"><properties y="2" z="3"/></template></templates>`
+	project(t, map[string]string{"templates.xml": before, "yard.xml": `<level><crate name="c" template="a"/></level>`})
+	for _, command := range []string{"set templates.xml a.x 4", "set templates.xml a.y 5", "unset templates.xml a.z"} {
+		if r := levelio(t, strings.Fields(command)...); r.code != 0 {
+			t.Fatalf("%s: %+v", command, r)
+		}
+	}
+	if got := readFile(t, "templates.xml"); got != `<templates><template name="a" x="4"><properties y="5"/></template></templates>` {
+		t.Error(got)
+	}
+	for _, command := range []string{"get templates.xml a.y", "get yard.xml c.y"} {
+		if r := levelio(t, strings.Fields(command)...); r.out != "5\n" {
+			t.Errorf("%s: %+v", command, r)
+		}
+	}
+}
+
 func TestSetAllChangesEveryMatch(t *testing.T) {
 	project(t, map[string]string{"a.xml": `<a><b name="x"/><b name="x" v="1"/><b/></a>`})
 	for _, c := range [][2]string{
