@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/propbag/propbag/internal/formattest"
 	"github.com/propbag/propbag/level"
 )
 
@@ -228,4 +229,9 @@ func FuzzMerge(f *testing.F) {
 			}
 		}
 	})
+}
+
+func FuzzMergeOfMisshapenProject(f *testing.F) {
+	base := withCells()
+	formattest.FuzzMisshapenMerge(f, keep, base, redone(base, paintHall, growHall, addDefinitions("A", 50), addNovice, deleteTarget("gate")))
 }

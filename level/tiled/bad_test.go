@@ -3,6 +3,7 @@ package tiled_test
 import (
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -190,6 +191,9 @@ func FuzzLoad(f *testing.F) {
 		}
 		if format := lvl.Format().Name(); format == "tmx" || format == "tmj" {
 			_ = lvl.Check() // must not panic
+			if _, err := lvl.Export(io.Discard, level.XML()); err != nil && strings.Contains(err.Error(), "XML cannot hold") {
+				return // JSON can hold control characters
+			}
 			wantSame(t, lvl, files{"m.xml": toXML(t, lvl)}.load(t, "m.xml"))
 		}
 	})

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/propbag/propbag/internal/formattest"
 	"github.com/propbag/propbag/level"
 	"github.com/propbag/propbag/level/tiled/internal/celldata"
 )
@@ -357,4 +358,14 @@ func FuzzMerge(f *testing.F) {
 			t.Errorf("an unchanged side has changed ours to %q", text)
 		}
 	})
+}
+
+func FuzzMergeOfMisshapenTMX(f *testing.F) {
+	base := samples(f, nil)["maps/cave.tmx"]
+	formattest.FuzzMisshapenMerge(f, "a.tmx", base, swaps{`firstgid="1"`, `firstgid="2"`, ` x="`, ` x="1`}.in(f, base))
+}
+
+func FuzzMergeOfMisshapenTMJ(f *testing.F) {
+	base := samples(f, nil)["maps/cave.tmj"]
+	formattest.FuzzMisshapenMerge(f, "a.tmj", base, swaps{`"firstgid": 1`, `"firstgid": 2`, `"x": `, `"x": 1`}.in(f, base))
 }

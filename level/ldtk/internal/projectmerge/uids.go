@@ -45,6 +45,7 @@ func eachReference(key string, v *node, owner kind, visit func(reference)) {
 		}
 	}
 	switch {
+	case v == nil:
 	case targetKinds[key] != "":
 		whole(targetKinds[key], oneOrMany(v)...)
 	case key == "defUid" && owner == kindEntity:

@@ -32,6 +32,9 @@ func (d jsonDialect) describe(n *merge.Node, v *datatree.Node) bool {
 
 func (d jsonDialect) element(n *merge.Node, v *datatree.Node) bool {
 	e := d.elements[v.Start]
+	if e == nil { // the survey passes over what stands in "data"
+		return true
+	}
 	isValue := d.markElement(n, e)
 	if isValue && e.tag == "property" && e.attr("value").isPresent() {
 		n.Value = propertyValue(e, e.text("value"))
