@@ -77,17 +77,21 @@ func exportedElements(revision source.Revision, problems *report.Collector) (*El
 	return nil, fmt.Errorf("a %T can't be exported", revision)
 }
 
-// flatten makes inherited values the elements' own.
+// flatten makes inherited values the elements' own. Of two that a layer has under one name the
+// last wins, as in a load.
 func (e *Element) flatten() {
-	has := map[string]bool{}
-	for _, p := range e.Properties {
-		has[p.Name] = true
+	places := map[string]int{}
+	for i, p := range e.Properties {
+		places[p.Name] = i
 	}
 	for _, layer := range slices.Backward(e.Inherited) {
+		firstOfLayer := len(e.Properties)
 		for _, p := range layer.Properties {
-			if !has[p.Name] {
-				has[p.Name] = true
+			if place, has := places[p.Name]; !has {
+				places[p.Name] = len(e.Properties)
 				e.Properties = append(e.Properties, p)
+			} else if place >= firstOfLayer {
+				e.Properties[place] = p
 			}
 		}
 	}

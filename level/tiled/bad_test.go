@@ -175,6 +175,16 @@ func TestJSONAsScriptsWriteIt(t *testing.T) {
 	}).clean(t, "m.tmj"), map[string]string{"o.coins": "5", "o.rotation": "0", "o.n": "", "o.glow.radius": "2"})
 }
 
+func TestAnExportHasTheLastOfATemplatesRepeatedProperties(t *testing.T) {
+	lvl := files{
+		"m.tmx": `<map><objectgroup><object id="1" name="o" template="a.tx"/></objectgroup></map>`,
+		"a.tx":  `<template><object><properties><property name="hp" value="1"/><property name="hp" value="2"/></properties></object></template>`,
+	}.load(t, "m.tmx")
+	wantDiagnostics(t, lvl.Check(), `a.tx:1:*property "hp" is repeated`)
+	wantValues(t, lvl, map[string]string{"o.hp": "2"})
+	wantValues(t, files{"m.xml": toXML(t, lvl)}.load(t, "m.xml"), map[string]string{"o.hp": "2"})
+}
+
 func FuzzLoad(f *testing.F) {
 	names := []string{"maps/cave.tmx", "maps/cave.tmj", "templates/rich.tx", "templates/rich.tj", "tilesets/things.tsx", "tilesets/things.tsj", "cave.tiled-project"}
 	for i, name := range names {
@@ -192,7 +202,7 @@ func FuzzLoad(f *testing.F) {
 		if format := lvl.Format().Name(); format == "tmx" || format == "tmj" {
 			_ = lvl.Check() // must not panic
 			if _, err := lvl.Export(io.Discard, level.XML()); err != nil && strings.Contains(err.Error(), "XML cannot hold") {
-				return // JSON can hold control characters
+				return // a template in JSON can have control characters
 			}
 			wantSame(t, lvl, files{"m.xml": toXML(t, lvl)}.load(t, "m.xml"))
 		}

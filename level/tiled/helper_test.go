@@ -18,7 +18,7 @@ import (
 	"github.com/propbag/propbag/level"
 )
 
-//go:embed testdata
+//go:embed testdata/*.tiled-project testdata/maps testdata/templates testdata/tilesets
 var embedded embed.FS
 
 var twins = []string{"maps/cave.tmx", "maps/cave.tmj"}

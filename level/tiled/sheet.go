@@ -47,6 +47,11 @@ func (s *sheet) add(values ...value) {
 	}
 }
 
+func (s *sheet) has(root string) bool {
+	_, has := s.roots[root]
+	return has
+}
+
 func (s *sheet) setRoot(root string, compound bool) {
 	if s.roots == nil {
 		s.roots = map[string]bool{}
@@ -93,7 +98,7 @@ func (r *reader) replaced(s *sheet, higher []*sheet, pos diag.Position) []string
 				return nil
 			}
 			for _, root := range pair[0].compound {
-				if _, both := pair[1].roots[root]; both {
+				if pair[1].has(root) {
 					roots = append(roots, root)
 				}
 			}
@@ -102,7 +107,7 @@ func (r *reader) replaced(s *sheet, higher []*sheet, pos diag.Position) []string
 			return nil
 		}
 		for _, length := range s.zeroLengths {
-			if _, both := h.roots[length.root]; both {
+			if h.has(length.root) {
 				roots = append(roots, length.Name)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/propbag/propbag/bag"
 	"github.com/propbag/propbag/classdef"
 	"github.com/propbag/propbag/diag"
 	"github.com/propbag/propbag/internal/report"
@@ -58,6 +59,9 @@ func (r *reader) flatten(s *sheet, custom []property) {
 	f := flattener{reader: r, sheet: s}
 	for i := range custom {
 		p := &custom[i]
+		if s.layer == bag.Template && s.has(p.name) { // the level reports an object's own repeats
+			r.note(p.pos, diag.Repeated, "property %s is repeated; the last one wins", report.Quote(p.name))
+		}
 		f.add(p, value{Property: level.Property{Name: p.name}, root: p.name}, 0)
 	}
 	s.choice = r.choiceOf(s)
