@@ -148,6 +148,10 @@ func (n *numbering) check(e *Element, depth int) error {
 // checkText keeps every level to what XML can hold, so that any can be saved in that.
 func (n *numbering) checkText(name, text string) error {
 	n.bytes += int64(len(name) + len(text))
+	return storable(name, text)
+}
+
+func storable(name, text string) error {
 	if name == "" {
 		return errors.New("it has no name")
 	}

@@ -1,6 +1,7 @@
 package level
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -70,20 +71,20 @@ func exportedElements(revision source.Revision, problems *report.Collector) (*El
 		return r.Export(problems)
 	case *revisedElements:
 		root := r.root.cloneForEncoder(problems)
-		root.flatten()
 		problems.Add(r.from.omitted...)
-		return root, nil
+		return root, root.flatten()
 	}
 	return nil, fmt.Errorf("a %T can't be exported", revision)
 }
 
 // flatten makes inherited values the elements' own. Of two that a layer has under one name the
-// last wins, as in a load.
-func (e *Element) flatten() {
+// last wins, as in a load. It refuses a value that a load would refuse as an element's own.
+func (e *Element) flatten() error {
 	places := map[string]int{}
 	for i, p := range e.Properties {
 		places[p.Name] = i
 	}
+	own := len(e.Properties)
 	for _, layer := range slices.Backward(e.Inherited) {
 		firstOfLayer := len(e.Properties)
 		for _, p := range layer.Properties {
@@ -96,9 +97,17 @@ func (e *Element) flatten() {
 		}
 	}
 	e.Inherited = nil
-	for _, child := range e.Children {
-		child.flatten()
+	for _, p := range e.Properties[own:] {
+		if err := storable(p.Name, p.Text); err != nil {
+			return report.Errorf(cmp.Or(p.Pos, e.Pos), diag.BadValue, "property %s: %v", report.Quote(p.Name), err)
+		}
 	}
+	for _, child := range e.Children {
+		if err := child.flatten(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // exportedXML gives the elements their places in the file as it was read. New ones have none.

@@ -185,6 +185,21 @@ func TestAnExportHasTheLastOfATemplatesRepeatedProperties(t *testing.T) {
 	wantValues(t, files{"m.xml": toXML(t, lvl)}.load(t, "m.xml"), map[string]string{"o.hp": "2"})
 }
 
+func TestAnExportRefusesATemplatesValueThatNoLevelCanHave(t *testing.T) {
+	for member, want := range map[string]string{
+		`"": 3`: `property "": it has no name`,
+		`"properties": [{"name": "hp", "value": "\u0003"}]`: `property "hp": XML cannot hold the character U+0003`,
+	} {
+		lvl := files{
+			"m.tmx": `<map><objectgroup><object id="1" template="a.tj"/></objectgroup></map>`,
+			"a.tj":  `{"type": "template", "object": {` + member + `}}`,
+		}.load(t, "m.tmx")
+		_, err := lvl.Export(io.Discard, level.XML())
+		list, _ := errors.AsType[diag.List](err)
+		wantDiagnostics(t, list, "a.tj:1:*"+want)
+	}
+}
+
 func FuzzLoad(f *testing.F) {
 	names := []string{"maps/cave.tmx", "maps/cave.tmj", "templates/rich.tx", "templates/rich.tj", "tilesets/things.tsx", "tilesets/things.tsj", "cave.tiled-project"}
 	for i, name := range names {
@@ -201,8 +216,9 @@ func FuzzLoad(f *testing.F) {
 		}
 		if format := lvl.Format().Name(); format == "tmx" || format == "tmj" {
 			_ = lvl.Check() // must not panic
-			if _, err := lvl.Export(io.Discard, level.XML()); err != nil && strings.Contains(err.Error(), "XML cannot hold") {
-				return // a template in JSON can have control characters
+			_, err := lvl.Export(io.Discard, level.XML())
+			if list, _ := errors.AsType[diag.List](err); len(list) > 0 && list[0].Code == diag.BadValue {
+				return // a template has what no level can
 			}
 			wantSame(t, lvl, files{"m.xml": toXML(t, lvl)}.load(t, "m.xml"))
 		}
