@@ -191,6 +191,7 @@ func TestALockedOrHiddenObjectOfAnyLevelStaysWhereItIs(t *testing.T) {
 	p.enter("#snap", "1")
 	p.choose("pair")
 	p.drag(p.inView(4, 0), p.inView(4, 2), nil)
+	p.settle() // or the rename below could fall into the drag
 	g.await("free.pos", "4 0 2")
 	equal(t, "the locked one", g.get("fixed.pos"), "0 0 0")
 
